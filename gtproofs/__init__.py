@@ -10,18 +10,18 @@ from typing import Any
 from gtproofs.errors import InputError
 
 _HOMES = {
-    "check": "claims.checking",
-    "show": "claims.checking",
-    "prove": "prover.deciding",
-    "replay": "kernel.certificates",
-    "risk": "counts.populations",
-    "fast_risk": "counts.populations",
-    "distribution": "counts.populations",
-    "bound": "occupancy.bounds",
-    "plan": "occupancy.planning",
-    "accrual": "counts.populations",
-    "estimate": "counts.estimating",
-    "experiment": "reporting.experiments",
+    "check": "checking.commands",
+    "show": "checking.commands",
+    "prove": "checking.deciding",
+    "replay": "checking.replaying",
+    "risk": "occupancy.populations",
+    "fast_risk": "occupancy.populations",
+    "distribution": "occupancy.populations",
+    "bound": "occupancy.bounds.comparison",
+    "plan": "occupancy.bounds.planning",
+    "accrual": "occupancy.populations",
+    "estimate": "occupancy.estimating",
+    "experiment": "occupancy.experiment.running",
     "report": "reporting.reports",
 }
 

@@ -39,7 +39,7 @@ from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_t
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
 from gtproofs.kernel.sums import below_sup, empty_sum, last_term, product_of_sums, split_sum
-from gtproofs.numerics.notation import (
+from gtproofs.syntax.notation import (
     Indicator,
     Mass,
     Mean,

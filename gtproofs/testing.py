@@ -8,14 +8,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from gtproofs.claims.checking import check_selection
-from gtproofs.claims.discovery import Item
+from gtproofs.checking.commands import check_selection
+from gtproofs.checking.discovery import Item
+from gtproofs.checking.targets import Target, select
 from gtproofs.claims.hints import case_of
 from gtproofs.claims.model import Claim, Note, Witness
-from gtproofs.claims.targets import Target, select
-from gtproofs.claims.trials import FAILURES, THOROUGH, Outcome, Tester
 from gtproofs.errors import InputError
 from gtproofs.occupancy.strategies import distributions, sizes
+from gtproofs.refuter.testing import FAILURES, THOROUGH, Outcome, Tester
 
 __all__ = ["claim_tests", "distributions", "holds", "sizes"]
 

@@ -5,6 +5,7 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import HealthCheck, settings
 
+import gtproofs.typeset.text  # noqa: F401  (terms print readably)
 from gtproofs.cli import main
 
 settings.register_profile(

@@ -7,13 +7,15 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 LAYERS = [
-    {"errors"},
+    {"errors", "kernel"},
     {"arguments"},
-    {"workers"},
-    {"numerics"},
-    {"kernel"},
+    {"runtime", "typeset"},
+    {"syntax", "counts"},
     {"occupancy", "prover"},
-    {"claims", "counts"},
+    {"refuter"},
+    {"claims"},
+    {"manuscripts"},
+    {"checking"},
     {"derive", "testing"},
     {"derivations"},
     {"reporting"},

@@ -5,7 +5,7 @@ from sympy import Expr, exp
 from gtproofs.derivations.lemmas import elementary
 from gtproofs.derivations.painsky.diagonal_maximum import PAIR
 from gtproofs.derive import Eq, Le, Lt, Proof, at_most, claim, equals
-from gtproofs.occupancy.bracket_formulas import (
+from gtproofs.occupancy.bounds.formulas import (
     c,
     c1,
     c2,

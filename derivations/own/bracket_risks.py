@@ -21,7 +21,7 @@ from gtproofs.derivations.own.bracket_kernels import (
 from gtproofs.derivations.painsky.gt_risk import eq18_edge_corrected, gt_sums
 from gtproofs.derivations.painsky.ml_risk import eq37, ml_sums
 from gtproofs.derive import Le, Proof, SymbolSum, at_most, claim, equals, pu, pv, reals
-from gtproofs.occupancy.bracket_formulas import c, c1, c2, gt_majorant, gt_minorant, ml_majorant, s
+from gtproofs.occupancy.bounds.formulas import c, c1, c2, gt_majorant, gt_minorant, ml_majorant, s
 from gtproofs.occupancy.definitions import R_GT, R_ML
 from gtproofs.occupancy.formulas import gt_diagonal, k, ml_diagonal, n, q1, q2
 

@@ -8,9 +8,8 @@ from flint import arb, fmpq
 from sympy import Rational
 
 from gtproofs.derive import Finding, Flaw, computation
-from gtproofs.numerics.notation import to_term
-from gtproofs.numerics.values import enclose
 from gtproofs.occupancy.formulas import L, g, sec42_summand
+from gtproofs.syntax.notation import to_term
 
 _CURVES = range(1, 8)
 _BITS = 40
@@ -25,7 +24,7 @@ def _value(formula: Any) -> arb:
 
 
 def _height(n: int, k: int, m: int) -> arb:
-    from gtproofs.occupancy.published import published_value  # loads numpy
+    from gtproofs.occupancy.bounds.published import published_value  # loads numpy
 
     return n * arb(published_value("painsky.sec42.bound", n, k, m, digits=6))
 
@@ -83,8 +82,8 @@ limit = computation(
 
 def _against_uniforms(n: int, j: int, m: int, sizes: range) -> tuple[arb, dict[int, arb]]:
     """f^max_(n,j,m), and the sum that it maximises on each of these uniform distributions."""
-    from gtproofs.occupancy.bounded_alphabet import largest_expected_count  # loads numpy
-    from gtproofs.occupancy.risk_bumps import precision
+    from gtproofs.occupancy.bounds.bounded_alphabet import largest_expected_count  # loads numpy
+    from gtproofs.occupancy.bounds.risk_terms import precision
 
     with precision(n, _BITS):
         largest = largest_expected_count(n, j, m, _BITS)

@@ -7,7 +7,6 @@ from sympy import Max, Rational, exp, pi, sqrt
 from gtproofs.derivations.painsky import binomial_bounds, theorem6
 from gtproofs.derivations.painsky.gt_maximisers import high, low
 from gtproofs.derive import Eq, Le, Lt, Proof, at_most, claim, computation, equals, reals
-from gtproofs.numerics.notation import is_true
 from gtproofs.occupancy.formulas import (
     HALF,
     KL,
@@ -21,6 +20,7 @@ from gtproofs.occupancy.formulas import (
     t1_star,
     t2_star,
 )
+from gtproofs.syntax.notation import is_true
 
 _DRAWS_PER_K = 200
 _LAST_FOR_GT = 8

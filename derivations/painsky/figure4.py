@@ -16,11 +16,13 @@ _EXACT = "The exact risks are enclosed in ball arithmetic, where the paper simul
 
 def _moments(law: str, estimator: str, n: int, k: int) -> tuple[arb, arb]:
     """The risk and the bias."""
-    from gtproofs.occupancy import distributions, estimators, risks  # loads numpy
+    from gtproofs.occupancy import distributions
+    from gtproofs.occupancy.estimators import catalogue
+    from gtproofs.occupancy.risk import exact
 
     p = distributions.parse_distribution(_LAWS[law])
-    estimate = risks.linear_estimate(estimators.parse_estimator(estimator), n, k, p.size)
-    risk, bias = risks.enclosed_moments(p, estimate, digits=3)
+    estimate = exact.linear_estimate(catalogue.parse_estimator(estimator), n, k, p.size)
+    risk, bias = exact.enclosed_moments(p, estimate, digits=3)
     return arb(risk), arb(bias)
 
 

@@ -155,8 +155,8 @@ thm4 = claim(
 
 
 def _without_remainder() -> Iterator[tuple[str, bool]]:
-    from gtproofs.occupancy.published import published_value  # loads numpy
-    from gtproofs.occupancy.worst_case import worst_case_upper
+    from gtproofs.occupancy.bounds.published import published_value  # loads numpy
+    from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 
     small = [(size, count) for size in range(3, 11) for count in range(1, size - 1)]
     large = [

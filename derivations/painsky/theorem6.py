@@ -30,7 +30,6 @@ from gtproofs.derive import (
     pu,
     pv,
 )
-from gtproofs.numerics.notation import is_true
 from gtproofs.occupancy import formulas
 from gtproofs.occupancy.definitions import R_GT
 from gtproofs.occupancy.formulas import (
@@ -53,6 +52,7 @@ from gtproofs.occupancy.formulas import (
     t1_star,
     t2_star,
 )
+from gtproofs.syntax.notation import is_true
 
 PRINTED_RANGE = [k >= 1, 2 * k < n]
 

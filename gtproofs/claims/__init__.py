@@ -1,1 +1,1 @@
-"""Claims, their derivations, and the checker that gives them verdicts."""
+"""What a derivation declares, and its result."""

@@ -5,9 +5,9 @@ from typing import Any
 
 from gtproofs.errors import InputError
 from gtproofs.kernel import accrual
+from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.numerics.notation import Indicator, Notation, SymbolSum, define, pu, reals, to_term
-from gtproofs.numerics.terms import Term
+from gtproofs.syntax.notation import Indicator, Notation, SymbolSum, define, pu, reals, to_term
 
 _RULES = (
     (accrual.RATE_LAWS, accrual.rate_law),

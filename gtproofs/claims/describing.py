@@ -10,14 +10,14 @@ from flint import arb, ctx, fmpq
 from gtproofs.claims.model import Family, parts
 from gtproofs.claims.plain_text import plain_text
 from gtproofs.claims.results import Binding, Counterexample, Formula, Relation
-from gtproofs.claims.trials import Failure
 from gtproofs.claims.typesetting import latex
 from gtproofs.claims.typesetting_names import Tags, tags_for
+from gtproofs.kernel.terms import OF_DISTRIBUTION, Term, subterms
+from gtproofs.kernel.values import Value
 from gtproofs.kernel.worlds import World
-from gtproofs.numerics.enclosures import Enclosure
-from gtproofs.numerics.notation import Definition, to_term
-from gtproofs.numerics.terms import OF_DISTRIBUTION, Term, subterms
-from gtproofs.numerics.values import Value
+from gtproofs.refuter.testing import Failure
+from gtproofs.syntax.notation import Definition, to_term
+from gtproofs.typeset.enclosures import Enclosure
 
 _SIGNS = {"==": ("=", "="), "!=": ("!=", r"\neq"), "<=": ("<=", r"\leq"), ">=": (">=", r"\geq")}
 _SYMPY_NAMES = {"add": "Add", "mul": "Mul", "pow": "Pow", "abs": "Abs", "min": "Min", "max": "Max"}

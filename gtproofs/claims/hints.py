@@ -2,13 +2,13 @@
 
 import sympy
 
-from gtproofs.claims.cases import Case
 from gtproofs.claims.model import Witness
 from gtproofs.errors import InputError
+from gtproofs.kernel.terms import is_variable, is_whole
 from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.worlds import Function, World, levels_of
-from gtproofs.numerics.notation import to_term
-from gtproofs.numerics.terms import is_variable, is_whole
+from gtproofs.refuter.cases import Case
+from gtproofs.syntax.notation import to_term
 
 
 def case_of(hint: Witness) -> Case:

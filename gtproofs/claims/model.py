@@ -15,8 +15,8 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from gtproofs.errors import InputError
-from gtproofs.numerics.notation import Definition, refuse_namesakes, to_term
-from gtproofs.numerics.terms import RELATIONS, Term
+from gtproofs.kernel.terms import RELATIONS, Term
+from gtproofs.syntax.notation import Definition, refuse_namesakes, to_term
 
 if TYPE_CHECKING:
     from gtproofs.claims.proofs import Proof

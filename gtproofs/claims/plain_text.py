@@ -6,12 +6,12 @@ import sympy
 from sympy.printing.precedence import PRECEDENCE
 from sympy.printing.str import StrPrinter
 
-from gtproofs.numerics.notation import Definition, Notation
+from gtproofs.syntax.notation import Definition, Notation
 
 
 def plain_text(formula: sympy.Basic) -> str:
     """
-    >>> from gtproofs.numerics.notation import Mass, Mean, SymbolSum, integers, pu
+    >>> from gtproofs.syntax.notation import Mass, Mean, SymbolSum, integers, pu
     >>> n = integers("n")
     >>> plain_text(sympy.Eq(Mean(Mass(n, 0)), SymbolSum(pu * (1 - pu) ** n)))
     'E[M_0] = sum_u[p_u*(1 - p_u)^n]'

@@ -10,10 +10,10 @@ import sympy
 
 from gtproofs.claims.proofs import Proof, Step
 from gtproofs.kernel import poisson
+from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem, require
-from gtproofs.numerics.notation import Mass, pu, to_term
-from gtproofs.numerics.terms import Term
-from gtproofs.prover.lifting import derive
+from gtproofs.prover.steps.lifting import derive
+from gtproofs.syntax.notation import Mass, pu, to_term
 
 
 def by_series(proof: Proof, bound: Any, pieces: Sequence[Any], reason: str, *uses: Any) -> Step:

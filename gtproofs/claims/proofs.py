@@ -24,11 +24,11 @@ from gtproofs.claims.model import (
 from gtproofs.errors import InputError
 from gtproofs.kernel import calculus, logic
 from gtproofs.kernel.families import FailingFamily
+from gtproofs.kernel.terms import Term, build, le, lt, substitute
 from gtproofs.kernel.theorems import Fact, Refused, Theorem, cut, instantiate
-from gtproofs.numerics.notation import Sup, to_term
-from gtproofs.numerics.terms import Term, build, le, lt, substitute
-from gtproofs.prover.lifting import derive
 from gtproofs.prover.search import Stuck
+from gtproofs.prover.steps.lifting import derive
+from gtproofs.syntax.notation import Sup, to_term
 
 AUTOMATIC = "found by the prover"  # the reason given for a step that the derivation left out
 

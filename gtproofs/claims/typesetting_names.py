@@ -5,7 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 
-from gtproofs.numerics.notation import Definition
+from gtproofs.syntax.notation import Definition
 
 Tags = tuple[tuple[type, str], ...]
 

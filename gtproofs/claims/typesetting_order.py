@@ -5,7 +5,7 @@ from typing import Any
 
 import sympy
 
-from gtproofs.numerics.notation import Notation
+from gtproofs.syntax.notation import Notation
 
 _FIRST_LETTERS = {"n": 0, "m": 1, "k": 2}  # n - k, but k n
 

@@ -16,7 +16,7 @@ from gtproofs.cli.options import (
 from gtproofs.cli.output import ended_by_ctrl_c, print_json, print_table, short_of_certain
 
 if TYPE_CHECKING:
-    from gtproofs.occupancy.bounds import Bound
+    from gtproofs.occupancy.bounds.comparison import Bound
 
 
 @click.command()

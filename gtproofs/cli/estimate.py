@@ -15,7 +15,7 @@ from gtproofs.cli.options import INTEGER, confidence_option, estimator_option, j
 from gtproofs.cli.output import print_json, print_table, printable, short_of_certain
 
 if TYPE_CHECKING:
-    from gtproofs.counts.estimating import Estimation, Occupancy, SampleEstimates
+    from gtproofs.occupancy.estimating import Estimation, Occupancy, SampleEstimates
 
 
 @click.command("estimate")
@@ -87,7 +87,7 @@ def _rows(sample: "SampleEstimates") -> Iterator[tuple[object, ...]]:
 
 def _figures(row: "Occupancy") -> tuple[str, str, str]:
     """Enough digits to show the interval's width, with its ends rounded outwards."""
-    from gtproofs.numerics.enclosures import Enclosure
+    from gtproofs.typeset.enclosures import Enclosure
 
     digits = 2 + max(2, ceil(log10(row.upper / (row.upper - row.lower))))
     ends = Enclosure.between(Fraction(row.lower), Fraction(row.upper), digits)

@@ -44,7 +44,7 @@ def command(
     Example:
       gtproofs experiment --population counts.csv --out results
     """
-    from gtproofs.reporting.experiment_findings import SUMMARY_HEADINGS
+    from gtproofs.occupancy.experiment.findings import SUMMARY_HEADINGS
 
     if len(dict(stand_ins)) < len(stand_ins):
         raise gtproofs.InputError("each row of Figure 5 takes one stand-in")

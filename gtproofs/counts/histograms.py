@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from gtproofs.counts import vocabulary
 from gtproofs.counts.cells import is_number
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.samples import ONLY_SAMPLE, Reading, Sample, ambiguity, quoted
 from gtproofs.counts.tables import Table
 from gtproofs.errors import InputError
-from gtproofs.occupancy.profiles import Profile
 
 KMER_NOTE = "If these are k-mers: they overlap, so they are not independent draws."
 _SPECTRUM_ROWS = 2000

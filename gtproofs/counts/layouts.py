@@ -8,11 +8,11 @@ import numpy as np
 
 from gtproofs.counts import vocabulary
 from gtproofs.counts.histograms import read_if_histogram, refuse_named_frequencies
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.samples import ONLY_SAMPLE, Reading, Sample, ambiguity, quoted
 from gtproofs.counts.tables import Counts, Table
 from gtproofs.counts.totals import find_summaries
 from gtproofs.errors import InputError
-from gtproofs.occupancy.profiles import Profile
 
 
 def read_table(table: Table, layout: str | None) -> Reading:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from gtproofs.counts import vocabulary
 from gtproofs.counts.cells import BadCount, CountParser, is_number
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.samples import Reading, Sample, quoted
 from gtproofs.counts.tables import Row, filled
 from gtproofs.errors import InputError
-from gtproofs.occupancy.profiles import Profile
 
 
 def is_mothur_header(row: Row) -> bool:

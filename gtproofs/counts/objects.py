@@ -14,12 +14,12 @@ import numpy as np
 from gtproofs.counts import vocabulary
 from gtproofs.counts.cells import count_fault, first_fault, is_number
 from gtproofs.counts.layouts import read_table
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.reading import read_bytes, read_file, read_text
 from gtproofs.counts.samples import ONLY_SAMPLE, Reading, Sample, ambiguity, check_layout, quoted
 from gtproofs.counts.tables import MAX_CELLS, Counts, Table
 from gtproofs.counts.tokens import tallied
 from gtproofs.errors import InputError
-from gtproofs.occupancy.profiles import Profile
 
 
 def read_data(data: Any, layout: str | None = None) -> Reading:

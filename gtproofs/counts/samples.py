@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from gtproofs.counts.profiles import Profile
 from gtproofs.errors import InputError
-from gtproofs.occupancy.profiles import Profile
 
 LAYOUTS = {
     "counts": "one count for each item",

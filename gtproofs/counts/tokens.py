@@ -7,9 +7,9 @@ from typing import TextIO
 import numpy as np
 
 from gtproofs.counts import vocabulary
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.samples import ONLY_SAMPLE, Reading, Sample, ambiguity, quoted
 from gtproofs.errors import InputError
-from gtproofs.occupancy.profiles import Profile
 
 CHUNK = 1 << 18
 MAX_TOKEN = 1 << 24

@@ -29,8 +29,7 @@ from inspect import signature
 
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.sums import AVERAGES
-from gtproofs.kernel.theorems import Fact, Sequent, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     PI,
     Operand,
     Term,
@@ -46,6 +45,7 @@ from gtproofs.numerics.terms import (
     subterms,
     variable,
 )
+from gtproofs.kernel.theorems import Fact, Sequent, require, rule
 
 LIMITS = Fact(
     "Limits inferior and superior",

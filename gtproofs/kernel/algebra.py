@@ -5,9 +5,9 @@ from itertools import product
 
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.fractions import vanishes
+from gtproofs.kernel.terms import COMPARISONS, ZERO, Term, add, eq, mul
 from gtproofs.kernel.theorems import Refused, Sequent, require, rule
-from gtproofs.numerics.terms import COMPARISONS, ZERO, Term, add, eq, mul
-from gtproofs.numerics.values import Evaluator, Undefined, Unsettled, settle, sign
+from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, settle, sign
 
 Signs = frozenset[int]
 _ANY, _POSITIVE, _NONNEGATIVE = frozenset((-1, 0, 1)), frozenset((1,)), frozenset((0, 1))

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     BINDERS,
     RANDOM,
     UNARY,
@@ -17,6 +16,7 @@ from gtproofs.numerics.terms import (
     le,
     lt,
 )
+from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
 
 EXTREME_VALUES = Fact(
     "Extreme value theorem",

@@ -1,9 +1,9 @@
 """Monotonicity from a derivative."""
 
 from gtproofs.kernel.definedness import needs
+from gtproofs.kernel.derivatives import NotDifferentiable, derivative
+from gtproofs.kernel.terms import ZERO, Term, add, build, defined, le, lt, substitute, subterms
 from gtproofs.kernel.theorems import Fact, Refused, Sequent, Theorem, require, rule
-from gtproofs.numerics.derivatives import NotDifferentiable, derivative
-from gtproofs.numerics.terms import ZERO, Term, add, build, defined, le, lt, substitute, subterms
 
 MEAN_VALUE = Fact(
     "Mean value theorem",

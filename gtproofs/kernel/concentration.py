@@ -1,8 +1,8 @@
 """Published tail bounds for the missing mass and for the number of singletons."""
 
 from gtproofs.kernel.bounded import sample_conditions
+from gtproofs.kernel.terms import Term, build, le, lt
 from gtproofs.kernel.theorems import Fact, Sequent, require, rule
-from gtproofs.numerics.terms import Term, build, le, lt
 
 MISSING_MASS_TAILS = Fact(
     "Concentration of the missing mass",

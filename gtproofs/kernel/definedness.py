@@ -2,8 +2,7 @@
 
 from functools import lru_cache
 
-from gtproofs.kernel.theorems import Sequent, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     COMPARISONS,
     Term,
     build,
@@ -16,6 +15,7 @@ from gtproofs.numerics.terms import (
     ne,
     opposite,
 )
+from gtproofs.kernel.theorems import Sequent, require, rule
 
 _TOTAL = frozenset(
     ("num", "real", "integer", "pi", "add", "mul", "abs", "min", "max", "call", *COMPARISONS)

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     COMPARISONS,
     OF_DISTRIBUTION,
     Term,
@@ -19,6 +18,7 @@ from gtproofs.numerics.terms import (
     substitute,
     subterms,
 )
+from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
 
 
 def _uniform_exists(size: Term) -> list[Term]:

@@ -9,8 +9,8 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from gtproofs.kernel.terms import Term, is_variable
 from gtproofs.kernel.theorems import require
-from gtproofs.numerics.terms import Term, is_variable
 
 Quotient: TypeAlias = tuple[fmpq_mpoly, fmpq_mpoly]
 

@@ -8,8 +8,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from gtproofs.kernel.definedness import needs
-from gtproofs.kernel.theorems import Fact, Refused, Sequent, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     ONE,
     PI,
     ZERO,
@@ -23,6 +22,7 @@ from gtproofs.numerics.terms import (
     lt,
     mul,
 )
+from gtproofs.kernel.theorems import Fact, Refused, Sequent, require, rule
 
 exp, log, sin, cos, atan, gamma = (
     partial(build, name) for name in ("exp", "log", "sin", "cos", "atan", "gamma")

@@ -3,8 +3,7 @@
 from collections.abc import Mapping
 
 from gtproofs.kernel.definedness import needs
-from gtproofs.kernel.theorems import Sequent, Theorem, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     BINDERS,
     COMPARISONS,
     Term,
@@ -17,6 +16,7 @@ from gtproofs.numerics.terms import (
     opposite,
     substitute,
 )
+from gtproofs.kernel.theorems import Sequent, Theorem, require, rule
 
 FALSE = lt(0, 0)
 

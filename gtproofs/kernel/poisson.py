@@ -12,8 +12,7 @@ from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.laws import exp
 from gtproofs.kernel.sampling import MULTINOMIAL
 from gtproofs.kernel.sums import AVERAGES
-from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     COMPARISONS,
     ZERO,
     Term,
@@ -26,6 +25,7 @@ from gtproofs.numerics.terms import (
     lt,
     mul,
 )
+from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
 
 EXPONENTIAL_SERIES = Fact(
     "Exponential series",

@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NoReturn
 
-from gtproofs.kernel.theorems import Fact, Refused, Theorem, require
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     RELATIONS,
     Operand,
     Term,
@@ -15,7 +14,8 @@ from gtproofs.numerics.terms import (
     opposite,
     substitute,
 )
-from gtproofs.numerics.values import Evaluator, Undefined, Unsettled, Value, settle
+from gtproofs.kernel.theorems import Fact, Refused, Theorem, require
+from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, Value, settle
 
 EvaluatorAt = Callable[[Mapping[Term, Value]], Evaluator]
 
@@ -57,7 +57,7 @@ def refute(
     Balls never show that two numbers are equal, so `lemmas` may settle ties. Each concludes, with
     the witness put in, a hypothesis, the opposite of a goal, or `subterm = rational`.
 
-    >>> from gtproofs.numerics.terms import lt, variable
+    >>> from gtproofs.kernel.terms import lt, variable
     >>> x = variable("x")
     >>> refute([lt(x, x * x)], [lt(0, x)], {x: 1}).sides
     (1, 1)

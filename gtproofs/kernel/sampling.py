@@ -1,8 +1,8 @@
 """What independent draws imply about the counts Phi_j and the masses M_j."""
 
 from gtproofs.kernel.bounded import bound_variables, sample_conditions
+from gtproofs.kernel.terms import Term, bind, build, eq, le, mul
 from gtproofs.kernel.theorems import Fact, Sequent, require, rule
-from gtproofs.numerics.terms import Term, bind, build, eq, le, mul
 
 MULTINOMIAL = Fact(
     "Multinomial law",

@@ -8,8 +8,8 @@ from gtproofs.kernel.calculus import for_every
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.fractions import Field, leaves
 from gtproofs.kernel.laws import gamma, log
+from gtproofs.kernel.terms import HALF, PI, Term, add, build, le, lt, substitute
 from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
-from gtproofs.numerics.terms import HALF, PI, Term, add, build, le, lt, substitute
 
 STIRLING_LIMIT = Fact(
     "Stirling's limit",

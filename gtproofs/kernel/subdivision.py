@@ -4,11 +4,11 @@ from flint import arb, ctx
 
 from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.definedness import needs
+from gtproofs.kernel.derivatives import NotDifferentiable, derivative
+from gtproofs.kernel.taylor import Box, ball, is_positive
+from gtproofs.kernel.terms import Term, add, is_variable, le, substitute
 from gtproofs.kernel.theorems import Fact, Refused, Sequent, require, rule
-from gtproofs.numerics.derivatives import NotDifferentiable, derivative
-from gtproofs.numerics.taylor import Box, ball, is_positive
-from gtproofs.numerics.terms import Term, add, is_variable, le, substitute
-from gtproofs.numerics.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
 
 Ranges = tuple[tuple[Term, Term, Term], ...]  # each (coordinate, low, high)
 TAYLOR = Fact(

@@ -1,8 +1,7 @@
 """From statements at each symbol, pair, index or sample to statements about their totals."""
 
 from gtproofs.kernel.bounded import bound_variables, opened, outside, range_of
-from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     ZERO,
     Term,
     add,
@@ -15,6 +14,7 @@ from gtproofs.numerics.terms import (
     le,
     lt,
 )
+from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
 
 AVERAGES = Fact(
     "Linearity and monotonicity of averages",

@@ -11,7 +11,7 @@ from functools import wraps
 from inspect import signature
 from typing import Any, NoReturn, ParamSpec
 
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     RELATIONS,
     Term,
     defined,
@@ -115,6 +115,18 @@ def premises(inputs: tuple[Any, ...]) -> Iterator[Theorem]:
             require(not item.loose, "a bound variable has escaped its binder")
         else:
             require(type(item) in (int, str, bool), f"cannot take a {type(item).__name__}")
+
+
+def in_order(*theorems: Theorem) -> list[Theorem]:
+    """Every theorem that these were made from, each once and after its premises."""
+    done: dict[Theorem, None] = {}
+    pending = list(reversed(theorems))
+    while pending:  # proofs can be deeper than Python's stack
+        if missing := [p for p in premises(pending[-1].inputs) if p not in done]:
+            pending += reversed(missing)
+        else:
+            done[pending.pop()] = None
+    return list(done)
 
 
 def require(condition: bool, failure: str) -> None:

@@ -17,11 +17,11 @@ from functools import cache, lru_cache
 from flint import arb, fmpq
 
 from gtproofs.kernel.bounded import bound_variables, opened
+from gtproofs.kernel.terms import BINDERS, ONE, RANDOM, ZERO, Term, add, body_at, build, number
 from gtproofs.kernel.theorems import require
+from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, Value
 from gtproofs.kernel.worlds_means import Level, Sample, mean
 from gtproofs.kernel.worlds_suprema import supremum
-from gtproofs.numerics.terms import BINDERS, ONE, RANDOM, ZERO, Term, add, body_at, build, number
-from gtproofs.numerics.values import Evaluator, Undefined, Unsettled, Value
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ class Allowance:
 
 class WorldEvaluator(Evaluator):
     """
-    >>> from gtproofs.numerics.terms import variable
+    >>> from gtproofs.kernel.terms import variable
     >>> n, coin = variable("n", integer=True), World(levels_of([(1, 2)]))
     >>> WorldEvaluator({n: 3}, coin).value(build("expect", build("mass", n, 0)))
     1/8

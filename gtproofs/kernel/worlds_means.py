@@ -13,8 +13,8 @@ from flint import fmpq
 
 from gtproofs.kernel.bounded import bound_variables, opened
 from gtproofs.kernel.sampling import first_moment, second_moment
-from gtproofs.numerics.terms import BINDERS, RANDOM, Term, build, is_natural, variable
-from gtproofs.numerics.values import Undefined, Unsettled, Value
+from gtproofs.kernel.terms import BINDERS, RANDOM, Term, build, is_natural, variable
+from gtproofs.kernel.values import Undefined, Unsettled, Value
 
 if TYPE_CHECKING:
     from gtproofs.kernel.worlds import WorldEvaluator

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from gtproofs.numerics.enclosures import Enclosure
+from gtproofs.counts.profiles import Profile
 from gtproofs.occupancy.distributions import Distribution, Finite, PowerLaw
-from gtproofs.occupancy.profiles import Profile
-from gtproofs.occupancy.risk_sums import LinearEstimate, power
-from gtproofs.occupancy.risks import digit_bits, enclosed_moments
+from gtproofs.occupancy.risk.exact import digit_bits, enclosed_moments
+from gtproofs.occupancy.risk.moments import LinearEstimate, power
+from gtproofs.typeset.enclosures import Enclosure
 
 _INFINITE = Enclosure("inf", "inf")
 _GRID = 16

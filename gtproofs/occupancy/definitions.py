@@ -2,7 +2,7 @@
 
 from sympy import Piecewise
 
-from gtproofs.numerics.notation import Mass, Mean, Phi, define, integers
+from gtproofs.syntax.notation import Mass, Mean, Phi, define, integers
 
 n, k = integers("n k")
 

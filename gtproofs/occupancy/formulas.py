@@ -7,7 +7,7 @@ without it has the same value wherever that is defined, and is sound for every 0
 
 from sympy import E, Eq, Max, Piecewise, Rational, binomial, exp, factorial, log, pi, sqrt
 
-from gtproofs.numerics.notation import define, integers, reals
+from gtproofs.syntax.notation import define, integers, reals
 
 n, k, m = integers("n k m")
 q, q1, q2, a, x, f1, f2 = reals("q q_1 q_2 a x f_1 f_2")

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gtproofs.occupancy.estimators import hybrid_choice
-from gtproofs.occupancy.profiles import Profile
+from gtproofs.counts.profiles import Profile
+from gtproofs.occupancy.estimators.catalogue import hybrid_choice
 
 Floats = NDArray[np.float64]
 

@@ -1,1 +1,1 @@
-"""Untrusted search for proofs and counterexamples; the kernel rechecks all it finds."""
+"""The untrusted search for proofs; the kernel checks every step."""

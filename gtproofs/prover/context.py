@@ -10,8 +10,8 @@ from typing import Literal, ParamSpec, TypeVar
 from flint import fmpq
 
 from gtproofs.kernel.fractions import rank
+from gtproofs.kernel.terms import Term, le, lt
 from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
-from gtproofs.numerics.terms import Term, le, lt
 from gtproofs.prover.forms import is_linear, is_opaque, opaque_parts
 from gtproofs.prover.probes import Probe, probes, repaired
 

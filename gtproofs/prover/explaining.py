@@ -11,12 +11,8 @@ from functools import cached_property
 from typing import Any
 
 from gtproofs.kernel.algebra import gap
-from gtproofs.kernel.certificates import in_order
 from gtproofs.kernel.fractions import vanishes
-from gtproofs.kernel.theorems import RULES, Theorem, premises
-from gtproofs.numerics.printing import text
-from gtproofs.numerics.statements import chains
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     COMPARISONS,
     ZERO,
     Term,
@@ -27,9 +23,12 @@ from gtproofs.numerics.terms import (
     opposite,
     subterms,
 )
-from gtproofs.numerics.typesetting import latex
+from gtproofs.kernel.theorems import RULES, Theorem, in_order, premises
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt
+from gtproofs.syntax.statements import chains
+from gtproofs.typeset.latex import latex
+from gtproofs.typeset.text import text
 
 MOST_LINES = 40
 _MOST_CASES = 6
@@ -97,7 +96,7 @@ class _Step:
 def explain(*theorems: Theorem, most_lines: int = MOST_LINES) -> list[ProofLine]:
     """The main steps in order. To keep within `most_lines`, the deepest ones are summarised.
 
-    >>> from gtproofs.prover.parsing import parse_relations
+    >>> from gtproofs.syntax.parsing import parse_relations
     >>> from gtproofs.prover.search import find_proof
     >>> print(*explain(find_proof(*parse_relations("2*x <= 1 + x^2"), [], seconds=60)))
     1. 2*x <= 1 + x^2    [...]

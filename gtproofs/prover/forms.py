@@ -8,7 +8,7 @@ from typing import TypeAlias
 from flint import fmpq, fmpq_mpoly
 
 from gtproofs.kernel.fractions import Field, is_arithmetic, is_root, leaves, rank
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     BINDERS,
     ONE,
     RANDOM,

@@ -16,28 +16,26 @@ from gtproofs.kernel.definedness import (
     sufficient_conditions,
 )
 from gtproofs.kernel.fractions import vanishes
+from gtproofs.kernel.terms import COMPARISONS, ZERO, Term, build, defined, opposite
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.numerics.terms import COMPARISONS, ZERO, Term, build, defined, opposite
-from gtproofs.prover import (
-    boxes,
+from gtproofs.prover import forms
+from gtproofs.prover.algebra import (
     congruence,
-    corners,
-    envelopes,
-    extremes,
-    factorials,
-    forms,
-    integers,
-    intervals,
     inverses,
     linear,
-    monotonicity,
     multiples,
-    powers,
     signs,
     splitting,
-    squares,
-    touching,
     trigonometry,
+)
+from gtproofs.prover.algebra.normal_forms import normalised
+from gtproofs.prover.calculus import (
+    envelopes,
+    factorials,
+    induction,
+    monotonicity,
+    one_variable,
+    powers,
 )
 from gtproofs.prover.context import (
     DEADLINE,
@@ -49,8 +47,9 @@ from gtproofs.prover.context import (
     joined,
     need,
 )
-from gtproofs.prover.facts import learn_hypotheses
-from gtproofs.prover.normal_forms import normalised
+from gtproofs.prover.hypotheses import learn_hypotheses
+from gtproofs.prover.polynomials import corners, squares
+from gtproofs.prover.subdivision import branch_and_bound, interval_arithmetic, isolated_zeros
 
 MOST_EFFORT = 4
 _ORDER, _ANY = ("lt", "le"), (*COMPARISONS, "defined")
@@ -69,14 +68,14 @@ class Method(NamedTuple):
 
 
 FIRST_METHODS = [
-    Method(extremes.as_written, 1),
+    Method(interval_arithmetic.as_written, 1),
     Method(congruence.congruence, 1),
-    Method(integers.by_each_value, 2, COMPARISONS),
+    Method(induction.by_each_value, 2, COMPARISONS),
     Method(splitting.by_branches, 1, _ANY),
-    Method(extremes.by_extremes, 2),
+    Method(interval_arithmetic.by_extremes, 2),
     Method(squares.before_subdividing, 2),
-    Method(boxes.subdividing, 1),
-    Method(touching.around_zeros, 2),
+    Method(branch_and_bound.subdividing, 1),
+    Method(isolated_zeros.around_zeros, 2),
     Method(powers.from_zero_base, 2),
 ]
 """Methods for a goal as it is written, tried in order before it is put in normal form."""
@@ -86,9 +85,9 @@ LAST_METHODS = [
     Method(splitting.by_substitution, 1, _ANY),
     Method(splitting.by_assumed_branches, 1, _ANY),
     Method(splitting.by_unequal, 1, _ANY),
-    Method(integers.between_integers, 2, COMPARISONS),
+    Method(induction.between_integers, 2, COMPARISONS),
     Method(splitting.by_contradiction, 1, _ANY),
-    Method(extremes.within_implied_bounds, 2),
+    Method(interval_arithmetic.within_implied_bounds, 2),
 ]
 """Methods for a goal as it is written, tried in order if its normal form was not proved."""
 
@@ -103,18 +102,18 @@ POLYNOMIAL_METHODS = [
     Method(inverses.completing_square, 1),
     Method(inverses.exponentiating, 1),
     Method(inverses.common_exponent, 1),
-    Method(integers.by_stirling_limit, 1),
+    Method(induction.by_stirling_limit, 1),
     Method(inverses.taking_logs, 1),
     Method(inverses.squaring, 1),
     Method(splitting.by_edges, 1, COMPARISONS),
-    Method(intervals.on_interval, 1),
+    Method(one_variable.on_interval, 1),
     Method(signs.both_ways, 0, ("eq",)),
     Method(factorials.digamma_increases, 1),
     Method(inverses.isolating_log, 2),
     Method(factorials.counting_from_zero, 2),
     Method(factorials.by_stirlings_formula, 2),
     Method(monotonicity.descending, 2),
-    Method(integers.by_induction, 2),
+    Method(induction.by_induction, 2),
     Method(multiples.multiple_of_bound, 2),
     Method(multiples.multiple_of_constraint, 2),
     Method(linear.products_of_facts, 2),
@@ -132,7 +131,7 @@ POLYNOMIAL_METHODS = [
 def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theorem:
     """A theorem that concludes the goal from some of the hypotheses. Raises Stuck.
 
-    >>> from gtproofs.numerics.terms import le, variable
+    >>> from gtproofs.kernel.terms import le, variable
     >>> q = variable("q")
     >>> find_proof(le(q * q, q), [le(0, q), le(q, 1)], seconds=5)
     0 <= q, q <= 1 |- q*q <= q

@@ -10,7 +10,7 @@ from functools import cached_property
 from importlib.metadata import version
 from itertools import groupby
 
-from gtproofs.claims.discovery import GROUPS
+from gtproofs.checking.discovery import GROUPS
 from gtproofs.claims.model import Flaw, Verdict
 from gtproofs.claims.proofs import AUTOMATIC
 from gtproofs.claims.results import (

@@ -78,7 +78,7 @@ def gaps(ids: Container[str]) -> list[Gaps]:
     tables = []
     for title, estimator, cases, bounds in _TABLES:
         if names := {f"painsky.{id}": n for id, n in bounds.items() if f"painsky.{id}" in ids}:
-            from gtproofs.occupancy.published import ASYMPTOTIC
+            from gtproofs.occupancy.bounds.published import ASYMPTOTIC
 
             starred = [name + "*" * (claim in ASYMPTOTIC) for claim, name in names.items()]
             headings = [*"nkm"[: len(cases[0])], "n × true worst case", *starred]
@@ -87,7 +87,7 @@ def gaps(ids: Container[str]) -> list[Gaps]:
 
 
 def _row(estimator: str, case: Sequence[Any], claims: Iterable[str]) -> list[str]:
-    from gtproofs.occupancy.bounds import bound
+    from gtproofs.occupancy.bounds.comparison import bound
 
     n, k, *m = case
     found = bound(estimator, n, k, m[0] if m else None, digits=7)

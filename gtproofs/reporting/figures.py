@@ -6,15 +6,20 @@ import numpy as np
 from flint import arb, fmpq
 from matplotlib.figure import Figure
 
-from gtproofs.numerics.notation import to_term
-from gtproofs.numerics.values import enclose
+from gtproofs.kernel.values import enclose
 from gtproofs.occupancy import formulas
 from gtproofs.occupancy.accruals import accrual_function, accrual_of
+from gtproofs.occupancy.bounds.published import published_value
+from gtproofs.occupancy.bounds.simultaneous import (
+    best_threshold,
+    joint_bound,
+    marginal_bound,
+    split,
+)
+from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 from gtproofs.occupancy.distributions import Distribution, parse_distribution
-from gtproofs.occupancy.published import published_value
-from gtproofs.occupancy.simultaneous import best_threshold, joint_bound, marginal_bound, split
-from gtproofs.occupancy.worst_case import worst_case_upper
-from gtproofs.reporting.plotting import BLUE, COLOURS, VERMILION, figure, rendered
+from gtproofs.syntax.notation import to_term
+from gtproofs.typeset.plotting import BLUE, COLOURS, VERMILION, figure, rendered
 
 _DIGITS = 4
 _GREY = "#666666"

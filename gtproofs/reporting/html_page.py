@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from gtproofs.claims.discovery import GROUPS
+from gtproofs.checking.discovery import GROUPS
 from gtproofs.reporting.mathml import mathml, maths_font
 from gtproofs.reporting.prose import spans, visible
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gtproofs.claims.discovery import GROUPS
+from gtproofs.checking.discovery import GROUPS
 from gtproofs.claims.results import Formula
 from gtproofs.claims.typesetting_boxes import parse, width
 from gtproofs.claims.typesetting_names import ESCAPES, GREEK

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from gtproofs.claims.checking import TIMEOUT, check
+from gtproofs.checking.commands import TIMEOUT, check
+from gtproofs.checking.targets import Target
 from gtproofs.claims.results import Results
-from gtproofs.claims.targets import Target
 from gtproofs.errors import InputError
-from gtproofs.reporting.publishing import check_writable, publish
+from gtproofs.runtime.publishing import check_writable, publish
 
 _EXPERIMENT = "experiment/findings.md"
 

@@ -5,7 +5,7 @@ import time
 from math import isqrt
 
 import gtproofs
-from gtproofs.occupancy.worst_case import worst_case_upper
+from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 from tests.benchmarks.timing import Measurement, timed, timed_command
 
 BOUNDS = (

@@ -10,10 +10,10 @@ from statistics import median
 import numpy as np
 
 import gtproofs
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.reading import read_file
+from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 from gtproofs.occupancy.intervals import adaptive_interval, around, chebyshev_radius
-from gtproofs.occupancy.profiles import Profile
-from gtproofs.occupancy.worst_case import worst_case_upper
 from tests.benchmarks.timing import SHARED, Measurement, timed, timed_command
 
 NLTK_PROGRAM = """

@@ -10,7 +10,7 @@ from functools import partial
 from statistics import median
 
 import gtproofs
-from gtproofs.workers import side_by_side
+from gtproofs.runtime.processes import side_by_side
 from tests.benchmarks.timing import SHARED, Measurement, timed, timed_command
 from tests.prover.problem_sets import listed_problems, own_problems
 

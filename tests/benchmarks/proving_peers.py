@@ -5,7 +5,7 @@ from contextlib import suppress
 import sympy
 import z3
 
-from gtproofs.numerics.terms import is_natural, subterms
+from gtproofs.kernel.terms import is_natural, subterms
 
 _SYMPY = {
     **{op: getattr(sympy, op.capitalize()) for op in ("add", "mul", "pow", "abs", "min", "max")},

@@ -7,7 +7,7 @@ import pytest
 import gtproofs
 from gtproofs import InputError
 from gtproofs.counts.objects import read_data
-from gtproofs.occupancy.profiles import Profile
+from gtproofs.counts.profiles import Profile
 
 WIDE = pd.DataFrame({"species": ["oak", "ash", "elm"], "A": [3, 1, 0], "B": [1, 1, 2]})
 LONG = WIDE.melt("species", var_name="site", value_name="count")

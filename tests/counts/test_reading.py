@@ -8,8 +8,8 @@ from openpyxl import Workbook
 
 from gtproofs import InputError
 from gtproofs.counts import tokens
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.reading import read_file
-from gtproofs.occupancy.profiles import Profile
 
 TREES = "item,count\noak,12\nash,1\nelm,1\nyew,3\n"
 ONE = {"all": [12, 1, 1, 3]}

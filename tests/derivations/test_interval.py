@@ -9,13 +9,13 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import gtproofs
+from gtproofs.counts.profiles import Profile
 from gtproofs.derivations.own import interval, interval_mean, interval_tilted
 from gtproofs.derive import Mass, integers, reals
+from gtproofs.kernel.terms import substitute
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
-from gtproofs.numerics.notation import to_term
-from gtproofs.numerics.terms import substitute
 from gtproofs.occupancy import intervals
-from gtproofs.occupancy.profiles import Profile
+from gtproofs.syntax.notation import to_term
 
 n, k, i = integers("n k i")
 a, x, delta = reals("a x delta")

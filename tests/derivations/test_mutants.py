@@ -12,13 +12,13 @@ from random import Random
 import pytest
 import sympy
 
+from gtproofs.checking.scheduling import Schedule
+from gtproofs.checking.targets import select
 from gtproofs.claims.model import Claim, Eq, Le, Lt
 from gtproofs.claims.proofs import attempt
-from gtproofs.claims.scheduling import Schedule
-from gtproofs.claims.targets import select
-from gtproofs.claims.trials import BRIEF, Tester
-from gtproofs.numerics.notation import to_term
 from gtproofs.prover.context import DEADLINE
+from gtproofs.refuter.testing import BRIEF, Tester
+from gtproofs.syntax.notation import to_term
 
 WANTED = os.environ.get("GTPROOFS_MUTANTS", "24")
 ENTRIES = [item.entry for item in select([]).items]

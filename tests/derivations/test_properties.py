@@ -10,11 +10,11 @@ import pytest
 from hypothesis import Phase, given, settings, target
 from hypothesis import strategies as st
 
-from gtproofs.claims.cases import SMALL_FIRST
+from gtproofs.checking.targets import select
 from gtproofs.claims.model import Claim
-from gtproofs.claims.targets import select
-from gtproofs.claims.trials import FAILURES, SAFETY_NET, Outcome, Tester
-from gtproofs.numerics.terms import variable
+from gtproofs.kernel.terms import variable
+from gtproofs.refuter.cases import SMALL_FIRST
+from gtproofs.refuter.testing import FAILURES, SAFETY_NET, Outcome, Tester
 from gtproofs.testing import distributions, sizes
 
 EXAMPLES = int(os.environ.get("GTPROOFS_EXAMPLES", "12"))

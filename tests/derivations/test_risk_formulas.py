@@ -9,8 +9,8 @@ import gtproofs
 from gtproofs.derivations.painsky.gt_risk import gt_sums
 from gtproofs.derivations.painsky.ml_risk import ml_sums
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
-from gtproofs.numerics.notation import point, to_term
 from gtproofs.occupancy.formulas import k, n
+from gtproofs.syntax.notation import point, to_term
 from gtproofs.testing import distributions, sizes
 
 

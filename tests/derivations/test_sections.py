@@ -2,8 +2,8 @@ from importlib import import_module
 
 import pytest
 
-from gtproofs.claims.discovery import GROUPS, built_in_files, load
-from gtproofs.claims.targets import select
+from gtproofs.checking.discovery import GROUPS, built_in_files, load
+from gtproofs.checking.targets import select
 
 
 @pytest.mark.parametrize("group", GROUPS)

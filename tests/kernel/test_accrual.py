@@ -11,8 +11,8 @@ from mpmath import inf, mpf
 
 from gtproofs.kernel import accrual, calculus
 from gtproofs.kernel.accrual import LOWER_RATE, UPPER_RATE, defined_feature, rank, ranked, tail
+from gtproofs.kernel.terms import ONE, body_at, build, defined, le, lt, number, variable
 from gtproofs.kernel.theorems import Refused
-from gtproofs.numerics.terms import ONE, body_at, build, defined, le, lt, number, variable
 
 GROUPS = (
     (accrual.RATE_LAWS, accrual.rate_law),

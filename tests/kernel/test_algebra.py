@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from gtproofs.kernel.algebra import by_signs, combination, evaluate, identity, possible_signs
 from gtproofs.kernel.fractions import Field
 from gtproofs.kernel.laws import exp, log
-from gtproofs.kernel.theorems import Refused
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     HALF,
     ONE,
     PI,
@@ -21,7 +20,8 @@ from gtproofs.numerics.terms import (
     number,
     variable,
 )
-from gtproofs.numerics.values import Evaluator, Undefined, Unsettled, sign
+from gtproofs.kernel.theorems import Refused
+from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, sign
 from gtproofs.prover.forms import as_term
 
 x, y = variable("x"), variable("y")

@@ -2,8 +2,8 @@ import pytest
 
 from gtproofs.kernel.bounded import bound_variables, bounded_body, defined_atom, opened
 from gtproofs.kernel.logic import absurd
+from gtproofs.kernel.terms import HALF, bind, build, defined, le, lt, variable
 from gtproofs.kernel.theorems import Refused
-from gtproofs.numerics.terms import HALF, bind, build, defined, le, lt, variable
 from gtproofs.prover.search import find_proof
 
 q, x, j, n = variable("q"), variable("x"), variable("j", True), variable("n", True)

@@ -8,13 +8,12 @@ from hypothesis import strategies as st
 from gtproofs.kernel.algebra import by_signs
 from gtproofs.kernel.calculus import continuous, monotone
 from gtproofs.kernel.definedness import defined_by_parts
+from gtproofs.kernel.derivatives import derivative
 from gtproofs.kernel.laws import exp, log
 from gtproofs.kernel.logic import FALSE, absurd
 from gtproofs.kernel.stirling import decreasing_to_zero, stirling_error, stirling_series
 from gtproofs.kernel.subdivision import above_tangent, subdivide
-from gtproofs.kernel.theorems import Refused, assume
-from gtproofs.numerics.derivatives import derivative
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     HALF,
     ONE,
     ZERO,
@@ -28,7 +27,8 @@ from gtproofs.numerics.terms import (
     substitute,
     variable,
 )
-from gtproofs.numerics.values import Evaluator, enclose
+from gtproofs.kernel.theorems import Refused, assume
+from gtproofs.kernel.values import Evaluator, enclose
 
 x, y, n = variable("x"), variable("y"), variable("n", integer=True)
 UNIT = ((x, ZERO, ONE),)

@@ -9,12 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs import replay
-from gtproofs.kernel.certificates import certificate_text, checked
-from gtproofs.numerics.statements import Statement
-from gtproofs.numerics.terms import le, lt, variable
-from gtproofs.prover.counterexamples import find_counterexample, find_point
-from gtproofs.prover.parsing import parse_statement
+from gtproofs.checking.certifying import certificate_text
+from gtproofs.checking.replaying import checked
+from gtproofs.kernel.terms import le, lt, variable
 from gtproofs.prover.search import find_proof
+from gtproofs.refuter.search import find_counterexample, find_point
+from gtproofs.syntax.parsing import parse_statement
+from gtproofs.syntax.statements import Statement
 
 STORED = Path(__file__).parent / "certificates"
 TRUE = parse_statement("x/(1+x) <= log(1+x) <= x", ["x > -1"])

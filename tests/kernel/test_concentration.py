@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
+from gtproofs.kernel.terms import ONE, build, le, lt, number, variable
 from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
-from gtproofs.numerics.terms import ONE, build, le, lt, number, variable
 
 n, t = variable("n", integer=True), variable("t")
 RULES = (missing_mass_tail, singletons_tail)

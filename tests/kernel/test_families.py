@@ -1,8 +1,8 @@
 import pytest
 
 from gtproofs.kernel.families import FailingFamily
+from gtproofs.kernel.terms import bind, build, le, variable
 from gtproofs.kernel.theorems import Refused, assume
-from gtproofs.numerics.terms import bind, build, le, variable
 from gtproofs.prover.search import find_proof
 
 c, q, n, t = variable("C"), variable("q"), variable("n", True), variable("t", True)

@@ -8,9 +8,9 @@ import pytest
 from flint import ctx, fmpq
 
 from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS, gamma_law, law
+from gtproofs.kernel.terms import HALF, defined, le, number, variable
 from gtproofs.kernel.theorems import Refused
-from gtproofs.numerics.terms import HALF, defined, le, number, variable
-from gtproofs.numerics.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
 
 x, y = variable("x"), variable("y")
 VALUES = [number(fmpq(*v)) for v in ((0,), (1,), (2,), (3,), (-1,), (-2,), (1, 2), (-1, 2), (7, 3))]

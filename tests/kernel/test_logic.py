@@ -13,8 +13,8 @@ from gtproofs.kernel.logic import (
     restate,
     rewrite,
 )
+from gtproofs.kernel.terms import HALF, ONE, ZERO, build, defined, eq, le, lt, ne, variable
 from gtproofs.kernel.theorems import Refused, assume
-from gtproofs.numerics.terms import HALF, ONE, ZERO, build, defined, eq, le, lt, ne, variable
 
 x, y, n = variable("x"), variable("y"), variable("n", integer=True)
 count = build("phi", n, 1)

@@ -10,10 +10,10 @@ from hypothesis import strategies as st
 
 from gtproofs.kernel import poisson
 from gtproofs.kernel.logic import absurd
+from gtproofs.kernel.terms import ONE, ZERO, bind, build, defined, eq, le, lt, number, variable
 from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
 from gtproofs.kernel.worlds_means import samples
-from gtproofs.numerics.terms import ONE, ZERO, bind, build, defined, eq, le, lt, number, variable
 
 n, k, j = (variable(name, integer=True) for name in "nkj")
 p, x, y, b = map(variable, "pxyb")

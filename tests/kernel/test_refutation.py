@@ -3,10 +3,10 @@ from flint import fmpq
 
 from gtproofs.kernel.algebra import identity
 from gtproofs.kernel.refutation import Refutation, refute
+from gtproofs.kernel.terms import ONE, PI, E, bind, build, defined, eq, le, lt, variable
 from gtproofs.kernel.theorems import Refused, assume
-from gtproofs.numerics.terms import ONE, PI, E, bind, build, defined, eq, le, lt, variable
-from gtproofs.numerics.values import Evaluator
-from gtproofs.prover.parsing import parse_relations
+from gtproofs.kernel.values import Evaluator
+from gtproofs.syntax.parsing import parse_relations
 
 x, n = variable("x"), variable("n", integer=True)
 

@@ -12,13 +12,11 @@ from random import Random
 import pytest
 from flint import ctx, fmpq
 
+from gtproofs.checking.replaying import _load_rules
+from gtproofs.checking.targets import select
 from gtproofs.claims.proofs import attempt
-from gtproofs.claims.targets import select
-from gtproofs.kernel.certificates import _load_rules, in_order
 from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS
-from gtproofs.kernel.theorems import RULES, Refused, Theorem, assume, instantiate
-from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
-from gtproofs.numerics.terms import (
+from gtproofs.kernel.terms import (
     COMPARISONS,
     ONE,
     PI,
@@ -36,9 +34,11 @@ from gtproofs.numerics.terms import (
     subterms,
     variable,
 )
-from gtproofs.numerics.values import Undefined, Unsettled
-from gtproofs.prover.parsing import parse_statement
+from gtproofs.kernel.theorems import RULES, Refused, Theorem, assume, in_order, instantiate
+from gtproofs.kernel.values import Undefined, Unsettled
+from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.prover.search import find_proof
+from gtproofs.syntax.parsing import parse_statement
 
 _load_rules()
 ROUNDS = int(os.environ.get("GTPROOFS_FUZZ", "1"))

@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from gtproofs.kernel import families, sampling, sums
 from gtproofs.kernel.logic import absurd
+from gtproofs.kernel.terms import ONE, ZERO, bind, build, eq, le, lt, number, variable
 from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
-from gtproofs.numerics.terms import ONE, ZERO, bind, build, eq, le, lt, number, variable
 from gtproofs.occupancy.strategies import distributions
 
 u, v, x = variable("u"), variable("v"), variable("x")

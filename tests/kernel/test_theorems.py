@@ -1,7 +1,7 @@
 import pytest
 
+from gtproofs.kernel.terms import HALF, build, defined, le, lt, number, variable
 from gtproofs.kernel.theorems import Refused, Theorem, assume, cut, instantiate, rule
-from gtproofs.numerics.terms import HALF, build, defined, le, lt, number, variable
 
 x, y, n = variable("x"), variable("y"), variable("n", integer=True)
 

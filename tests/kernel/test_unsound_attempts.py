@@ -4,6 +4,8 @@ import pytest
 import sympy
 
 import gtproofs
+from gtproofs.checking.certifying import certificate_text
+from gtproofs.checking.replaying import checked
 from gtproofs.claims.plain_text import plain_text
 from gtproofs.derive import (
     Eq,
@@ -20,14 +22,13 @@ from gtproofs.derive import (
     reals,
 )
 from gtproofs.errors import InputError
-from gtproofs.kernel.certificates import certificate_text, checked
 from gtproofs.kernel.logic import absurd
 from gtproofs.kernel.refutation import refute
 from gtproofs.kernel.stirling import decreasing_to_zero, stirling_error
+from gtproofs.kernel.terms import ONE, ZERO, le, substitute, variable
 from gtproofs.kernel.theorems import Refused
-from gtproofs.numerics.statements import Statement
-from gtproofs.numerics.terms import ONE, ZERO, le, substitute, variable
-from gtproofs.prover.parsing import parse_statement
+from gtproofs.syntax.parsing import parse_statement
+from gtproofs.syntax.statements import Statement
 
 n, j = integers("n j")
 t, real_n, real_j = reals("t n j")

@@ -9,11 +9,13 @@ from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gtproofs.kernel import terms
 from gtproofs.kernel.theorems import Refused
+from gtproofs.kernel.values import Undefined, Unsettled
 from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.kernel.worlds_means import mean_by_moments, mean_by_samples, samples
-from gtproofs.numerics import terms
-from gtproofs.numerics.notation import (
+from gtproofs.occupancy.strategies import distributions, sizes
+from gtproofs.syntax.notation import (
     Indicator,
     Mass,
     Mean,
@@ -29,8 +31,6 @@ from gtproofs.numerics.notation import (
     reals,
     to_term,
 )
-from gtproofs.numerics.values import Undefined, Unsettled
-from gtproofs.occupancy.strategies import distributions, sizes
 
 j = integers("j")
 x, y = reals("x y")

@@ -10,14 +10,19 @@ from scipy.optimize import minimize
 from scipy.special import comb
 
 from gtproofs import InputError, bound, risk
-from gtproofs.numerics.enclosures import Enclosure
-from gtproofs.occupancy.bounded_alphabet import largest_expected_count
+from gtproofs.occupancy.bounds.bounded_alphabet import largest_expected_count
+from gtproofs.occupancy.bounds.published import published_value
+from gtproofs.occupancy.bounds.risk_terms import Part, precision
+from gtproofs.occupancy.bounds.simultaneous import (
+    best_threshold,
+    joint_bound,
+    marginal_bound,
+    split,
+)
+from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 from gtproofs.occupancy.distributions import Finite
-from gtproofs.occupancy.published import published_value
-from gtproofs.occupancy.risk_bumps import Part, precision
-from gtproofs.occupancy.simultaneous import best_threshold, joint_bound, marginal_bound, split
 from gtproofs.occupancy.strategies import distributions, sizes
-from gtproofs.occupancy.worst_case import worst_case_upper
+from gtproofs.typeset.enclosures import Enclosure
 
 estimators = st.sampled_from(["gt", "ml"])
 seeds = st.randoms(use_true_random=False)

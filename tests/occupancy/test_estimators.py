@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gtproofs import InputError
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.reading import read_file
-from gtproofs.occupancy.estimators import parse_estimator
-from gtproofs.occupancy.profile_likelihood import fit_distribution
-from gtproofs.occupancy.profiles import Profile
-from gtproofs.occupancy.simple_good_turing import fit_line, item_probabilities
+from gtproofs.occupancy.estimators.catalogue import parse_estimator
+from gtproofs.occupancy.estimators.profile_likelihood import fit_distribution
+from gtproofs.occupancy.estimators.simple_good_turing import fit_line, item_probabilities
 
 some_counts = st.lists(st.integers(1, 4) | st.integers(1, 300), min_size=1, max_size=9)
 

@@ -11,10 +11,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gtproofs.counts.profiles import Profile
 from gtproofs.counts.reading import read_file
 from gtproofs.occupancy import intervals
 from gtproofs.occupancy.intervals import adaptive_interval
-from gtproofs.occupancy.profiles import Profile
 
 weights = st.lists(st.integers(1, 3) | st.integers(1, 200), min_size=1, max_size=4)
 histograms = st.dictionaries(

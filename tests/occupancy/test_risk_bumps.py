@@ -4,14 +4,14 @@ from flint import arb, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gtproofs.numerics.maxima import total
-from gtproofs.numerics.notation import to_term
-from gtproofs.numerics.values import Evaluator
-from gtproofs.occupancy import bracket_formulas as own
+from gtproofs.kernel.values import Evaluator
 from gtproofs.occupancy import formulas as paper
+from gtproofs.occupancy.bounds import formulas as own
+from gtproofs.occupancy.bounds.risk_terms import Part, precision
 from gtproofs.occupancy.formulas import k, n, q
-from gtproofs.occupancy.risk_bumps import Part, precision
+from gtproofs.occupancy.maxima.branch_and_bound import total
 from gtproofs.occupancy.strategies import sizes
+from gtproofs.syntax.notation import to_term
 
 parts = st.builds(
     lambda name, size: Part(name, *size), st.sampled_from(["gt", "ml"]), sizes() | sizes(10**6)

@@ -13,16 +13,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs import InputError, fast_risk, risk
-from gtproofs.occupancy import risk_atoms
 from gtproofs.occupancy.distributions import Finite, parse_distribution
-from gtproofs.occupancy.estimators import parse_estimator
-from gtproofs.occupancy.risk_floats import float_moments
-from gtproofs.occupancy.risks import (
+from gtproofs.occupancy.estimators.catalogue import parse_estimator
+from gtproofs.occupancy.risk import quadrature
+from gtproofs.occupancy.risk.exact import (
     enclosed_moments,
     exact_moments,
     linear_estimate,
     moments_within,
 )
+from gtproofs.occupancy.risk.floating import float_moments
 from gtproofs.occupancy.strategies import distributions, sizes
 
 estimators = st.sampled_from(["gt", "ml", "hybrid", "laplace", "add:c=1/2", "linear:a=-3/7,b=5/2"])
@@ -77,7 +77,7 @@ def test_fractions_balls_and_floats_agree(estimator, p, size):
 @pytest.mark.parametrize(("n", "k"), [(3, 1), (60, 0), (60, 1), (400, 0), (400, 7), (400, 40)])
 @pytest.mark.parametrize("heavy", [[], [5000, 0]])
 def test_error_bounds_hold_when_they_are_the_whole_width(estimator, n, k, heavy, monkeypatch):
-    monkeypatch.setattr(risk_atoms, "pairs_separate", lambda *_: False)  # so quadrature is used
+    monkeypatch.setattr(quadrature, "pairs_separate", lambda *_: False)  # so quadrature is used
     law = Finite.from_weights([*heavy, *range(1, 36), 200])
     estimate = linear_estimate(parse_estimator(estimator), n, k, law.size)
     exact = exact_moments(law, estimate)
@@ -89,10 +89,10 @@ def test_error_bounds_hold_when_they_are_the_whole_width(estimator, n, k, heavy,
 
 
 def test_the_cases_above_do_use_the_quadrature_and_the_window(monkeypatch):
-    monkeypatch.setattr(risk_atoms, "pairs_separate", lambda *_: False)
+    monkeypatch.setattr(quadrature, "pairs_separate", lambda *_: False)
     law = Finite.from_weights([5000, *range(1, 36), 200])
     with ctx.workprec(200):
-        found = risk_atoms.reduced(law, linear_estimate(parse_estimator("gt"), 400, 0, 37), 0)
+        found = quadrature.reduced(law, linear_estimate(parse_estimator("gt"), 400, 0, 37), 0)
     assert found.nodes and found.levels.start > 0 and found.error > 0
 
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from gtproofs import distribution, risk
-from gtproofs.occupancy import simulation
-from gtproofs.occupancy.estimators import parse_estimator
-from gtproofs.occupancy.simulation import Mean, simulate
+from gtproofs.occupancy.estimators.catalogue import parse_estimator
+from gtproofs.occupancy.risk import simulation
+from gtproofs.occupancy.risk.simulation import Mean, simulate
 
 
 @pytest.mark.parametrize("dist", ["weights:5,3,3,1,1,1,0", "step:m=40", "zipf:m=300,s=1.2"])

@@ -4,8 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-from gtproofs.prover.parsing import parse_statement
-from gtproofs.prover.tokens import tokens
+from gtproofs.syntax.parsing import parse_statement
+from gtproofs.syntax.tokens import tokens
 
 
 @dataclass(frozen=True)

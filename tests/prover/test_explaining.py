@@ -1,6 +1,6 @@
 import re
 
-from gtproofs.kernel.certificates import in_order
+from gtproofs.kernel.theorems import in_order
 from gtproofs.prover.explaining import explain
 from gtproofs.prover.search import find_proof
 from tests.prover.problem_sets import own_problem

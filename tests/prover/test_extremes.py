@@ -1,8 +1,8 @@
 import pytest
 
 from gtproofs.prover.context import Failed
-from gtproofs.prover.extremes import by_extremes, within_implied_bounds
 from gtproofs.prover.search import Search
+from gtproofs.prover.subdivision.interval_arithmetic import by_extremes, within_implied_bounds
 from tests.prover.problem_sets import own_problem
 
 

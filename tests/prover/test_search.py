@@ -3,11 +3,11 @@
 import pytest
 from flint import fmpq
 
+from gtproofs.kernel.terms import build, defined, le, lt, substitute, variable
 from gtproofs.kernel.theorems import RULES, premises
-from gtproofs.numerics.terms import build, defined, le, lt, substitute, variable
-from gtproofs.prover.parsing import parse_relations
+from gtproofs.prover.algebra.simplex import cancelling_weights
 from gtproofs.prover.search import Stuck, find_proof
-from gtproofs.prover.simplex import cancelling_weights
+from gtproofs.syntax.parsing import parse_relations
 
 n, x = variable("n", integer=True), variable("x")
 UNKNOWNS = {variable(name): build("call", n, data=name) for name in "ABCD"}

@@ -10,11 +10,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs.kernel.refutation import refute
-from gtproofs.numerics.terms import variable
-from gtproofs.prover.counterexamples import find_counterexample
-from gtproofs.prover.parsing import parse_statement
+from gtproofs.kernel.terms import variable
 from gtproofs.prover.search import Stuck, find_proof
-from gtproofs.prover.witnesses import mpmath_agrees
+from gtproofs.refuter.confirmation import mpmath_agrees
+from gtproofs.refuter.search import find_counterexample
+from gtproofs.syntax.parsing import parse_statement
 
 # Each is at least 0 for -1 < u, and 0 at u = 0.
 TOUCHING = [

@@ -1,10 +1,10 @@
 import pytest
 
 from gtproofs.kernel.algebra import gap
-from gtproofs.numerics.terms import build
-from gtproofs.prover import squares
+from gtproofs.kernel.terms import build
 from gtproofs.prover.context import Failed
 from gtproofs.prover.forms import collected
+from gtproofs.prover.polynomials import squares
 from gtproofs.prover.search import Search
 from tests.prover.problem_sets import own_problem
 

@@ -1,7 +1,7 @@
 import pytest
 
-from gtproofs.prover.parsing import parse_relations
 from gtproofs.prover.search import find_proof
+from gtproofs.syntax.parsing import parse_relations
 
 
 @pytest.mark.parametrize(

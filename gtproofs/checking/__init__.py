@@ -1,0 +1,1 @@
+"""From a user's targets and statements to verdicts."""

@@ -1,0 +1,109 @@
+"""`check` and `show`: from targets to verdicts."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+from collections.abc import Callable
+from contextlib import closing
+from itertools import chain
+from pathlib import Path
+
+from gtproofs.arguments import whole_number
+from gtproofs.checking.targets import Selection, Target, select
+from gtproofs.checking.verdicts import with_correction
+from gtproofs.checking.workers import checked, in_workers
+from gtproofs.claims.model import Note, Verdict
+from gtproofs.claims.results import Explanation, Passage, Result, Results
+from gtproofs.errors import InputError
+from gtproofs.runtime.processes import time_limit
+
+TIMEOUT = 120
+
+
+def check(
+    *targets: Target,
+    seed: int = 0,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    progress: Callable[[int, int], None] | None = None,
+) -> Results:
+    """Check claims given as ids, id prefixes, derivation files or objects, or all built in.
+
+    `jobs` worker processes, one for each core by default, give each claim `timeout` seconds.
+    Objects, and everything if `jobs` is 0, are checked in this process with no time limit.
+    `progress` is called with the number done and the total.
+
+    >>> from gtproofs.derive import Le, claim, reals
+    >>> x = reals("x")
+    >>> results = check(claim("mine.square", "Squares grow", Le(x, x**2), where=x > 0))
+    >>> print(results["mine.square"].witness)
+    at x = 1/2: the left side is 1/2 and the right side is 1/4
+    """
+    return check_selection(select(targets), seed, jobs, timeout, progress)
+
+
+def show(id: str, *files: Target, seed: int = 0, timeout: float = TIMEOUT) -> Explanation:
+    """One claim with its steps and evidence, and its correction if it is an erratum.
+
+    The id is looked for in the given derivation files and among the built-in claims.
+    """
+    selection = select([id, *files])
+    ids = [item.entry.id for item in selection.items]
+    if id not in ids:
+        listed = ", ".join(ids[:6]) + ", ..." * (len(ids) > 6)
+        raise InputError(f"show takes the id of one claim, such as {listed}")
+    return Explanation(check_selection(selection.only(id), seed, 1, timeout).entries, seed)
+
+
+def check_selection(
+    selection: Selection,
+    seed: int = 0,
+    jobs: int | None = None,
+    timeout: float = TIMEOUT,
+    progress: Callable[[int, int], None] | None = None,
+) -> Results:
+    seed = whole_number(seed, "the seed")
+    jobs = _cores() if jobs is None else whole_number(jobs, "jobs", least=0)
+    seconds = time_limit(timeout)
+    if multiprocessing.current_process().daemon:  # a pool's worker may not start others
+        jobs = 0
+    claims = [item for item in selection.items if not isinstance(item.entry, Note)]
+    local = [item for item in claims if not (jobs and item.path)]
+    remote = [item for item in claims if jobs and item.path]
+    found: dict[str, Result] = {}
+    report = progress or (lambda done, total: None)
+    report(0, len(claims))
+    with closing(in_workers(remote, seed, jobs, seconds)) as arriving:
+        for result in chain(arriving, (checked(item, seed) for item in local)):
+            found[result.id] = result
+            report(len(found), len(claims))
+    for result in [result for result in found.values() if result.is_erratum]:
+        found[result.id] = with_correction(result, found.get(f"{result.id}.corrected"))
+    entries: list[Passage] = [found.get(i.entry.id) or i.passage() for i in selection.items]
+    entries += [_unloadable(path, cause) for path, cause in selection.broken.items()]
+    return Results(tuple(entries), seed)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _unloadable(path: Path, cause: str) -> Result:
+    """A built-in file that does not load fails the check, and leaves the others their verdicts."""
+    group = path.parent.name
+    return Result(
+        id=f"{group}.{path.name}",
+        title="This file does not load",
+        remark="",
+        group=group,
+        paper=group,
+        section=path.name,
+        location=f"derivations/{group}/{path.name}:1",
+        verdict=Verdict.UNDECIDED,
+        expected=Verdict.PROVED,
+        ok=False,
+        evidence="Nothing was established.",
+        reason=cause,
+        words="Every claim in the file.",
+    )

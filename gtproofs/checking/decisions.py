@@ -1,0 +1,55 @@
+"""The answer that `prove` gives."""
+
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+from gtproofs.prover.explaining import ProofLine
+from gtproofs.syntax.statements import Statement
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A verdict on a statement, with its evidence. `print` it, or display it in Jupyter."""
+
+    verdict: str  # proved, refuted or undecided
+    statement: Statement  # as it was understood
+    reason: str
+    witness: dict[str, str] | None = None  # exact values at which a refuted claim fails
+    sides: tuple[tuple[str, str], ...] = ()  # each side of the relation that fails, and its value
+    proof: tuple[ProofLine, ...] = ()
+    rests_on: tuple[str, ...] = ()  # the textbook facts that the proof uses
+    example: dict[str, str] | None = None  # a point that meets a proved claim's conditions
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **vars(self),
+            "statement": str(self.statement),
+            "claim": self.statement.claim,
+            "where": self.statement.where,
+            "integers": self.statement.integers,
+            "sides": [{"formula": formula, "value": value} for formula, value in self.sides],
+            "proof": [line.to_json() for line in self.proof],
+            "rests_on": list(self.rests_on),
+        }
+
+    def __str__(self) -> str:
+        lines = [f"{self.verdict}: {self.statement}", *self._remarks()]
+        return "\n".join([*lines, *["Proof:"] * bool(self.proof), *(f"  {p}" for p in self.proof)])
+
+    def _remarks(self) -> list[str]:
+        remarks = [f"{self.reason[0].upper()}{self.reason[1:]}."]
+        remarks += [
+            f"  {formula}  is  {value}" for formula, value in self.sides if formula != value
+        ]
+        return remarks + [f"It rests on: {'; '.join(self.rests_on)}."] * bool(self.rests_on)
+
+    def _repr_html_(self) -> str:
+        """Jupyter typesets what stands between dollar signs."""
+        head = f"<p><b>{self.verdict}:</b> ${escape(self.statement.latex)}$</p>"
+        remarks = "<br>".join(map(escape, self._remarks()))
+        steps = "".join(
+            f'<div style="margin-left:{2 * line.depth}em">{escape(line.typeset())}</div>'
+            for line in self.proof
+        )
+        return f"{head}<p>{remarks}</p>{steps}"

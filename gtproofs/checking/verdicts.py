@@ -1,0 +1,233 @@
+"""The verdict on one entry: its proof, then tests, then an account of whatever fell short."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from gtproofs.checking.discovery import Item, shown
+from gtproofs.claims import describing
+from gtproofs.claims.hints import case_of
+from gtproofs.claims.model import Claim, Computation, Family, Verdict, Witness
+from gtproofs.claims.proofs import Attempt, Step, attempt
+from gtproofs.claims.results import Counterexample, Link, Result
+from gtproofs.claims.typesetting_names import Tags
+from gtproofs.kernel.terms import Term, le
+from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester, Trial
+from gtproofs.syntax.notation import to_term
+
+_STRENGTH = (Verdict.TESTED, Verdict.CERTIFIED, Verdict.PROVED)
+_LINKS_TESTED = 3
+_FEW_VARIABLES = 6
+
+
+def undecided(item: Item, reason: str = "") -> Result:
+    """The entry as it was declared, with nothing established."""
+    entry = item.entry
+    assert isinstance(entry, Claim | Computation)
+    result = Result(
+        **vars(item.passage()),
+        verdict=Verdict.UNDECIDED,
+        expected=entry.expect,
+        ok=False,
+        evidence="Nothing was established.",
+        reason=reason,
+        finding=entry.finding,
+    )
+    if isinstance(entry, Computation):
+        return replace(result, words=entry.statement, scope=entry.scope)
+    return _stated(result, entry, [*entry.statement, *entry.where, *entry.within])
+
+
+def _stated(result: Result, claim: Claim, formulas: list[Any]) -> Result:
+    """With the claim's statement, in a notation that suits all of `formulas`."""
+    tags = describing.tags(formulas)
+    with suppress(RecursionError, ValueError):  # too deep or too long to print
+        return replace(
+            result,
+            statement=describing.relations(claim.statement, tags),
+            where=describing.relations(claim.where, tags),
+            integers=describing.integers([*claim.statement, *claim.where]),
+            within=describing.relations(claim.within, tags),
+            definitions=describing.definitions(formulas),
+        )
+    return replace(result, words="A formula too large to print.")
+
+
+def verdict_on(item: Item, seed: int) -> Result:
+    """An erratum's `ok` still awaits its correction: see `with_correction`."""
+    entry, result = item.entry, undecided(item)
+    if isinstance(entry, Computation):
+        result = _computed(entry, result)
+    elif isinstance(entry, Claim) and isinstance(entry.witness, Family):
+        result = _along_family(entry, entry.witness, result, seed)
+    elif isinstance(entry, Claim):
+        result = (_searched if result.is_erratum else _proved)(entry, result, seed)
+    verdict, expected = result.verdict, result.expected
+    enough = _STRENGTH[_STRENGTH.index(expected) :] if expected in _STRENGTH else [expected]
+    return replace(result, ok=verdict in enough)
+
+
+def with_correction(erratum: Result, correction: Result | None) -> Result:
+    if correction is None:
+        fault = f"An erratum needs a claim {erratum.id}.corrected, and there is none."
+    else:
+        erratum = replace(erratum, correction=correction.id)
+        if correction.ok and not correction.is_erratum:
+            return erratum
+        fault = f"Its correction {correction.id} is {correction.verdict}."
+    return replace(erratum, ok=False, reason=f"{erratum.reason} {fault}".strip())
+
+
+def _computed(entry: Computation, result: Result) -> Result:
+    passed = 0
+    for description, outcome in entry.cases():
+        if not outcome:
+            # Overlapping balls also compare False, and no kernel has seen this case.
+            witness = Counterexample(description=f"this case did not hold: {description}")
+            reason = f"This case did not hold: {description}."
+            return replace(result, cases=passed, witness=witness, reason=reason)
+        passed += 1
+    if not passed:
+        return replace(result, reason="The computation yielded no cases.")
+    how = "rigorously" if entry.expect is Verdict.CERTIFIED else "numerically, which is no proof"
+    evidence = f"{_plural(passed, 'case')} checked {how}."
+    return replace(result, verdict=entry.expect, cases=passed, evidence=evidence)
+
+
+def _proved(claim: Claim, result: Result, seed: int) -> Result:
+    found = attempt(claim)
+    covered = (*claim.hypotheses, *map(to_term, claim.within))
+    result = _with_steps(result, claim, found, covered, seed)
+    whole = Tester(claim.goals, claim.hypotheses, seed)
+    if not found.complete:
+        return _tested(result, claim, whole.run(THOROUGH))
+    tester = Tester(claim.goals, covered, seed)
+    is_wide = len(tester.cases.variables) > _FEW_VARIABLES  # its domain is slow to hit
+    net = tester.run(replace(SAFETY_NET, cases=1) if is_wide else SAFETY_NET)
+    if net.failure:
+        witness = describing.counterexample(net.failure, claim.statement)
+        reason = (
+            f"INTERNAL ERROR: the kernel accepted a proof of this claim, yet it fails {witness}."
+            " This is a fault in gtproofs; trust no verdict until it is mended."
+        )
+        return replace(result, witness=witness, reason=reason)
+    if not tester.domain_is_inhabited(net):
+        reason = "No case was found that meets its conditions: they may contradict one another."
+        return replace(result, reason=reason)
+    checked = f"The kernel checked {_plural(len(found.steps), 'step')}"
+    if not claim.within:
+        return replace(result, verdict=Verdict.PROVED, cases=net.passed, evidence=f"{checked}.")
+    trial = whole.run(BRIEF)
+    if trial.failure:
+        return _tested(result, claim, trial)
+    part = ", ".join(map(str, result.within))
+    evidence = (
+        f"{checked} for {part}. No counterexample in {_plural(trial.passed, 'case')} overall."
+    )
+    reason = f"The proof covers only {part}."
+    return replace(
+        result, verdict=Verdict.CERTIFIED, cases=trial.passed, evidence=evidence, reason=reason
+    )
+
+
+def _searched(claim: Claim, result: Result, seed: int) -> Result:
+    tester, hint = Tester(claim.goals, claim.hypotheses, seed), claim.witness
+    if isinstance(hint, Witness) and (failure := tester.follow(case_of(hint), bool(hint.p))):
+        return _tested(result, claim, Trial(failure=failure))
+    trial = tester.run(replace(THOROUGH, seconds=20))
+    if not trial.failure:
+        missed = "The kernel confirmed neither the given witness nor any other."
+        result = replace(result, reason=missed if hint else "No counterexample was found.")
+    return _tested(result, claim, trial)
+
+
+def _along_family(claim: Claim, family: Family, result: Result, seed: int) -> Result:
+    found, index = attempt(claim), to_term(family.index)
+    context = [le(family.start, index)]
+    context += [] if family.constant is None else [le(to_term(family.constant), index)]
+    context += [] if family.law is None else [to_term(family.law)]
+    result = _with_steps(result, claim, found, tuple(context), seed)
+    if not found.complete:
+        return result
+    witness = describing.family_counterexample(family, claim.statement[0])
+    evidence = f"The kernel checked {_plural(len(found.steps), 'step')} for a family of witnesses."
+    return replace(result, verdict=Verdict.REFUTED, witness=witness, evidence=evidence)
+
+
+def _tested(result: Result, claim: Claim, trial: Trial) -> Result:
+    result = replace(result, cases=trial.passed)
+    if trial.failure:
+        witness = describing.counterexample(trial.failure, claim.statement)
+        facts = tuple(sorted(trial.failure.refutation.facts, key=lambda fact: fact.name))
+        evidence = "The kernel confirmed a counterexample."
+        if not any(link.witness for link in result.steps):
+            result = replace(result, reason="")  # that a false claim is unproved is no news
+        return replace(
+            result, verdict=Verdict.REFUTED, witness=witness, evidence=evidence, facts=facts
+        )
+    unsettled = trial.outcomes[Outcome.UNSETTLED] + trial.outcomes[Outcome.UNKNOWN]
+    if trial.passed:
+        evidence = f"No counterexample in {_plural(trial.passed, 'case')} that met the conditions."
+        evidence += f" {unsettled} more could not be settled." if unsettled else ""
+        return replace(result, verdict=Verdict.TESTED, evidence=evidence)
+    if unsettled:
+        tried = f"None of the {_plural(unsettled, 'case')} tried could be settled either way."
+    else:
+        tried = "No case was found that meets its conditions: they may contradict one another."
+    return replace(result, reason=f"{result.reason} {tried}".strip())
+
+
+def _with_steps(
+    result: Result, claim: Claim, found: Attempt, hypotheses: tuple[Term, ...], seed: int
+) -> Result:
+    # A link that merely rests on a broken one, or restates the claim, says nothing new.
+    broken = [step for step in found.steps if step.failure]
+    suspects = [
+        s for s in broken if "rests on" not in s.failure and s.relation not in claim.statement
+    ]
+    witnesses = {s: _against(s, hypotheses, seed) for s in suspects[:_LINKS_TESTED]}
+    formulas = [*claim.statement, *claim.where, *claim.within]
+    formulas += [formula for step in found.steps for formula in (step.relation, *step.where)]
+    tags = describing.tags(formulas)
+    links = tuple(_link(step, witnesses.get(step), tags) for step in found.steps)
+    return replace(
+        _stated(result, claim, formulas),
+        steps=links,
+        cited=tuple(cited.id for cited in found.cited),
+        facts=tuple(sorted(found.facts, key=lambda fact: fact.name)),
+        reason="" if found.complete else _first_break(links),
+    )
+
+
+def _against(step: Step, hypotheses: tuple[Term, ...], seed: int) -> Counterexample | None:
+    conditions = (*hypotheses, *map(to_term, step.where))
+    failure = Tester([to_term(step.relation)], conditions, seed).run(BRIEF).failure
+    return describing.counterexample(failure, [step.relation]) if failure else None
+
+
+def _link(step: Step, witness: Counterexample | None, tags: Tags) -> Link:
+    return Link(
+        relation=describing.relation(step.relation, tags),
+        where=describing.relations(step.where, tags),
+        continues=step.continues,
+        reason=step.reason,
+        cited=tuple(cited.id for cited in step.cited),
+        location=shown(step.location),
+        failure=step.failure,
+        witness=witness,
+    )
+
+
+def _first_break(links: tuple[Link, ...]) -> str:
+    numbered = [(number, link) for number, link in enumerate(links, 1) if link.failure]
+    for number, link in sorted(numbered, key=lambda pair: not pair[1].witness):
+        if link.witness:
+            return f"Step {number} ({link.location}) is false {link.witness}."
+        return f"Step {number} ({link.location}) is not proved: {link.failure.rstrip('.')}."
+    return "The steps do not establish the statement."
+
+
+def _plural(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"

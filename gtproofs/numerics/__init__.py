@@ -1,1 +1,0 @@
-"""Terms, their sympy notation, and their values as rationals, balls and mpmath numbers."""

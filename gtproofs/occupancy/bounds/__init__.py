@@ -1,0 +1,1 @@
+"""Bounds on the worst-case risk."""

@@ -1,0 +1,162 @@
+"""The published bounds on the worst-case risk, beside a rigorous bracket on its true value."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from flint import arb, fmpz
+
+from gtproofs.arguments import MAX_DIGITS, occupancy_indices, probability, whole_number
+from gtproofs.errors import InputError
+from gtproofs.occupancy.bounds.least_favourable import Levels, least_favourable
+from gtproofs.occupancy.bounds.published import ASYMPTOTIC, Published, published_bounds
+from gtproofs.occupancy.bounds.risk_terms import MAX_DRAWS, Part, alphabet_size, parts_of, precision
+from gtproofs.occupancy.bounds.simultaneous import (
+    best_threshold,
+    joint_bound,
+    marginal_bound,
+    split,
+)
+from gtproofs.occupancy.bounds.worst_case import ceiling
+from gtproofs.occupancy.distributions import rational
+from gtproofs.occupancy.risk.exact import digit_bits
+from gtproofs.typeset.enclosures import Enclosure
+
+_BRACKET_BITS = 24
+_ADDITIVE_BITS = 14
+_MAX_LISTED_WEIGHTS = 12
+
+
+@dataclass(frozen=True)
+class Bound:
+    """Bounds on the mean squared error, summed if there are several k.
+
+    `worst_case` encloses the supremum over all distributions (on at most m symbols, if m is
+    given), and `attained_by` lists (probability, symbols) for one whose risk is at least its lower
+    end. With probability `confidence`, the error is at most `radius.upper`; for several k, so is
+    the Euclidean norm of the errors. Good-Turing is used for k <= `threshold`, and ML above.
+    """
+
+    estimator: str
+    n: int
+    ks: tuple[int, ...]
+    m: int | None
+    threshold: int | None
+    published: dict[str, Enclosure]
+    notes: dict[str, str]
+    worst_case: Enclosure
+    attained_by: tuple[tuple[Fraction, int], ...]
+    confidence: Fraction
+    radius: Enclosure
+
+    @property
+    def asymptotic(self) -> list[str]:
+        """The published figures that omit an o(1/n) term, and so are no guarantees."""
+        return [claim for claim in self.published if claim in ASYMPTOTIC]
+
+    @property
+    def distribution(self) -> str | None:
+        """`attained_by` as `gtproofs risk --dist` reads it, if that is short."""
+        (_, count), *others = self.attained_by
+        if not others:
+            return f"uniform:m={count}"
+        if count >= _MAX_LISTED_WEIGHTS:
+            return None
+        return "weights:" + ",".join(str(p) for p, times in self.attained_by for _ in range(times))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "estimator": self.estimator,
+            "n": self.n,
+            "k": list(self.ks) if self.ks[1:] else self.ks[0],
+            "m": self.m,
+            "threshold": self.threshold,
+            "published": {claim: value.to_json() for claim, value in self.published.items()},
+            "asymptotic": self.asymptotic,
+            "notes": self.notes,
+            "worst_case": self.worst_case.to_json(),
+            "attained_by": [{"probability": str(p), "symbols": c} for p, c in self.attained_by],
+            "distribution": self.distribution,
+            "confidence": float(self.confidence),
+            "radius": self.radius.to_json(),
+        }
+
+
+def bound(
+    estimator: str,
+    n: int | str,
+    k: object,
+    m: int | str | None = None,
+    digits: int = 12,
+    confidence: object = 0.95,
+    threshold: int | None = None,
+) -> Bound:
+    """Bound the risk of "gt", "ml" or "hybrid" as an estimate of M_k, over all distributions.
+
+    k is a number, a collection, or text such as "0-7" or "all". For several k the hybrid switches
+    from Good-Turing to ML after `threshold`, by default the k* that makes (54) least.
+
+    >>> found = bound("gt", n=100, k=1, digits=4)
+    >>> print(found.published["painsky.thm6"], found.worst_case, found.distribution)
+    [0.01394, 0.01395] [0.01065, 0.01066] uniform:m=65
+    """
+    n = whole_number(n, "n", least=1, most=MAX_DRAWS)
+    digits = whole_number(digits, "digits", least=1, most=MAX_DIGITS)
+    ks, level = occupancy_indices(k, n), probability(confidence, "confidence")
+    m = alphabet_size(m)
+    name, parts = parts_of(estimator, n, ks)
+    if threshold is not None:
+        if name != "hybrid":
+            raise InputError(f"only the hybrid estimator has a threshold, not {name}")
+        threshold = whole_number(threshold, "threshold", least=0)
+    elif name == "hybrid":
+        threshold = best_threshold(n, ks) if ks[1:] else int(fmpz(n * n).root(5))
+    if threshold is not None:
+        parts = split(n, ks, threshold)
+    elif name == "gt" and ks[1:]:
+        threshold = ks[-1]
+
+    published = _additive(parts, digits) if ks[1:] else published_bounds(parts[0], m, digits)
+    bits = _ADDITIVE_BITS if ks[1:] else _BRACKET_BITS
+    with precision(n, digit_bits(digits)):
+        upper, focus = ceiling(parts, m, bits)
+        lower, levels = least_favourable(parts, m, focus, upper)
+        worst_case = _never_above(Enclosure.between(lower, upper, digits), published)
+        radius = (arb(end) / rational(1 - level) for end in (lower, worst_case.upper))
+        radii = [value.sqrt() for value in radius]
+    return Bound(
+        name,
+        n,
+        tuple(ks),
+        m,
+        threshold,
+        {claim: entry.value for claim, entry in published.items()},
+        {claim: entry.note for claim, entry in published.items() if entry.note},
+        worst_case,
+        _as_fractions(levels),
+        level,
+        Enclosure.between(radii[0], radii[1], digits),
+    )
+
+
+def _additive(parts: Sequence[Part], digits: int) -> dict[str, Published]:
+    n = parts[0].n
+    edges = [k for name, _, k in parts if k in (0, n) or 0 <= n - 2 * k <= (name == "gt")]
+    note = f"singular in print at k = {', '.join(map(str, edges))}; exact terms are used there"
+    joint, marginal = joint_bound(parts, digits), marginal_bound(parts, digits)
+    return {
+        "painsky.eq54": Published(Enclosure.of(joint, digits), note if edges else ""),
+        "painsky.eq55": Published(Enclosure.of(marginal, digits), "k* is counted once, not twice"),
+    }
+
+
+def _never_above(bracket: Enclosure, published: dict[str, Published]) -> Enclosure:
+    """Where a published guarantee is itself sharp, it may beat the search's tolerance."""
+    uppers = [entry.value.upper for claim, entry in published.items() if claim not in ASYMPTOTIC]
+    return Enclosure(bracket.lower, min([bracket.upper, *uppers], key=Decimal))
+
+
+def _as_fractions(levels: Levels) -> tuple[tuple[Fraction, int], ...]:
+    return tuple((Fraction(int(p.p), int(p.q)), count) for p, count in levels)

@@ -1,0 +1,1 @@
+"""Estimators of the mass of the items seen k times."""

@@ -1,0 +1,1 @@
+"""Estimators compared on synthetic and real populations."""

@@ -1,0 +1,1 @@
+"""Rigorous maxima of sums of log-concave bumps."""

@@ -1,0 +1,1 @@
+"""The risk of an estimator on one distribution."""

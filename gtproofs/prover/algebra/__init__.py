@@ -1,0 +1,1 @@
+"""Normal forms, signs, linear arithmetic and case splits."""

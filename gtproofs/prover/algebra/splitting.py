@@ -1,0 +1,201 @@
+"""Case distinctions, substitution of equations, and impossible cases."""
+
+from collections.abc import Iterator
+
+from gtproofs.kernel.algebra import by_signs, combination
+from gtproofs.kernel.fractions import is_root
+from gtproofs.kernel.logic import FALSE, cases, replaced, restate
+from gtproofs.kernel.terms import (
+    ONE,
+    ZERO,
+    Term,
+    build,
+    eq,
+    is_variable,
+    is_whole,
+    le,
+    lt,
+    opposite,
+)
+from gtproofs.kernel.theorems import Theorem, assume
+from gtproofs.prover import forms
+from gtproofs.prover.algebra.linear import from_contradiction
+from gtproofs.prover.context import Context, Failed, attempt, first, joined, need
+
+
+def split(context: Context, comparison: Term, goal: Term, effort: int) -> Theorem:
+    """Prove the goal where the comparison holds, and where it does not."""
+    sides = (comparison, opposite(comparison))
+    need(context.hypotheses.isdisjoint(sides))
+    proofs = [deepening(context.assuming(side), goal, effort) for side in sides]
+    return join_cases(context, comparison, *proofs)
+
+
+def join_cases(context: Context, comparison: Term, *proofs: Theorem) -> Theorem:
+    for side, proof in zip((comparison, opposite(comparison)), proofs, strict=True):
+        if side not in proof.hypotheses:
+            return context.close(proof)
+    return context.close(cases(comparison, *proofs))
+
+
+def deepening(context: Context, goal: Term, effort: int) -> Theorem:
+    """Try each effort in turn, up to this one."""
+    return first(context.find(goal, level) for level in range(max(effort, 0) + 1))
+
+
+def is_open(context: Context, comparison: Term) -> bool:
+    sides = (comparison, opposite(comparison))
+    return not any(context.find(side) for side in sides)
+
+
+def by_branches(context: Context, goal: Term, effort: int) -> Theorem:
+    """Split on the condition of a choice in the goal, or on the sign inside an absolute value."""
+    return _branching(context, goal, effort, goal)
+
+
+def by_assumed_branches(context: Context, goal: Term, effort: int) -> Theorem:
+    """Likewise for those in the hypotheses."""
+    related = [h for h in context.ordered if goal is FALSE or h.variables & goal.variables]
+    return _branching(context, goal, effort, *related)
+
+
+def _branching(context: Context, goal: Term, effort: int, *terms: Term) -> Theorem:
+    for term in terms:
+        for condition in _conditions(context, term):
+            return split(context, condition, goal, effort)
+    raise Failed
+
+
+def _conditions(context: Context, term: Term) -> Iterator[Term]:
+    """The open conditions, skipping the branches that are not taken."""
+    if not forms.has_branches(term):
+        return
+    if term.op == "ite":
+        condition = term.args[0]
+        yield from _conditions(context, condition)
+        if is_open(context, condition):
+            yield condition
+        else:
+            yield from _conditions(context, term.args[1 if context.find(condition) else 2])
+        return
+    for arg in term.args:
+        yield from _conditions(context, arg)
+    if term.op in ("abs", "min", "max"):
+        condition = le(0, *term.args) if term.op == "abs" else le(*term.args)
+        if is_open(context, condition) and not context.find(le(*condition.args[::-1])):
+            yield condition
+
+
+def by_edges(context: Context, goal: Term, effort: int) -> Theorem:
+    """Split off the cases in which a base is zero or a binomial coefficient is out of range."""
+    edge = need(next((c for c in _edges(context, goal) if is_open(context, c)), None))
+    return split(context, edge, goal, effort)
+
+
+def _edges(context: Context, goal: Term) -> Iterator[Term]:
+    for atom in reversed(forms.atoms(*goal.args)):
+        if atom.op == "pow" and not is_root(atom):
+            base, exponent = atom.args
+            yield lt(0, base) if base.variables or forms.is_opaque(base) else lt(0, exponent)
+            yield le(0, base)
+        elif atom.op == "binomial" and is_whole(atom.args[0] - atom.args[1]):
+            yield le(0, atom.args[1])
+            yield le(atom.args[1], atom.args[0])
+
+
+def by_boundary(context: Context, goal: Term, effort: int) -> Theorem:
+    """Split a face off the domain. The face n = 0 is so often special that it costs no effort."""
+    faces = [fact.conclusion.args[1] for fact in context.base.facts if fact.conclusion.op == "le"]
+    return first(
+        attempt(split, context, lt(0, distance), goal, effort - (distance.op != "integer"))
+        for distance in faces
+        if distance.variables <= goal.variables
+        if (effort > 3 if is_whole(distance) else goal.op == "lt")
+    )
+
+
+def by_unequal(context: Context, goal: Term, effort: int) -> Theorem:
+    """Split a hypothesis p != 0 into its two signs."""
+    for fact in context.facts:
+        polynomial = fact.conclusion.args[1]
+        shared = not goal.variables.isdisjoint(polynomial.variables) or goal is FALSE
+        if fact.conclusion.op == "ne" and shared:
+            for base, _ in forms.factors(polynomial)[1]:
+                for side in (le(0, base), le(base, 0)):
+                    if is_open(context, side):
+                        return split(context, side, goal, effort)
+    raise Failed
+
+
+def by_factor_sign(context: Context, goal: Term, effort: int) -> Theorem:
+    """Split on the sign of the simplest factor."""
+    parts = forms.factors(goal.args[1])[1]
+    need(len(parts) > 1)
+    return split(context, le(0, parts[0][0]), goal, effort - 1)
+
+
+def solution(context: Context, fact: Theorem, eager: bool) -> Theorem | None:
+    """An equation among the facts, solved for an atom. Eagerly, integers stay integers."""
+    polynomial = fact.conclusion.args[1]
+    for atom in sorted(
+        forms.atoms(polynomial), key=lambda a: (not forms.is_opaque(a), a.op != "real")
+    ):
+        if (is_variable(atom) or forms.is_opaque(atom)) and (
+            found := forms.solved_for(polynomial, atom)
+        ):
+            slope, value = found
+            if not eager or atom.op != "integer" or is_whole(value):
+                step = combination(eq(atom, value), (fact.conclusion, -1 / slope))
+                if theorem := attempt(context.close, step, fact, effort=0):
+                    return theorem
+    return None
+
+
+def substituted(context: Context, equation: Theorem, goal: Term, effort: int) -> Theorem:
+    """Prove the goal with the equation's right side put for its left everywhere."""
+    relation = equation.conclusion
+    values = {relation.args[0]: relation.args[1]}
+    origins = {replaced(h, values): h for h in context.ordered}
+    target = replaced(goal, values)
+    inner = context.of(frozenset(origins))
+    need(inner is not context or target is not goal)
+    proof = deepening(inner, target, effort)
+    moved = [h for h in inner.ordered if h in proof.hypotheses and h not in context.hypotheses]
+    proof = joined(proof, *[restate(h, origins[h], relation) for h in moved])
+    if target is not goal:
+        proof = joined(restate(goal, target, relation), proof)
+    return context.close(proof, equation)
+
+
+def by_substitution(context: Context, goal: Term, effort: int) -> Theorem:
+    """Use an equation among the hypotheses to remove an atom."""
+    written = [assume(h) for h in context.ordered if h.op == "eq" and _defines(*h.args)]
+    solved = (solution(context, f, False) for f in context.facts if f.conclusion.op == "eq")
+    for equation in (*written, *filter(None, solved)):
+        if goal is FALSE or forms.occurs(equation.conclusion.args[0], goal):
+            return substituted(context, equation, goal, effort)
+    raise Failed
+
+
+def _defines(left: Term, right: Term) -> bool:
+    return left.op not in ("num", "add", "mul") and not forms.occurs(left, right)
+
+
+def by_contradiction(context: Context, goal: Term, effort: int) -> Theorem:
+    """If no probe meets the hypotheses, try to disprove one of them from the others."""
+    need(not any(map(context.admits, context.probes)) or goal is FALSE)
+    for given in reversed(context.ordered):
+        if given.op in ("lt", "le", "eq", "ne") and given not in context.base.hypotheses:
+            others = context.of(context.hypotheses - {given})
+            if denial := others.find(opposite(given), effort - 1):
+                return from_contradiction(goal, context.close(_clash(given), denial))
+    raise Failed
+
+
+def _clash(comparison: Term) -> Theorem:
+    """A contradiction from a comparison and its opposite."""
+    if comparison.op in ("lt", "le"):
+        return combination(FALSE, (comparison,), (opposite(comparison),))
+    equal, unequal = sorted((comparison, opposite(comparison)), key=lambda c: c.op)
+    zero = combination(build("ne", 0, 0), (unequal,), (equal, -ONE))
+    return joined(by_signs(FALSE, ZERO, zero.conclusion), zero)

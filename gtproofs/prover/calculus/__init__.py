@@ -1,0 +1,1 @@
+"""Derivatives, behaviour at the ends of a range, and induction."""

@@ -1,0 +1,1 @@
+"""Certificates that a polynomial is not negative."""

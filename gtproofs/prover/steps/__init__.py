@@ -1,0 +1,1 @@
+"""One step of a derivation, from what it cites."""

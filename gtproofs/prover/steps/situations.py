@@ -1,0 +1,242 @@
+"""What is known at one point of a derivation, and what follows from it by arithmetic alone."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from gtproofs.kernel import accrual, bounded, sampling
+from gtproofs.kernel.algebra import gap, identity
+from gtproofs.kernel.definedness import branch, defined_by_parts, evaluated_parts, presupposed
+from gtproofs.kernel.logic import cases, replaced, restate
+from gtproofs.kernel.terms import (
+    COMPARISONS,
+    RANDOM,
+    RELATIONS,
+    ZERO,
+    Term,
+    defined,
+    opposite,
+)
+from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
+from gtproofs.prover.forms import collected, is_linear, is_rational
+from gtproofs.prover.search import Stuck
+from gtproofs.prover.steps.abstraction import by_arithmetic, linked_to, searched, shared_blocks
+from gtproofs.prover.steps.additions import additions
+from gtproofs.prover.steps.decay import by_decay
+from gtproofs.prover.steps.totals import LEAVES, atoms, guarded_choice
+
+STEP_SECONDS = 10.0
+OUTLINE_SECONDS = 1.0
+GUESS_SECONDS = 2.0  # for a question whose answer may well be no
+
+
+@dataclass(frozen=True)
+class Situation:
+    hypotheses: tuple[Term, ...]
+    known: tuple[Theorem, ...] = ()  # each rests on those hypotheses alone
+    patience: float = STEP_SECONDS  # no one search takes longer
+
+    @property
+    def relations(self) -> tuple[Term, ...]:
+        return tuple(dict.fromkeys([*self.hypotheses, *[fact.conclusion for fact in self.known]]))
+
+    def assuming(self, *relations: Term) -> Situation:
+        return replace(self, hypotheses=tuple(dict.fromkeys(self.hypotheses + relations)))
+
+    def knowing(self, *theorems: Theorem) -> Situation:
+        return replace(self, known=self.known + tuple(map(self.discharged, theorems)))
+
+    def for_every(self, binder: Term, variables: tuple[Term, ...], support_only: bool) -> Situation:
+        """The situation inside a total: what is known of one sample does not hold of them all."""
+        kept = self.hypotheses
+        if binder.op == "expect":
+            kept = tuple(h for h in kept if not h.random)
+        known = tuple(fact for fact in self.known if fact.hypotheses.issubset(kept))
+        return Situation(kept, known, self.patience).assuming(
+            *bounded.range_of(binder, variables, support_only)
+        )
+
+    def discharged(self, theorem: Theorem, seconds: float = STEP_SECONDS) -> Theorem:
+        """The theorem with each hypothesis that is not one of ours proved."""
+        open_ = sorted(theorem.hypotheses.difference(self.hypotheses), key=hash)
+        return cut(theorem, *[self.prove(h, seconds) for h in open_]) if open_ else theorem
+
+    def decide(self, comparison: Term) -> bool | None:
+        """Whether the comparison holds throughout, fails throughout, or (None) neither is shown."""
+        if opposite(comparison) in self.hypotheses:
+            return False
+        # A needless split costs less than a long search through relations of a harder kind.
+        kind = _easy_kind(comparison)
+        for outcome, case in ((True, comparison), (False, opposite(comparison))):
+            if self._from_kind(kind, case) if kind else self.suggests(case):
+                return outcome
+        return None
+
+    def _from_kind(self, kind: Callable[[Term], bool], goal: Term) -> Theorem | None:
+        result = searched(goal, tuple(filter(kind, self.relations)), GUESS_SECONDS)
+        return None if isinstance(result, str) else self.discharged(result)
+
+    def suggests(self, goal: Term) -> Theorem | None:
+        try:
+            return self.prove(goal, GUESS_SECONDS)
+        except Stuck:
+            return None
+
+    def prove(self, goal: Term, seconds: float = STEP_SECONDS) -> Theorem:
+        """Prove a goal with its atoms read as unknown numbers. Raises Stuck."""
+        if goal in self.hypotheses:
+            return assume(goal)
+        if known := next((fact for fact in self.known if fact.conclusion is goal), None):
+            return known
+        if goal.op == "defined" and (theorem := self._presupposed(goal.args[0])):
+            return theorem
+        if goal.op == "defined" and atoms(goal) == goal.args:
+            return self._atom_defined(goal.args[0])
+        kind = _easy_kind(goal)
+        if kind and (theorem := self._from_kind(kind, goal)):
+            return theorem
+        if goal.op == "eq" and goal.random and collected(gap(goal)) is ZERO:
+            return self.discharged(identity(*goal.args), seconds)
+        if goal.op == "law":
+            raise Stuck(f"it is not known that {goal}")
+        if goal.op == "defined" and (choice := guarded_choice(goal)):
+            return self._defined_by_branch(goal, choice)
+        if goal.op == "defined" and _is_indicator(goal.args[0]):
+            return self.joined(goal.args[0].args[0], *_branches_defined(goal.args[0]))
+        if goal.op == "defined" and atoms(goal):
+            theorem = defined_by_parts(goal.args[0])
+            if goal not in theorem.hypotheses:
+                return self.discharged(theorem, seconds)
+        if theorem := (not kind and self._by_adding(goal)) or self._by_taken_branch(goal, seconds):
+            return theorem
+        plain = tuple(h for h in self.hypotheses if not _branches_apart(h, goal))
+        if len(plain) < len(self.hypotheses):
+            with suppress(Stuck):
+                stated = tuple(fact.conclusion for fact in self.known)
+                lighter = Situation((*plain, *[r for r in stated if not _branches_apart(r, goal)]))
+                return self.discharged(lighter.prove(goal, min(seconds, GUESS_SECONDS)))
+        with suppress(Stuck, Refused):
+            if decayed := by_decay(goal, lambda part: self._by_search(part, OUTLINE_SECONDS)):
+                return self.discharged(decayed)
+        return self._by_search(goal, seconds)
+
+    def _by_search(self, goal: Term, seconds: float) -> Theorem:
+        situation = self._with_ranges(goal)
+        relations = linked_to(goal, situation.relations)
+        if blocks := shared_blocks(goal, relations):
+            with suppress(Stuck):
+                outline = by_arithmetic(goal, relations, blocks, OUTLINE_SECONDS)
+                return situation.discharged(outline)
+        return situation.discharged(by_arithmetic(goal, relations, (), min(seconds, self.patience)))
+
+    def joined(self, comparison: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
+        return self.discharged(cases(comparison, if_true, if_false))
+
+    def restated(self, goal: Term, theorem: Theorem, equations: Iterable[Theorem]) -> Theorem:
+        """The goal, from a theorem that states it with the equations' right sides put in."""
+        used = tuple(equations)
+        stated = restate(goal, theorem.conclusion, *[equation.conclusion for equation in used])
+        return cut(stated, theorem, *used)
+
+    def _by_adding(self, goal: Term) -> Theorem | None:
+        """The commonest step: the goal adds up the cited facts."""
+        cited = [fact.conclusion for fact in self.known]
+        bare = replace(self, known=())  # the search for a multiplier's sign must not come back here
+        for added in additions(goal, cited):
+            with suppress(Stuck):
+                signs = [h for h in added.hypotheses if h.op in COMPARISONS and h not in cited]
+                proofs = [(self if _easy_kind(h) else bare).prove(h, GUESS_SECONDS) for h in signs]
+                return self.discharged(cut(added, *proofs))
+        return None
+
+    def _by_taken_branch(self, goal: Term, seconds: float) -> Theorem | None:
+        """Drop the branches that the linear hypotheses rule out, which the search would study."""
+        mentioned = frozenset().union(*map(evaluated_parts, self.relations))
+        parts = sorted(evaluated_parts(goal) - mentioned, key=hash) if goal.op != "defined" else ()
+        choices = [part for part in parts if part.op == "ite" and is_linear(part.args[0])]
+        for choice in choices:
+            if (taken := self.decide(choice.args[0])) is not None:
+                equation = self.discharged(branch(choice, taken))
+                simpler = replaced(goal, {choice: equation.conclusion.args[1]})
+                return self.restated(goal, self.prove(simpler, seconds), [equation])
+        if not choices or self.known:
+            return None
+        condition = choices[0].args[0]
+        sides = (self.assuming(case) for case in (condition, opposite(condition)))
+        return self.joined(condition, *[side.prove(goal, seconds) for side in sides])
+
+    def _with_ranges(self, goal: Term) -> Situation:
+        rules = (sampling.not_negative, sampling.within_sample)
+        ranges = [rule(atom) for atom in atoms(goal) if atom.op in RANDOM for rule in rules]
+        return self.knowing(*[fact for fact in ranges if fact.conclusion not in self.relations])
+
+    def _defined_by_branch(self, goal: Term, choice: Term) -> Theorem:
+        """Only the branch that is taken need be defined."""
+        condition = choice.args[0]
+        taken = self.decide(condition)
+        if taken is None:
+            sides = (self.assuming(case) for case in (condition, opposite(condition)))
+            return self.joined(condition, *[side.prove(goal) for side in sides])
+        value = self.discharged(branch(choice, taken))
+        rest = self.prove(replaced(goal, {choice: value.conclusion.args[1]}))
+        return self.restated(goal, rest, [value])
+
+    def _presupposed(self, term: Term) -> Theorem | None:
+        for relation in self.relations:
+            if term in evaluated_parts(relation):
+                return self.discharged(presupposed(relation, term, defined(term)))
+        return None
+
+    def _atom_defined(self, atom: Term) -> Theorem:
+        earlier = _defined_before(atom)
+        if found := next((t for t in earlier if t.hypotheses.issubset(self.hypotheses)), None):
+            return found
+        try:
+            if atom.op == "feature":
+                theorem = accrual.defined_feature(atom)
+            elif atom.op in LEAVES:
+                theorem = bounded.defined_atom(atom)
+            else:
+                variables = bounded.bound_variables(atom, *self.relations)
+                inside = self.for_every(atom, variables, support_only=False)
+                body = inside.prove(defined(bounded.opened(atom, variables)))
+                theorem = bounded.bounded_body(atom, variables, body)
+        except Refused as refusal:
+            raise Stuck(f"{atom} may be undefined ({refusal})") from None
+        earlier.append(self.discharged(theorem))
+        return earlier[-1]
+
+
+@lru_cache(maxsize=10_000)
+def _defined_before(atom: Term) -> list[Theorem]:
+    """Proofs that the atom is defined, under various hypotheses; callers add to the list."""
+    return []
+
+
+def _is_indicator(term: Term) -> bool:
+    return term.op == "ite" and all(value.op == "num" for value in term.args[1:])
+
+
+def _branches_defined(choice: Term) -> list[Theorem]:
+    """That the choice is defined, where its condition holds and where it fails."""
+    values = (branch(choice, taken) for taken in (True, False))
+    return [cut(presupposed(v.conclusion, choice, defined(choice)), v) for v in values]
+
+
+def _branches_apart(relation: Term, goal: Term) -> bool:
+    """Whether the relation has cases that the goal lacks. The search would try each of them."""
+    choices = {part for part in evaluated_parts(relation) if part.op in ("min", "max", "ite")}
+    return not choices <= evaluated_parts(goal)
+
+
+def _is_rational(term: Term) -> bool:
+    if term.op in COMPARISONS:
+        return all(map(_is_rational, term.args))
+    return term.op not in RELATIONS and is_rational(term)
+
+
+def _easy_kind(relation: Term) -> Callable[[Term], bool] | None:
+    return next((kind for kind in (is_linear, _is_rational) if kind(relation)), None)

@@ -1,0 +1,117 @@
+"""The shape of a term in its totals: the sums, means and suprema that arithmetic cannot open."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from gtproofs.kernel.terms import BINDERS, ONE, RANDOM, ZERO, Term, add, is_natural, mul
+
+TOTALS = (*BINDERS, "expect")
+LEAVES = (*RANDOM, "call", "feature")
+Linear = dict[Term, Term]  # each total's coefficient; the constant is that of ONE
+Polynomial = dict[tuple[Term, ...], Term]
+
+
+@lru_cache(maxsize=100_000)
+def atoms(term: Term) -> tuple[Term, ...]:
+    """The outermost totals, counts, masses and named functions, from left to right."""
+    if term.op in TOTALS or term.op in LEAVES:
+        return (term,)
+    return tuple(dict.fromkeys(atom for arg in term.args for atom in atoms(arg)))
+
+
+def totals(*terms: Term) -> list[Term]:
+    return list(dict.fromkeys(a for term in terms for a in atoms(term) if a.op in TOTALS))
+
+
+def guarded_choice(term: Term) -> Term | None:
+    """An `ite` with an atom in a branch, where alone that atom need be defined."""
+    if term.op == "ite" and (any(map(atoms, term.args[1:])) or _is_arbitrary(term.args[0])):
+        return term
+    if term.op in TOTALS or term.op in LEAVES or not atoms(term):
+        return None
+    return next(filter(None, map(guarded_choice, term.args)), None)
+
+
+def _is_arbitrary(condition: Term) -> bool:
+    """Whether an arbitrary function decides it, so that only a case split can help."""
+    return not condition.random and any(side.op == "call" for side in condition.args)
+
+
+def linear_form(relation: Term) -> Linear:
+    """Right side minus left, by its totals. What is not linear in them joins the constant."""
+    addends: dict[Term, list[Term]] = {ONE: []}
+
+    def collect(term: Term, scale: Term) -> None:
+        holders = [arg for arg in term.args if totals(arg)]
+        if term.op == "add" and holders:
+            for arg in term.args:
+                collect(arg, scale)
+        elif term.op == "mul" and len(holders) == 1:
+            collect(holders[0], mul(scale, *[arg for arg in term.args if arg is not holders[0]]))
+        else:
+            key, value = (term, scale) if term.op in TOTALS else (ONE, scale * term)
+            known = addends.setdefault(key, [])
+            if -value in known:
+                known.remove(-value)
+            else:
+                known.append(value)
+
+    collect(relation.args[0], -ONE)
+    collect(relation.args[1], ONE)
+    sums = {key: add(*values) for key, values in addends.items()}
+    return {key: value for key, value in sums.items() if key is ONE or value is not ZERO}
+
+
+def coefficient(term: Term, part: Term) -> Term | None:
+    """What multiplies `part` in `term`, going by its form alone; None if it is not in sight."""
+    if term is part and part.op != "num":
+        return ONE
+    if term.op == "add":
+        found = [c for arg in term.args if (c := coefficient(arg, part))]
+        return add(*found) if found else None
+    if term.op != "mul":
+        return None
+    rest = list(term.args)
+    if part.op == "mul" and all(f in rest or (f.op == "num" and f is not ZERO) for f in part.args):
+        for factor in part.args:
+            rest = [*rest, 1 / factor] if factor.op == "num" else _without(rest, factor)
+        return mul(*rest)
+    inner = ((arg, c) for arg in rest if (c := coefficient(arg, part)))
+    return next((mul(c, *_without(rest, arg)) for arg, c in inner), None)
+
+
+def _without(factors: list[Term], factor: Term) -> list[Term]:
+    place = factors.index(factor) if factor in factors else len(factors)
+    return factors[:place] + factors[place + 1 :]
+
+
+def quadratic_form(term: Term, branch: Callable[[Term], Term]) -> Polynomial | None:
+    """The term as a polynomial of degree at most 2 in its counts and masses, if it is one.
+
+    `branch` resolves an `ite` whose condition does not depend on the sample.
+    """
+    if not term.random:
+        return {(): term}
+    if term.op in RANDOM:
+        return {(term,): ONE}
+    if term.op == "ite" and not term.args[0].random:
+        return quadratic_form(branch(term), branch)
+    if term.op == "pow" and is_natural(term.args[1]) and term.args[1].data <= 2:
+        operands = term.args[:1] * int(term.args[1].data.p)
+    elif term.op in ("add", "mul"):
+        operands = term.args
+    else:
+        return None
+    result: Polynomial = {} if term.op == "add" else {(): ONE}
+    for operand in operands:
+        if (form := quadratic_form(operand, branch)) is None:
+            return None
+        if term.op == "add":
+            entries = [*result.items(), *form.items()]
+        else:
+            entries = [(a + b, x * y) for a, x in result.items() for b, y in form.items()]
+        result = {}
+        for factors, coefficient in entries:
+            key = tuple(sorted(factors, key=hash))
+            result[key] = result.get(key, ZERO) + coefficient
+    return result if all(len(factors) <= 2 for factors in result) else None

@@ -1,0 +1,1 @@
+"""Bounds on boxes, in interval and ball arithmetic."""

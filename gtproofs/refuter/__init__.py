@@ -1,0 +1,1 @@
+"""The untrusted search for counterexamples; the kernel confirms what it finds."""

@@ -1,0 +1,1 @@
+"""Terms and numbers as the user reads them."""

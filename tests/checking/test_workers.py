@@ -1,0 +1,127 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import gtproofs
+from gtproofs import InputError
+from gtproofs.checking.scheduling import Schedule
+from gtproofs.checking.targets import select
+
+TRUE = "claim('{}', '', Le(0, x**2))\n"
+
+
+def test_a_hang_or_crash_costs_only_its_own_claim_and_those_that_cite_it(derivation):
+    file = derivation("""
+        import os, time
+        hangs = claim("hangs", "", Le(0, x**2), proof=lambda proof: time.sleep(600))
+        claim("crashes", "", Le(0, x**2), proof=lambda proof: os._exit(9))
+        claim("greedy", "", Le(0, x**2), proof=lambda proof: bytes(2**50))
+        claim("cites", "", Le(0, x**2), proof=lambda proof: proof.have(Le(0, x**2), "", hangs))
+        claim("sound", "", Le(0, x**2))
+    """)
+    seen = []
+    results = gtproofs.check(file, jobs=2, timeout=3, progress=lambda *news: seen.append(news))
+    assert [result.verdict for result in results] == ["undecided"] * 4 + ["proved"]
+    for result, cause in zip(results, ["3 s", "code 9", "MemoryError", "hangs"], strict=False):
+        assert cause in result.reason
+    assert seen[-1] == (5, 5)
+
+
+def test_a_claim_that_cannot_even_be_printed_is_undecided(derivation):
+    file = derivation("""
+        import os
+        claim("vast", "", Le(0, x**2 + 10**9000), proof=lambda proof: os._exit(1))
+    """)
+    assert gtproofs.check(file)["vast"].verdict == "undecided"
+
+
+@pytest.mark.parametrize("jobs", [0, 1])
+def test_a_mistake_in_a_proof_names_its_line(derivation, jobs):
+    file = derivation("""
+        def steps(proof):
+            proof.have(Le(0, x**2))
+            proof.hvae(Le(0, y**2))
+        claim("mine", "", Le(0, x**2), proof=steps)
+    """)
+    with pytest.raises(InputError, match="mine.py:5: AttributeError"):
+        gtproofs.check(file, jobs=jobs)
+
+
+def run_under_spawn(tmp_path, file, guard):
+    script = tmp_path / "script.py"
+    script.write_text(
+        "import multiprocessing, gtproofs\n"
+        f"if {guard}:\n"
+        "    multiprocessing.set_start_method('spawn', force=True)\n"
+        f"    targets = [{str(file)!r}, 'painsky.prop2']\n"
+        "    spawned = gtproofs.check(*targets, jobs=1)\n"
+        "    print(spawned.ok, spawned == gtproofs.check(*targets, jobs=0))\n"
+    )
+    return subprocess.run([sys.executable, script], capture_output=True, text=True)
+
+
+def test_spawned_workers_give_the_same_results(derivation, tmp_path):
+    done = run_under_spawn(tmp_path, derivation(TRUE.format("a")), "__name__ == '__main__'")
+    assert (done.stdout, done.stderr) == ("True True\n", "")
+
+
+def test_an_unguarded_script_is_told_why_spawning_failed(derivation, tmp_path):
+    done = run_under_spawn(tmp_path, derivation(TRUE.format("a")), "True")
+    assert "a worker could not start" in done.stderr.splitlines()[-1]
+
+
+def is_running(pid):
+    status = Path(f"/proc/{pid}/stat")
+    return status.exists() and status.read_text().rpartition(")")[2].split()[0] != "Z"
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="looks at /proc")
+@pytest.mark.parametrize("interrupt", [True, False])
+def test_no_worker_outlives_ctrl_c_or_a_killed_parent(derivation, tmp_path, interrupt):
+    file = derivation(f"""
+        import os, time
+        def hang(proof):
+            open(os.path.join({str(tmp_path)!r}, f"{{os.getpid()}}.pid"), "w").close()
+            time.sleep(600)
+        for name in "ab":
+            claim(name, "", Le(0, x**2), proof=hang)
+    """)
+    command = [sys.executable, "-m", "gtproofs", "check", file, "--jobs", "2"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as parent:
+        try:
+            wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
+            if interrupt:
+                os.killpg(parent.pid, signal.SIGINT)  # as a terminal does
+                assert parent.wait(30) == 130
+        finally:
+            parent.kill()
+        wait_until(lambda: not any(is_running(path.stem) for path in tmp_path.glob("*.pid")))
+        assert b"Traceback" not in parent.stderr.read()
+
+
+def test_claims_that_share_lemmas_go_to_one_worker_lemmas_first(derivation):
+    file = derivation("""
+        def citing(*lemmas):
+            return lambda proof: proof.have(Le(0, x**2), "", *lemmas)
+        a1, b1 = (claim(name, "", Le(0, x**2)) for name in ("a1", "b1"))
+        a2 = claim("a2", "", Le(0, x**2), proof=citing(a1.at({x: y})))
+        b2 = claim("b2", "", Le(0, x**2), proof=lambda proof: proof.have(Le(0, x**2), "", b1))
+        for name, lemma in [("b3", b2), ("a3", a2), ("a4", a2), ("b4", b1)]:
+            claim(name, "", Le(0, x**2), proof=citing(lemma))
+    """)
+    schedule = Schedule([item.entry for item in select([file]).items])
+    turns = [[schedule.next_for(worker).id for worker in (0, 1)] for _ in range(4)]
+    assert turns == [[f"b{i}", f"a{i}"] for i in (1, 2, 3, 4)]
+    assert schedule.next_for(0) is None
