@@ -9,7 +9,6 @@ from sympy import Rational
 
 from gtproofs.derive import Finding, Flaw, computation
 from gtproofs.occupancy.formulas import L, g, sec42_summand
-from gtproofs.syntax.notation import to_term
 
 _CURVES = range(1, 8)
 _BITS = 40
@@ -20,7 +19,7 @@ _MAXIMA = (
 
 
 def _value(formula: Any) -> arb:
-    return arb(enclose(to_term(formula), {}, 15))
+    return arb(value_at(formula, {}))
 
 
 def _height(n: int, k: int, m: int) -> arb:
