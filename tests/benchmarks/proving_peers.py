@@ -1,11 +1,15 @@
-"""The best use we know of sympy and of Z3 on a statement. Each yields True, False or nothing."""
+"""The best use we know of sympy, Z3 and triples on a statement. Each yields True, False or nothing.
+
+triples is under the GPL and no dependency: run it from an environment of its own.
+"""
 
 from contextlib import suppress
+from importlib import import_module
 
 import sympy
-import z3
 
 from gtproofs.kernel.terms import is_natural, subterms
+from gtproofs.syntax.parsing import parse_statement
 
 _SYMPY = {
     **{op: getattr(sympy, op.capitalize()) for op in ("add", "mul", "pow", "abs", "min", "max")},
@@ -14,6 +18,14 @@ _SYMPY = {
 }
 _SMT = {"add": "+", "mul": "*", "pow": "^", "lt": "<", "le": "<=", "eq": "=", "ne": "distinct"}
 _SMT |= {op: op for op in ("exp", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "abs")}
+
+
+def loaded(name):
+    """The peer, warmed up so that its times leave out its imports."""
+    import_module(name)
+    peer = {"sympy": by_sympy, "z3": by_z3, "triples": by_triples}[name]
+    list(peer(parse_statement("x^4 + y^4 + 2 >= 4*x*y", [], [])))
+    return peer
 
 
 def _in_sympy(term):
@@ -51,8 +63,23 @@ def _sympy_answer(goal, hypotheses):
     return None
 
 
+def by_triples(statement):
+    """It only proves, and reads every inequality as a weak one."""
+    from triples import sum_of_squares
+
+    def gaps(relations, *kinds):
+        return [_in_sympy(r.args[1] - r.args[0]) for r in relations if r.op in kinds]
+
+    known = gaps(statement.hypotheses, "lt", "le"), gaps(statement.hypotheses, "eq")
+    goals = gaps(statement.goals, "lt", "le")
+    if goals and all(sum_of_squares(goal, *known) is not None for goal in goals):
+        yield True
+
+
 def by_z3(statement):
     """Ask for a point of the domain where the claim is false or undefined."""
+    import z3
+
     lines, names, guards = [], {}, {}
     for part in subterms(*statement.goals, *statement.hypotheses):
         names[part] = name = f"t{len(names)}"
