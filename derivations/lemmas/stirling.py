@@ -22,31 +22,17 @@ robbins_upper = claim(
 )
 
 
-def _stirling_lower(proof: Proof) -> None:
-    proof.chain(
-        _stirling,
-        at_most(_stirling * exp(1 / (12 * k + 1))),
-        at_most(factorial(k), "Robbins' bound", robbins_lower),
-    )
-
-
 stirling_lower = claim(
-    "lemma.stirling_lower",
-    "Stirling's lower bound",
-    Le(_stirling, factorial(k)),
-    k >= 1,
-    proof=_stirling_lower,
+    "lemma.stirling_lower", "Stirling's lower bound", Le(_stirling, factorial(k)), k >= 1
 )
 
 
-def _stirling_upper(proof: Proof) -> None:
-    small = proof.have(Le(exp(1 / (12 * k)), exp(Rational(1, 24))), where=k >= 2)
+@stirling_lower.proof
+def _(proof: Proof) -> None:
     proof.chain(
-        factorial(k),
-        at_most(_stirling * exp(1 / (12 * k)), "Robbins' bound", robbins_upper),
-        at_most(_stirling * exp(Rational(1, 24)), "", small),
-        at_most(E * _shape, "compare the constants"),
-        where=k >= 2,
+        _stirling,
+        at_most(_stirling * exp(1 / (12 * k + 1))),
+        at_most(factorial(k), "Robbins' bound", by=robbins_lower),
     )
 
 
@@ -55,19 +41,19 @@ stirling_upper = claim(
     "Stirling's upper bound",
     Le(factorial(k), E * _shape),
     k >= 1,
-    proof=_stirling_upper,
     remark="At k = 1 the two sides are equal.",
 )
 
 
-def _central_upper(proof: Proof) -> None:
-    above = (E * _shape).subs(k, 2 * k)
+@stirling_upper.proof
+def _(proof: Proof) -> None:
+    small = proof.have(Le(exp(1 / (12 * k)), exp(Rational(1, 24))), where=k >= 2)
     proof.chain(
-        binomial(2 * k, k),
-        equals(factorial(2 * k) / factorial(k) ** 2),
-        at_most(above / factorial(k) ** 2, "Stirling above", stirling_upper.at({k: 2 * k})),
-        at_most(above / _stirling**2, "Stirling below", stirling_lower),
-        equals(E / (sqrt(2) * pi) * 4**k / sqrt(k)),
+        factorial(k),
+        at_most(_stirling * exp(1 / (12 * k)), "Robbins' bound", by=robbins_upper),
+        at_most(_stirling * exp(Rational(1, 24)), by=small),
+        at_most(E * _shape, "compare the constants"),
+        where=k >= 2,
     )
 
 
@@ -76,20 +62,18 @@ central_upper = claim(
     "The central binomial coefficient from above",
     Le(binomial(2 * k, k), E / (sqrt(2) * pi) * 4**k / sqrt(k)),
     k >= 1,
-    proof=_central_upper,
 )
 
 
-def _central_lower(proof: Proof) -> None:
-    below = _stirling.subs(k, 2 * k)
+@central_upper.proof
+def _(proof: Proof) -> None:
+    above = (E * _shape).subs(k, 2 * k)
     proof.chain(
-        2 * sqrt(pi) / E**2 * 4**k / sqrt(k),
-        equals(below / (E * _shape) ** 2),
-        at_most(below / factorial(k) ** 2, "Stirling above", stirling_upper),
-        at_most(
-            factorial(2 * k) / factorial(k) ** 2, "Stirling below", stirling_lower.at({k: 2 * k})
-        ),
-        equals(binomial(2 * k, k)),
+        binomial(2 * k, k),
+        equals(factorial(2 * k) / factorial(k) ** 2),
+        at_most(above / factorial(k) ** 2, "Stirling above", by=stirling_upper.at({k: 2 * k})),
+        at_most(above / _stirling**2, "Stirling below", by=stirling_lower),
+        equals(E / (sqrt(2) * pi) * 4**k / sqrt(k)),
     )
 
 
@@ -98,5 +82,18 @@ central_lower = claim(
     "The central binomial coefficient from below",
     Le(2 * sqrt(pi) / E**2 * 4**k / sqrt(k), binomial(2 * k, k)),
     k >= 1,
-    proof=_central_lower,
 )
+
+
+@central_lower.proof
+def _(proof: Proof) -> None:
+    below = _stirling.subs(k, 2 * k)
+    proof.chain(
+        2 * sqrt(pi) / E**2 * 4**k / sqrt(k),
+        equals(below / (E * _shape) ** 2),
+        at_most(below / factorial(k) ** 2, "Stirling above", by=stirling_upper),
+        at_most(
+            factorial(2 * k) / factorial(k) ** 2, "Stirling below", by=stirling_lower.at({k: 2 * k})
+        ),
+        equals(binomial(2 * k, k)),
+    )

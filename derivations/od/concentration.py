@@ -17,31 +17,24 @@ from gtproofs.derive import (
     missing_mass_tail,
 )
 
-
-def _cited(proof: Proof) -> None:
-    tail_bound = by_rule(missing_mass_tail, n, 1, epsilon)
-    proof.chain(
-        shortfall(mean),
-        equals(Probability(Lt(epsilon, missing - mean))),
-        at_most(exp(-n * epsilon**2), "McAllester and Ortiz", tail_bound),
-    )
-
-
 about_mean = claim(
     "od.eq2",
     "Equation (2)",
     Le(shortfall(mean), exp(-n * epsilon**2)),
     [n >= 1, epsilon > 0],
-    proof=_cited,
     remark="The paper cites this, and it is assumed here too, from its reference [2]. It gives"
     " (2) with b = 1 and any a > 1.",
 )
 
 
-def _naive(proof: Proof) -> None:
-    constant = proof.have(Eq(Mean(c), c), "the mean of a constant")
-    proof.have(Eq(Mean(mean), mean), "", constant.at({c: mean}))
-    proof.have(Lt(shortfall(mean), 2 * exp(-n * epsilon**2)), "by (2)", about_mean)
+@about_mean.proof
+def _(proof: Proof) -> None:
+    tail_bound = by_rule(missing_mass_tail, n, 1, epsilon)
+    proof.chain(
+        shortfall(mean),
+        equals(Probability(Lt(epsilon, missing - mean))),
+        at_most(exp(-n * epsilon**2), "McAllester and Ortiz", by=tail_bound),
+    )
 
 
 naive = claim(
@@ -49,23 +42,17 @@ naive = claim(
     "The mean itself is a perfect trivial estimator",
     [Eq(Mean(mean), mean), Lt(shortfall(mean), 2 * exp(-n * epsilon**2))],
     [n >= 1, epsilon > 0],
-    proof=_naive,
 )
 
+
+@naive.proof
+def _(proof: Proof) -> None:
+    constant = proof.have(Eq(Mean(c), c), "the mean of a constant")
+    proof.have(Eq(Mean(mean), mean), by=constant.at({c: mean}))
+    proof.have(Lt(shortfall(mean), 2 * exp(-n * epsilon**2)), "by (2)", by=about_mean)
+
+
 _bound = exp(2 * c - n * epsilon**2)
-
-
-def _zero(proof: Proof) -> None:
-    middle, rest = [epsilon <= 1, n * epsilon > c], epsilon - c / n
-    proof.chain(
-        shortfall(0),
-        at_most(Probability(Lt(mean, missing - rest)), "the mean is at most c/n"),
-        at_most(exp(-n * rest**2), "by (2)", about_mean.at({epsilon: rest})),
-        at_most(_bound, "expand the square"),
-        where=middle,
-    )
-    proof.chain(shortfall(0), at_most(1), at_most(_bound), where=[epsilon <= 1, n * epsilon <= c])
-    proof.chain(shortfall(0), at_most(0, "a mass is at most 1"), at_most(_bound), where=epsilon > 1)
 
 
 zero = claim(
@@ -73,5 +60,18 @@ zero = claim(
     "The estimate 0 concentrates whenever its bias is of order 1/n",
     Le(shortfall(0), _bound),
     [n >= 1, epsilon > 0, c >= 0, Le(mean, c / n)],
-    proof=_zero,
 )
+
+
+@zero.proof
+def _(proof: Proof) -> None:
+    middle, rest = [epsilon <= 1, n * epsilon > c], epsilon - c / n
+    proof.chain(
+        shortfall(0),
+        at_most(Probability(Lt(mean, missing - rest)), "the mean is at most c/n"),
+        at_most(exp(-n * rest**2), "by (2)", by=about_mean.at({epsilon: rest})),
+        at_most(_bound, "expand the square"),
+        where=middle,
+    )
+    proof.chain(shortfall(0), at_most(1), at_most(_bound), where=[epsilon <= 1, n * epsilon <= c])
+    proof.chain(shortfall(0), at_most(0, "a mass is at most 1"), at_most(_bound), where=epsilon > 1)

@@ -38,47 +38,24 @@ _law = [PowerLaw(s), s > 1, s <= 2]
 _rate = 1 - 1 / s
 
 
-def _envelope(proof: Proof) -> None:
-    rate = proof.have(Eq(x**rho, x**_rate))
-    proof.chain(
-        x**rho / 4,
-        equals(x**_rate / 4, "", rate),
-        at_most(x**_rate / (s * 2 ** (s - 1)), "s is at most 2"),
-        at_most(F(x), "", power_laws.envelope),
-    )
-    proof.chain(F(x), at_most(x**_rate / _rate, "", power_laws.envelope), equals(x**rho / rho))
-
-
 envelope = claim(
     "od.thm2.envelope",
     "A power law of rate at most 1/2",
     Le(x**rho / 4, F(x), x**rho / rho),
     [*_law, Eq(rho, _rate), x > 0, x <= 1],
-    proof=_envelope,
 )
 
 
-def _means(proof: Proof) -> None:
-    low, high = 1 / (2 * n), n**-_half
-    likely = proof.have(Le(_half, (1 - low) ** n), "Bernoulli's inequality")
-    accrued = proof.chain(
-        n**-rho / 8, at_most(low**rho / 4), at_most(F(low), "", envelope.at({x: low}))
-    )
+@envelope.proof
+def _(proof: Proof) -> None:
+    rate = proof.have(Eq(x**rho, x**_rate))
     proof.chain(
-        n**-rho / 16,
-        at_most((1 - low) ** n * F(low), "", likely, accrued),
-        at_most(mean, "the Lemma at x = 1/(2n)", lemma.lower.at({x: low})),
+        x**rho / 4,
+        equals(x**_rate / 4, by=rate),
+        at_most(x**_rate / (s * 2 ** (s - 1)), "s is at most 2"),
+        at_most(F(x), by=power_laws.envelope),
     )
-    proof.chain(
-        mean,
-        less_than(
-            (1 - high) ** n + F(high), "the Lemma at y = 1/sqrt(n)", lemma.upper.at({y: high})
-        ),
-        at_most(high + F(high), "", lemma.unseen.at({y: high})),
-        at_most(high + high**rho / rho, "", envelope.at({x: high})),
-        at_most(high**rho + high**rho / rho),
-        at_most(2 * n ** (-rho / 2) / rho),
-    )
+    proof.chain(F(x), at_most(x**_rate / _rate, by=power_laws.envelope), equals(x**rho / rho))
 
 
 means = claim(
@@ -86,9 +63,33 @@ means = claim(
     "The expected missing mass of such a law",
     [Le(n**-rho / 16, mean), Lt(mean, 2 * n ** (-rho / 2) / rho)],
     [*_law, Eq(rho, _rate), rho > 0, rho <= _half, n >= 1],
-    proof=_means,
     remark="These bounds are crude, but hold for every n and keep two such laws apart.",
 )
+
+
+@means.proof
+def _(proof: Proof) -> None:
+    low, high = 1 / (2 * n), n**-_half
+    likely = proof.have(Le(_half, (1 - low) ** n), "Bernoulli's inequality")
+    accrued = proof.chain(
+        n**-rho / 8, at_most(low**rho / 4), at_most(F(low), by=envelope.at({x: low}))
+    )
+    proof.chain(
+        n**-rho / 16,
+        at_most((1 - low) ** n * F(low), by=[likely, accrued]),
+        at_most(mean, "the Lemma at x = 1/(2n)", by=lemma.lower.at({x: low})),
+    )
+    proof.chain(
+        mean,
+        less_than(
+            (1 - high) ** n + F(high), "the Lemma at y = 1/sqrt(n)", by=lemma.upper.at({y: high})
+        ),
+        at_most(high + F(high), by=lemma.unseen.at({y: high})),
+        at_most(high + high**rho / rho, by=envelope.at({x: high})),
+        at_most(high**rho + high**rho / rho),
+        at_most(2 * n ** (-rho / 2) / rho),
+    )
+
 
 _middle, _little, _much = n ** (-t / 8) / 32, 4 * n ** (-t / 4) / t, n ** (-t / 8) / 16
 _large, _small = Le(_middle, estimate), Lt(estimate, _middle)
@@ -107,11 +108,11 @@ def _of_rate(proof: Proof, rate: Any, bound: Any) -> None:
     law = [proof.have(fact) for fact in (s > 1, s <= 2, Eq(rate, _rate))]
     proof.chain(
         upper_rate,
-        equals(_rate, "", law[0], power_laws.rates),
-        equals(rate, "", law[2]),
+        equals(_rate, by=[law[0], power_laws.rates]),
+        equals(rate, by=law[2]),
         less_than(t),
     )
-    proof.have(bound, "", *law, means.at({rho: rate}))
+    proof.have(bound, by=[*law, means.at({rho: rate})])
 
 
 light = claim(
@@ -119,16 +120,26 @@ light = claim(
     "The power law of rate t/2",
     [Lt(upper_rate, t), Lt(mean, _little)],
     [*_sizes, PowerLaw(s), Eq(s, 2 / (2 - t))],
-    proof=lambda proof: _of_rate(proof, t / 2, Lt(mean, _little)),
 )
+
+
+@light.proof
+def _(proof: Proof) -> None:
+    _of_rate(proof, t / 2, Lt(mean, _little))
+
 
 heavy = claim(
     "od.thm2.heavy",
     "The power law of rate t/8",
     [Lt(upper_rate, t), Le(_much, mean)],
     [*_sizes, PowerLaw(s), Eq(s, 8 / (8 - t))],
-    proof=lambda proof: _of_rate(proof, t / 8, Le(_much, mean)),
 )
+
+
+@heavy.proof
+def _(proof: Proof) -> None:
+    _of_rate(proof, t / 8, Le(_much, mean))
+
 
 distance = claim(
     "od.thm2.distance",
@@ -137,7 +148,16 @@ distance = claim(
 )
 
 
-def _separation(proof: Proof) -> None:
+separation = claim(
+    "od.thm2.separation",
+    "No number is close to the means of both laws",
+    [Lt(upper_rate, t), Lt(_middle - _little, error)],
+    [*_sizes, PowerLaw(_exponent)],
+)
+
+
+@separation.proof
+def _(proof: Proof) -> None:
     apart, lighter, heavier = (
         distance.at({x: mean}),
         light.at({s: _exponent}),
@@ -149,8 +169,8 @@ def _separation(proof: Proof) -> None:
     over = proof.chain(
         _middle - _little,
         at_most(estimate - _little),
-        less_than(estimate - mean, "", first, lighter),
-        at_most(error, "", apart),
+        less_than(estimate - mean, by=[first, lighter]),
+        at_most(error, by=apart),
         where=_large,
     )
     second = proof.have(
@@ -159,25 +179,17 @@ def _separation(proof: Proof) -> None:
     under = proof.chain(
         _middle - _little,
         less_than(_much - estimate),
-        at_most(mean - estimate, "", second, heavier),
-        at_most(error, "", apart),
+        at_most(mean - estimate, by=[second, heavier]),
+        at_most(error, by=apart),
         where=_small,
     )
-    proof.have(Lt(_middle - _little, error), "in both cases", over, under)
+    proof.have(Lt(_middle - _little, error), "in both cases", by=[over, under])
     rates = (
-        proof.have(Lt(upper_rate, t), "", first, lighter, where=_large),
-        proof.have(Lt(upper_rate, t), "", second, heavier, where=_small),
+        proof.have(Lt(upper_rate, t), by=[first, lighter], where=_large),
+        proof.have(Lt(upper_rate, t), by=[second, heavier], where=_small),
     )
-    proof.have(Lt(upper_rate, t), "in both cases", *rates)
+    proof.have(Lt(upper_rate, t), "in both cases", by=rates)
 
-
-separation = claim(
-    "od.thm2.separation",
-    "No number is close to the means of both laws",
-    [Lt(upper_rate, t), Lt(_middle - _little, error)],
-    [*_sizes, PowerLaw(_exponent)],
-    proof=_separation,
-)
 
 n_4 = define("n_4", [t, C], (256 / t + 64 * C) ** (8 / t), r"n_4\left(#1, #2\right)")
 
@@ -188,16 +200,6 @@ root = claim(
     Lt(a, n ** (t / 8)),
     [a > 0, t > 0, n >= 1, Lt(a ** (8 / t), n)],
 )
-
-
-def _margin(proof: Proof) -> None:
-    rest = proof.have(Le(_little, _middle / 2))
-    proof.chain(
-        C * n**-r,
-        at_most(C * n ** (-t / 4), "", slower),
-        less_than(_middle / 2),
-        at_most(_middle - _little, "", rest),
-    )
 
 
 slower = claim(
@@ -212,16 +214,17 @@ margin = claim(
     "That distance exceeds every multiple of n^(-r)",
     Lt(C * n**-r, _middle - _little),
     [*_sizes, t <= r, C > 0, Lt(256 / t + 64 * C, n ** (t / 8))],
-    proof=_margin,
 )
 
 
-def _converse(proof: Proof) -> None:
-    proof.chain(upper_rate, less_than(t, "", separation), at_most(r))
+@margin.proof
+def _(proof: Proof) -> None:
+    rest = proof.have(Le(_little, _middle / 2))
     proof.chain(
         C * n**-r,
-        less_than(_middle - _little, "n is past n_4", root.at({a: 256 / t + 64 * C}), margin),
-        less_than(error, "the law is chosen far from the estimate", separation),
+        at_most(C * n ** (-t / 4), by=slower),
+        less_than(_middle / 2),
+        at_most(_middle - _little, by=rest),
     )
 
 
@@ -230,7 +233,6 @@ converse = claim(
     "Theorem 2, converse",
     [Lt(upper_rate, r), Lt(C * n**-r, error)],
     [t > 0, t <= 1, t <= r, PowerLaw(_exponent), C > 0, n >= 1, Lt(n_4(t, C), n)],
-    proof=_converse,
     remark="Mhat is the value of any trivial estimator at n, and t may be taken as min(r, 1). The"
     " exponent s* takes only two values, which depend on t alone, and the choice between them"
     " does not depend on C. One of the two laws is therefore chosen for infinitely many n, and"
@@ -238,3 +240,13 @@ converse = claim(
     " step made outside the kernel. The printed proof has two gaps, both easily closed: see"
     " od.thm2.conditions and od.thm2.bigO.",
 )
+
+
+@converse.proof
+def _(proof: Proof) -> None:
+    proof.chain(upper_rate, less_than(t, by=separation), at_most(r))
+    proof.chain(
+        C * n**-r,
+        less_than(_middle - _little, "n is past n_4", by=[root.at({a: 256 / t + 64 * C}), margin]),
+        less_than(error, "the law is chosen far from the estimate", by=separation),
+    )

@@ -49,21 +49,15 @@ conditions = claim(
     "The last step in the proof of the converse, corrected",
     Lt(n**-r, _margin / n**r),
     [*_order, n ** (r - s) > 2],
-    proof=lambda proof: proof.have(Lt(1, _margin), "a product of factors above 2 and above 1"),
 )
 
+
+@conditions.proof
+def _(proof: Proof) -> None:
+    proof.have(Lt(1, _margin), "a product of factors above 2 and above 1")
+
+
 C_heavy, light_mean, heavy_mean = reals("C' mu mu'")
-
-
-def _constants(proof: Proof) -> None:
-    bracket = proof.have(Lt(C + C_heavy, _margin + 1), "the second factor exceeds 1")
-    proof.chain(
-        C * n**-r,
-        less_than((_margin + 1 - C_heavy) * n**-r, "", bracket),
-        equals(n**-t - n**-s - C_heavy * n**-r),
-        less_than(heavy_mean - light_mean - C_heavy * n**-r, "the bounds on the two means"),
-        at_most(estimate - light_mean, "the bias under P'"),
-    )
 
 
 constants = claim(
@@ -77,7 +71,6 @@ constants = claim(
         Lt(light_mean, n**-s),
         Le(heavy_mean - estimate, C_heavy * n**-r),
     ],
-    proof=_constants,
     finding=Finding(
         Flaw.GAP,
         "The proof reads 'bias of order n^(-r)' as 'bias below n^(-r)', without the constant"
@@ -88,3 +81,15 @@ constants = claim(
     ),
     remark="Here mu and mu' are the expected missing masses under P and P'.",
 )
+
+
+@constants.proof
+def _(proof: Proof) -> None:
+    bracket = proof.have(Lt(C + C_heavy, _margin + 1), "the second factor exceeds 1")
+    proof.chain(
+        C * n**-r,
+        less_than((_margin + 1 - C_heavy) * n**-r, by=bracket),
+        equals(n**-t - n**-s - C_heavy * n**-r),
+        less_than(heavy_mean - light_mean - C_heavy * n**-r, "the bounds on the two means"),
+        at_most(estimate - light_mean, "the bias under P'"),
+    )

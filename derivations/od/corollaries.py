@@ -52,23 +52,11 @@ from gtproofs.derive import (
 _bias = Abs(1 / n - mean, evaluate=False)
 
 
-def _first(proof: Proof) -> None:
-    forward = theorem2.forward.at({r: 1})
-    proof.have(Le(_bias, 1 / n), "Theorem 2 with r = 1", forward)
-    small = proof.have(Le(mean, 1 / n), "Theorem 2 with r = 1", forward)
-    proof.chain(
-        shortfall(1 / n),
-        at_most(shortfall(mean), "the first event lies within the second", small),
-        at_most(exp(-n * epsilon**2), "by (2)", concentration.about_mean),
-    )
-
-
 first = claim(
     "od.cor1",
     "The first corollary",
     [Le(_bias, 1 / n), Le(shortfall(1 / n), exp(-n * epsilon**2))],
     [lower_rate_exceeds(1), n >= 1, Lt(n_forward(1), n), epsilon > 0],
-    proof=_first,
     finding=Finding(
         Flaw.GAP,
         "Only distributions of finite support have both accrual rates above 1 (od.rate.le1),"
@@ -84,15 +72,15 @@ first = claim(
 )
 
 
-def _zero_bias(proof: Proof) -> None:
-    least = by_definition("least probability")
-    finite = proof.have(Lt(0, p_min), "the support is finite", above_one)
+@first.proof
+def _(proof: Proof) -> None:
+    forward = theorem2.forward.at({r: 1})
+    proof.have(Le(_bias, 1 / n), "Theorem 2 with r = 1", by=forward)
+    small = proof.have(Le(mean, 1 / n), "Theorem 2 with r = 1", by=forward)
     proof.chain(
-        mean,
-        equals(SymbolSum(pu * (1 - pu) ** n), "", lemma.expectation),
-        at_most((1 - p_min) ** n + SymbolSum(pu * Indicator(pu < p_min)), "", *least[:2]),
-        equals((1 - p_min) ** n, "no symbol is rarer than p_min", *least),
-        at_most(1 / (n * p_min), "", finite, *least, lemma.unseen.at({y: p_min})),
+        shortfall(1 / n),
+        at_most(shortfall(mean), "the first event lies within the second", by=small),
+        at_most(exp(-n * epsilon**2), "by (2)", by=concentration.about_mean),
     )
 
 
@@ -101,26 +89,19 @@ zero_bias = claim(
     "The estimate 0 then has bias of order 1/n",
     Le(mean, 1 / (n * p_min)),
     [lower_rate_exceeds(1), n >= 1],
-    proof=_zero_bias,
 )
 
 
-def _zero_concentrates(proof: Proof) -> None:
-    half = Rational(1, 2)
-    small = proof.chain(
-        Mean(Mass(j, 0)),
-        equals(half**j, "on a fair coin", lemma.expectation.at({n: j})),
-        at_most(2 / j, "", lemma.unseen.at({y: half, n: j})),
-    )
+@zero_bias.proof
+def _(proof: Proof) -> None:
+    least = by_definition("least probability")
+    finite = proof.have(Lt(0, p_min), "the support is finite", by=above_one)
     proof.chain(
-        Probability(Lt(0, Mass(j, 0) - exp(t))),
-        at_most(
-            exp(4 - j * exp(t) ** 2),
-            "",
-            small,
-            concentration.zero.at({c: 2, n: j, epsilon: exp(t)}),
-        ),
-        less_than(exp(5) * exp(-j * exp(t) ** 2)),
+        mean,
+        equals(SymbolSum(pu * (1 - pu) ** n), by=lemma.expectation),
+        at_most((1 - p_min) ** n + SymbolSum(pu * Indicator(pu < p_min)), by=least[:2]),
+        equals((1 - p_min) ** n, "no symbol is rarer than p_min", by=least),
+        at_most(1 / (n * p_min), by=[finite, *least, lemma.unseen.at({y: p_min})]),
     )
 
 
@@ -139,8 +120,26 @@ zero_printed = erratum(
         " the corollary applies; the remark may have meant constants that do not.",
     ),
     witness=Family(j, {n: j, epsilon: exp(t), a: exp(5), b: 1}, law=Uniform(2)),
-    proof=_zero_concentrates,
 )
+
+
+@zero_printed.proof
+def _(proof: Proof) -> None:
+    half = Rational(1, 2)
+    small = proof.chain(
+        Mean(Mass(j, 0)),
+        equals(half**j, "on a fair coin", by=lemma.expectation.at({n: j})),
+        at_most(2 / j, by=lemma.unseen.at({y: half, n: j})),
+    )
+    proof.chain(
+        Probability(Lt(0, Mass(j, 0) - exp(t))),
+        at_most(
+            exp(4 - j * exp(t) ** 2),
+            by=[small, concentration.zero.at({c: 2, n: j, epsilon: exp(t)})],
+        ),
+        less_than(exp(5) * exp(-j * exp(t) ** 2)),
+    )
+
 
 _zero_bound = exp(2 / p_min - n * epsilon**2)
 
@@ -149,19 +148,16 @@ zero_concentration = claim(
     "The estimate 0 concentrates too",
     Le(shortfall(0), _zero_bound),
     [lower_rate_exceeds(1), n >= 1, epsilon > 0],
-    proof=lambda proof: proof.have(
-        Le(shortfall(0), _zero_bound),
-        "its bias is of order 1/n",
-        above_one,
-        zero_bias,
-        concentration.zero.at({c: 1 / p_min}),
-    ),
 )
 
 
-def _second(proof: Proof) -> None:
-    for relation in (Lt(upper_rate, 1), Lt(C / n, error)):
-        proof.have(relation, "the converse with r = 1", converse.at({r: 1, t: 1}))
+@zero_concentration.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        Le(shortfall(0), _zero_bound),
+        "its bias is of order 1/n",
+        by=[above_one, zero_bias, concentration.zero.at({c: 1 / p_min})],
+    )
 
 
 second = claim(
@@ -169,11 +165,17 @@ second = claim(
     "The second corollary",
     [Lt(upper_rate, 1), Lt(C / n, error)],
     [PowerLaw(opponent(1, n, estimate)), C > 0, n >= 1, Lt(n_4(1, C), n)],
-    proof=_second,
     remark="The two laws are the power laws of exponents 2 and 8/7. As in od.thm2.converse, on one"
     " of them a given trivial estimator has no bias of order 1/n, while Good-Turing's bias is at"
     " most 1/n on both.",
 )
+
+
+@second.proof
+def _(proof: Proof) -> None:
+    for relation in (Lt(upper_rate, 1), Lt(C / n, error)):
+        proof.have(relation, "the converse with r = 1", by=converse.at({r: 1, t: 1}))
+
 
 heavy_printed = erratum(
     "od.heavy",
@@ -187,16 +189,23 @@ heavy_printed = erratum(
         "Read 'below one', as in section II. The paper's own power law has rate 1/2.",
     ),
     witness=Family(j, {s: j + 1}, law=PowerLaw(j + 1)),
-    proof=lambda proof: proof.have(
-        Le(upper_rate, 1), "the rate is 1 - 1/s", power_laws.rates.at({s: j + 1})
-    ),
 )
+
+
+@heavy_printed.proof
+def _(proof: Proof) -> None:
+    proof.have(Le(upper_rate, 1), "the rate is 1 - 1/s", by=power_laws.rates.at({s: j + 1}))
+
 
 heavy = claim(
     "od.heavy.corrected",
     "Power laws have rates below one",
     Lt(upper_rate, 1),
     [PowerLaw(s), s > 1],
-    proof=lambda proof: proof.have(Lt(upper_rate, 1), "the rate is 1 - 1/s", power_laws.rates),
     remark="Conversely, a rate below one forces a heavy tail: see od.taxonomy.sub.corrected.",
 )
+
+
+@heavy.proof
+def _(proof: Proof) -> None:
+    proof.have(Lt(upper_rate, 1), "the rate is 1 - 1/s", by=power_laws.rates)

@@ -26,36 +26,21 @@ _place = rank(x)
 _ranking = (*by_definition("rank", x), *by_definition("geometric", q, _place))
 
 
-def _ceiling(proof: Proof) -> None:
-    proof.chain(
-        F(x),
-        equals(ranked(_place) / q, "a geometric series", *_ranking),
-        at_most(x / q, "", *_ranking),
-    )
-
-
 ceiling = claim(
     "od.ex.geometric.upper",
     "The geometric accrual function from above",
     Le(F(x), x / q),
     [*_law, x > 0],
-    proof=_ceiling,
 )
 
 
-def _floor(proof: Proof) -> None:
-    series = proof.have(Eq(F(x), (1 - q) ** (_place - 1)), "a geometric series", *_ranking)
-    first = proof.have(Le(1, _place), "", *_ranking)
-    floor = Lt((1 - q) * x / q, F(x))
-    proof.have(floor, "every symbol is counted", first, series, where=Le(_place, 1))
-    before = proof.have(
-        Lt(x, (1 - q) ** (_place - 2) * q),
-        "the symbol before is not counted",
-        *by_definition("before the rank", x),
-        *by_definition("geometric", q, _place - 1),
-        where=Lt(1, _place),
+@ceiling.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        F(x),
+        equals(ranked(_place) / q, "a geometric series", by=_ranking),
+        at_most(x / q, by=_ranking),
     )
-    proof.have(floor, "", before, series, where=Lt(1, _place))
 
 
 floor = claim(
@@ -63,22 +48,22 @@ floor = claim(
     "The geometric accrual function from below",
     Lt((1 - q) * x / q, F(x)),
     [*_law, x > 0, x <= q],
-    proof=_floor,
 )
 
 
-def _example(proof: Proof) -> None:
-    atom, series = ranked(i), by_definition("geometric", q, i)
-    positive = proof.have(Lt(0, atom), "", *series)
-    counted = proof.chain(
-        atom / q,
-        equals(tail(i), "a geometric series", *series),
-        at_most(F(atom), "", *by_definition("accrued", i, atom)),
+@floor.proof
+def _(proof: Proof) -> None:
+    series = proof.have(Eq(F(x), (1 - q) ** (_place - 1)), "a geometric series", by=_ranking)
+    first = proof.have(Le(1, _place), by=_ranking)
+    floor = Lt((1 - q) * x / q, F(x))
+    proof.have(floor, "every symbol is counted", by=[first, series], where=Le(_place, 1))
+    before = proof.have(
+        Lt(x, (1 - q) ** (_place - 2) * q),
+        "the symbol before is not counted",
+        by=[*by_definition("before the rank", x), *by_definition("geometric", q, _place - 1)],
+        where=Lt(1, _place),
     )
-    proof.have(Eq(F(atom), atom / q), "", counted, positive, ceiling.at({x: atom}))
-    low = proof.have(Le(1, capped_rate(2)), "F(x) <= x/q", *by_ceiling(ceiling, 1 / q, 1, q, 2))
-    high = proof.have(Le(upper_rate, 1), "F(x) > (1-q)x/q", *by_floor(floor, (1 - q) / q, 1, q))
-    both_rates(proof, 1, low, high)
+    proof.have(floor, by=[before, series], where=Lt(1, _place))
 
 
 example = claim(
@@ -86,5 +71,19 @@ example = claim(
     "The geometric distribution has accrual rate 1",
     [Eq(F(ranked(i)), ranked(i) / q), Eq(lower_rate, 1), Eq(upper_rate, 1)],
     [*_law, i >= 1],
-    proof=_example,
 )
+
+
+@example.proof
+def _(proof: Proof) -> None:
+    atom, series = ranked(i), by_definition("geometric", q, i)
+    positive = proof.have(Lt(0, atom), by=series)
+    counted = proof.chain(
+        atom / q,
+        equals(tail(i), "a geometric series", by=series),
+        at_most(F(atom), by=by_definition("accrued", i, atom)),
+    )
+    proof.have(Eq(F(atom), atom / q), by=[counted, positive, ceiling.at({x: atom})])
+    low = proof.have(Le(1, capped_rate(2)), "F(x) <= x/q", by=by_ceiling(ceiling, 1 / q, 1, q, 2))
+    high = proof.have(Le(upper_rate, 1), "F(x) > (1-q)x/q", by=by_floor(floor, (1 - q) / q, 1, q))
+    both_rates(proof, 1, low, high)

@@ -53,30 +53,20 @@ lower_printed = erratum(
 )
 
 
-def _lower(proof: Proof) -> None:
-    proof.chain(
-        (1 - x) ** n * F(x),
-        at_most(_unseen, "(1-p)^n is at least (1-x)^n for p <= x, and at least 0 for p > x"),
-        equals(mean, "", expectation),
-    )
-
-
 lower = claim(
     "od.lemma.lower.corrected",
     "The Lemma, lower bound, corrected",
     Le((1 - x) ** n * F(x), mean),
     [Le(0, x, 1), n >= 1],
-    proof=_lower,
 )
 
 
-def _upper(proof: Proof) -> None:
+@lower.proof
+def _(proof: Proof) -> None:
     proof.chain(
-        mean,
-        equals(_unseen, "", expectation),
-        less_than(
-            (1 - y) ** n + F(y), "(1-p)^n is below 1 for p <= y, and below (1-y)^n for p > y"
-        ),
+        (1 - x) ** n * F(x),
+        at_most(_unseen, "(1-p)^n is at least (1-x)^n for p <= x, and at least 0 for p > x"),
+        equals(mean, by=expectation),
     )
 
 
@@ -85,18 +75,19 @@ upper = claim(
     "The Lemma, upper bound",
     Lt(mean, (1 - y) ** n + F(y)),
     [Le(0, y, 1), n >= 1],
-    proof=_upper,
     remark="The printed proof writes <=. It is strict because it is so at every symbol.",
 )
 
 
-def _exponential(proof: Proof) -> None:
+@upper.proof
+def _(proof: Proof) -> None:
     proof.chain(
-        (1 - y) ** n,
-        at_most(exp(-y) ** n, "1 - y <= exp(-y)", exp_tangent.at({x: -y})),
-        equals(exp(-n * y)),
+        mean,
+        equals(_unseen, by=expectation),
+        less_than(
+            (1 - y) ** n + F(y), "(1-p)^n is below 1 for p <= y, and below (1-y)^n for p > y"
+        ),
     )
-    proof.have(Le(exp(-n * y), 1 / (n * y)), "z <= exp(z)", exp_tangent.at({x: n * y}))
 
 
 unseen = claim(
@@ -104,5 +95,14 @@ unseen = claim(
     "The chance of missing a symbol",
     Le((1 - y) ** n, exp(-n * y), 1 / (n * y)),
     [y > 0, y <= 1, n >= 1],
-    proof=_exponential,
 )
+
+
+@unseen.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        (1 - y) ** n,
+        at_most(exp(-y) ** n, "1 - y <= exp(-y)", by=exp_tangent.at({x: -y})),
+        equals(exp(-n * y)),
+    )
+    proof.have(Le(exp(-n * y), 1 / (n * y)), "z <= exp(z)", by=exp_tangent.at({x: n * y}))

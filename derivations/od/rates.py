@@ -46,60 +46,48 @@ notation = note(
 )
 
 
-def _limit(proof: Proof) -> None:
-    order = by_definition("order of rates")
-    proof.have(Le(lower_rate, upper_rate), "liminf <= limsup", *order)
-    proof.have(Le(beta, lower_rate), "", *order, *by_definition("cap of a finite rate", beta + 1))
-
-
 limit = claim(
     "od.rate.limit",
     "Rates that meet",
     [Eq(lower_rate, beta), Eq(upper_rate, beta)],
     [Le(beta, capped_rate(beta + 1)), Le(upper_rate, beta)],
-    proof=_limit,
 )
+
+
+@limit.proof
+def _(proof: Proof) -> None:
+    order = by_definition("order of rates")
+    proof.have(Le(lower_rate, upper_rate), "liminf <= limsup", by=order)
+    proof.have(Le(beta, lower_rate), by=[*order, *by_definition("cap of a finite rate", beta + 1)])
 
 
 def both_rates(proof: Proof, value: Any, low: Step, high: Step) -> None:
     """Both rates equal the value, given steps that put it below one and above the other."""
     for rate in (lower_rate, upper_rate):
-        proof.have(Eq(rate, value), "", low, high, limit.at({beta: value}))
+        proof.have(Eq(rate, value), by=[low, high, limit.at({beta: value})])
 
 
 finite_rate = claim(
-    "od.rate.capped",
-    "A finite rate and its capped form",
-    lower_rate_exceeds(r),
-    Lt(r, lower_rate),
-    proof=lambda proof: proof.have(
-        lower_rate_exceeds(r), "", *by_definition("cap of a finite rate", r + 1)
-    ),
+    "od.rate.capped", "A finite rate and its capped form", lower_rate_exceeds(r), Lt(r, lower_rate)
 )
 
 
-def _vanishing(proof: Proof) -> None:
-    proof.chain(
-        F(x),
-        at_most(SymbolSum(pu * Indicator(pu < p_min))),
-        equals(0, "no symbol is rarer than p_min", *by_definition("least probability")),
-    )
+@finite_rate.proof
+def _(proof: Proof) -> None:
+    proof.have(lower_rate_exceeds(r), by=by_definition("cap of a finite rate", r + 1))
 
 
 vanishing = claim(
-    "od.accrual.vanishing",
-    "Nothing accrues below the least probability",
-    Le(F(x), 0),
-    Lt(x, p_min),
-    proof=_vanishing,
+    "od.accrual.vanishing", "Nothing accrues below the least probability", Le(F(x), 0), Lt(x, p_min)
 )
 
 
-def _finite(proof: Proof) -> None:
-    proof.have(
-        Le(r + 1, capped_rate(r + 1)),
-        "F is 0 near 0",
-        *by_ceiling(vanishing, 0, r + 1, p_min, r + 1),
+@vanishing.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        F(x),
+        at_most(SymbolSum(pu * Indicator(pu < p_min))),
+        equals(0, "no symbol is rarer than p_min", by=by_definition("least probability")),
     )
 
 
@@ -108,45 +96,17 @@ finite = claim(
     "A finite support has an infinite accrual rate",
     lower_rate_exceeds(r),
     Lt(0, p_min),
-    proof=_finite,
     remark="The lower rate exceeds every real r.",
 )
 
 
-def _at_most_one(proof: Proof) -> None:
-    reach, cap, supposed = below_until(1), capped_rate(2), lower_rate_exceeds(1)
-    place = rank(reach / 2)
-    rare = ranked(place)
-    positive = proof.have(
-        Lt(0, reach),
-        "suppose that the lower rate exceeds 1",
-        *by_definition("under the lower rate", 1, 2),
-        where=supposed,
+@finite.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        Le(r + 1, capped_rate(r + 1)),
+        "F is 0 near 0",
+        by=by_ceiling(vanishing, 0, r + 1, p_min, r + 1),
     )
-    ranking = (positive, *by_definition("rank", reach / 2))
-    exists = proof.have(
-        Lt(0, rare),
-        "an infinite support has arbitrarily rare symbols",
-        *ranking,
-        *by_definition("infinite support", place),
-        where=supposed,
-    )
-    absurd = proof.chain(
-        rare,
-        at_most(tail(place), "", *ranking, *by_definition("tail", place)),
-        at_most(F(rare), "F(p) counts p", *ranking, *by_definition("accrued", place, rare)),
-        less_than(
-            rare,
-            "F(x) < x below x_2(1)",
-            *ranking,
-            exists,
-            *by_definition("below a power", rare, 1),
-        ),
-        where=supposed,
-    )
-    false = proof.have(Lt(0, 0), "a contradiction", absurd, where=supposed)
-    capped = proof.have(Le(cap, 1), "so the supposition is false", false)
-    proof.have(Le(lower_rate, 1), "", capped, *by_definition("cap not reached", 2))
 
 
 at_most_one = claim(
@@ -154,23 +114,42 @@ at_most_one = claim(
     "An infinite support has lower accrual rate at most 1",
     Le(lower_rate, 1),
     Eq(p_min, 0),
-    proof=_at_most_one,
     remark="This is not in the paper. The reason is that F(p) >= p at every probability p.",
 )
 
 
-def _above_one(proof: Proof) -> None:
-    infinite = Le(p_min, 0)
-    rate = proof.have(
-        Le(lower_rate, 1),
-        "suppose that the support is infinite",
-        *by_definition("least probability"),
-        at_most_one,
-        where=infinite,
+@at_most_one.proof
+def _(proof: Proof) -> None:
+    reach, cap, supposed = below_until(1), capped_rate(2), lower_rate_exceeds(1)
+    place = rank(reach / 2)
+    rare = ranked(place)
+    positive = proof.have(
+        Lt(0, reach),
+        "suppose that the lower rate exceeds 1",
+        by=by_definition("under the lower rate", 1, 2),
+        where=supposed,
     )
-    capped = by_definition("cap of a finite rate", 2)
-    false = proof.have(Lt(0, 0), "a contradiction", rate, *capped, where=infinite)
-    proof.have(Lt(0, p_min), "so the supposition is false", false)
+    ranking = (positive, *by_definition("rank", reach / 2))
+    exists = proof.have(
+        Lt(0, rare),
+        "an infinite support has arbitrarily rare symbols",
+        by=[*ranking, *by_definition("infinite support", place)],
+        where=supposed,
+    )
+    absurd = proof.chain(
+        rare,
+        at_most(tail(place), by=[*ranking, *by_definition("tail", place)]),
+        at_most(F(rare), "F(p) counts p", by=[*ranking, *by_definition("accrued", place, rare)]),
+        less_than(
+            rare,
+            "F(x) < x below x_2(1)",
+            by=[*ranking, exists, *by_definition("below a power", rare, 1)],
+        ),
+        where=supposed,
+    )
+    false = proof.have(Lt(0, 0), "a contradiction", by=absurd, where=supposed)
+    capped = proof.have(Le(cap, 1), "so the supposition is false", by=false)
+    proof.have(Le(lower_rate, 1), by=[capped, *by_definition("cap not reached", 2)])
 
 
 above_one = claim(
@@ -178,16 +157,23 @@ above_one = claim(
     "A lower accrual rate above 1 means a finite support",
     Lt(0, p_min),
     lower_rate_exceeds(1),
-    proof=_above_one,
     remark="With od.ex.finite: the lower rate exceeds 1 exactly when the support is finite, and it"
     " is then infinite.",
 )
 
 
-def _uniform(proof: Proof) -> None:
-    empty = proof.have(Eq(F(x), 0), "every probability is 1/m", where=x < 1 / m)
-    rate = proof.have(Le(2, capped_rate(2)), "F is 0 near 0", *by_ceiling(empty, 0, 2, 1 / m, 2))
-    proof.have(Lt(0, p_min), "", rate, above_one)
+@above_one.proof
+def _(proof: Proof) -> None:
+    infinite = Le(p_min, 0)
+    rate = proof.have(
+        Le(lower_rate, 1),
+        "suppose that the support is infinite",
+        by=[*by_definition("least probability"), at_most_one],
+        where=infinite,
+    )
+    capped = by_definition("cap of a finite rate", 2)
+    false = proof.have(Lt(0, 0), "a contradiction", by=[rate, *capped], where=infinite)
+    proof.have(Lt(0, p_min), "so the supposition is false", by=false)
 
 
 uniform = claim(
@@ -195,7 +181,13 @@ uniform = claim(
     "A uniform distribution has finite support",
     Lt(0, p_min),
     [Uniform(m), m >= 1],
-    proof=_uniform,
     remark="With od.ex.finite, this shows that the conditions of Theorem 2's forward part and of"
     " the first corollary can be met.",
 )
+
+
+@uniform.proof
+def _(proof: Proof) -> None:
+    empty = proof.have(Eq(F(x), 0), "every probability is 1/m", where=x < 1 / m)
+    rate = proof.have(Le(2, capped_rate(2)), "F is 0 near 0", by=by_ceiling(empty, 0, 2, 1 / m, 2))
+    proof.have(Lt(0, p_min), by=[rate, above_one])

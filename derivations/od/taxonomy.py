@@ -49,28 +49,34 @@ super_printed = erratum(
         " exponential, so the direction stated in section II holds for them.",
     ),
     witness=Family(j, {k: j + 1}, law=Weibull(j + 1)),
-    proof=lambda proof: proof.have(Le(lower_rate, 1), "", weibull.at_most_one.at({k: j + 1})),
     remark="The claim is tried on the Weibull laws of shape k > 1, which are super-exponential.",
 )
 
+
+@super_printed.proof
+def _(proof: Proof) -> None:
+    proof.have(Le(lower_rate, 1), by=weibull.at_most_one.at({k: j + 1}))
+
+
 _above, _finite = lower_rate_exceeds(1), Lt(0, p_min)
-
-
-def _finite_supports(proof: Proof) -> None:
-    same = Eq(Indicator(_above), Indicator(_finite))
-    proof.have(
-        same, "a finite support has an infinite rate", rates.finite.at({r: 1}), where=_finite
-    )
-    proof.have(same, "no other has a rate above 1", rates.above_one, where=Le(p_min, 0))
 
 
 super_corrected = claim(
     "od.taxonomy.super.corrected",
     "A lower rate above one characterises finite support",
     Eq(Indicator(_above), Indicator(_finite)),
-    proof=_finite_supports,
     remark="The one condition holds exactly when the other does.",
 )
+
+
+@super_corrected.proof
+def _(proof: Proof) -> None:
+    same = Eq(Indicator(_above), Indicator(_finite))
+    proof.have(
+        same, "a finite support has an infinite rate", by=rates.finite.at({r: 1}), where=_finite
+    )
+    proof.have(same, "no other has a rate above 1", by=rates.above_one, where=Le(p_min, 0))
+
 
 sub_printed = erratum(
     "od.taxonomy.sub",
@@ -86,24 +92,13 @@ sub_printed = erratum(
         " least as heavy as a power of i.",
     ),
     witness=Family(j, {k: 1 / (j + 1)}, law=Weibull(1 / (j + 1))),
-    proof=lambda proof: proof.have(Le(1, lower_rate), "", weibull.stretched.at({k: 1 / (j + 1)})),
     remark="The claim is tried on the Weibull laws of shape k < 1, which are sub-exponential.",
 )
 
 
-def _head(proof: Proof) -> None:
-    so_far = Le(F(x), (j - 1) * x + tail(j))
-    following = Le(F(x), j * x + tail(j + 1))
-    base = proof.chain(F(x), at_most(1), equals(tail(1), "", *by_definition("whole mass")))
-    step = proof.have(
-        following,
-        "the symbol j either adds at most x, or is not counted",
-        *by_definition("tail", j)[:1],
-        *by_definition("not accrued", j, x),
-        where=[so_far, j >= 1],
-    )
-    every = proof.induction(so_far, j, 1, base, step)
-    proof.have(Le(F(x), (i - 1) * x + tail(i)), "", every.at({j: i}))
+@sub_printed.proof
+def _(proof: Proof) -> None:
+    proof.have(Le(1, lower_rate), by=weibull.stretched.at({k: 1 / (j + 1)}))
 
 
 head = claim(
@@ -111,24 +106,25 @@ head = claim(
     "The accrual function against the tails",
     Le(F(x), (i - 1) * x + tail(i)),
     [x > 0, i >= 1],
-    proof=_head,
 )
 
+
+@head.proof
+def _(proof: Proof) -> None:
+    so_far = Le(F(x), (j - 1) * x + tail(j))
+    following = Le(F(x), j * x + tail(j + 1))
+    base = proof.chain(F(x), at_most(1), equals(tail(1), by=by_definition("whole mass")))
+    step = proof.have(
+        following,
+        "the symbol j either adds at most x, or is not counted",
+        by=[*by_definition("tail", j)[:1], *by_definition("not accrued", j, x)],
+        where=[so_far, j >= 1],
+    )
+    every = proof.induction(so_far, j, 1, base, step)
+    proof.have(Le(F(x), (i - 1) * x + tail(i)), by=every.at({j: i}))
+
+
 _point = (2 * i) ** (-1 / (1 - alpha))
-
-
-def _heavy(proof: Proof) -> None:
-    balance = proof.have(Eq(_point**alpha, 2 * i * _point), "by the choice of the point")
-    accrued = proof.have(
-        Lt(_point**alpha, F(_point)),
-        "F(x) > x^alpha below x_1",
-        *by_definition("above a power", _point, alpha),
-    )
-    proof.chain(
-        _point**alpha / 2,
-        less_than(F(_point) - i * _point, "", balance, accrued),
-        at_most(tail(i + 1), "", head.at({x: _point, i: i + 1})),
-    )
 
 
 sub_corrected = claim(
@@ -136,6 +132,20 @@ sub_corrected = claim(
     "An upper rate below one forces a heavy tail",
     Lt(_point**alpha / 2, tail(i + 1)),
     [Lt(upper_rate, alpha), Lt(0, alpha, 1), i >= 1, Lt(_point, above_until(alpha))],
-    proof=_heavy,
     remark="The last condition holds for all large i, since x_1 is positive.",
 )
+
+
+@sub_corrected.proof
+def _(proof: Proof) -> None:
+    balance = proof.have(Eq(_point**alpha, 2 * i * _point), "by the choice of the point")
+    accrued = proof.have(
+        Lt(_point**alpha, F(_point)),
+        "F(x) > x^alpha below x_1",
+        by=by_definition("above a power", _point, alpha),
+    )
+    proof.chain(
+        _point**alpha / 2,
+        less_than(F(_point) - i * _point, by=[balance, accrued]),
+        at_most(tail(i + 1), by=head.at({x: _point, i: i + 1})),
+    )

@@ -47,21 +47,6 @@ from gtproofs.derive import (
 _peak = alpha / (n + alpha)
 
 
-def _maximiser(proof: Proof) -> None:
-    proof.have(
-        Le((1 - x) ** n * x**alpha, (1 - _peak) ** n * _peak**alpha),
-        "the peak of a beta density",
-        beta_peak.at({a: alpha, b: n}),
-    )
-    proof.chain(
-        exp(-alpha),
-        at_most(
-            exp(-n * log(1 + alpha / n)), "log(1 + z) <= z", log_tangent.at({x: 1 + alpha / n})
-        ),
-        equals((1 - _peak) ** n),
-    )
-
-
 maximiser = claim(
     "od.thm1.lower",
     "The test point of the lower bound",
@@ -70,13 +55,29 @@ maximiser = claim(
         Le(exp(-alpha), (1 - _peak) ** n),
     ],
     [Le(0, x, 1), alpha > 0, n >= 1],
-    proof=_maximiser,
     finding=Finding(
         Flaw.MISPRINT,
         f"The test point is compared with x_0, where x_1 is meant. {TRANSCRIBED}",
         "The maximiser and the bound at it are right.",
     ),
 )
+
+
+@maximiser.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        Le((1 - x) ** n * x**alpha, (1 - _peak) ** n * _peak**alpha),
+        "the peak of a beta density",
+        by=beta_peak.at({a: alpha, b: n}),
+    )
+    proof.chain(
+        exp(-alpha),
+        at_most(
+            exp(-n * log(1 + alpha / n)), "log(1 + z) <= z", by=log_tangent.at({x: 1 + alpha / n})
+        ),
+        equals((1 - _peak) ** n),
+    )
+
 
 past_both = claim(
     "od.thm1.both",
@@ -98,68 +99,59 @@ n_1 = define(
 )
 
 
-def _from_below(proof: Proof) -> None:
-    reach = proof.have(Lt(0, above_until(alpha)), "", *by_definition("over the upper rate", alpha))
-    past = proof.have(Lt(alpha / above_until(alpha), n), "n is past n_1", _past(n_1))
-    late = proof.have(Lt(exp((alpha + 1) / epsilon), n), "n is past n_1", _past(n_1))
-    inside = proof.have(Lt(_peak, above_until(alpha)), "", reach, past)
-    proof.chain(
-        n ** -(alpha + epsilon),
-        at_most(exp(-alpha) * _peak**alpha, "", late, absorbed_below),
-        at_most((1 - _peak) ** n * _peak**alpha, "", maximiser.at({x: 0})),
-        at_most(
-            (1 - _peak) ** n * F(_peak),
-            "F(x) > x^alpha below x_1",
-            inside,
-            *by_definition("above a power", _peak, alpha),
-        ),
-        at_most(mean, "the Lemma", lemma.lower.at({x: _peak})),
-    )
-
-
-def _absorbed_below(proof: Proof) -> None:
-    late = proof.have(Le(alpha + 1, epsilon * log(n)), "take logarithms")
-    shift = proof.chain(
-        alpha * log(1 / _peak),
-        at_most(alpha * log(n * (1 + 1 / alpha))),
-        at_most(alpha * log(n) + 1, "log(1 + z) <= z", log_tangent.at({x: 1 + 1 / alpha})),
-    )
-    proof.chain(
-        n ** -(alpha + epsilon),
-        equals(exp(-(alpha + epsilon) * log(n))),
-        at_most(exp(-alpha - alpha * log(1 / _peak)), "", late, shift),
-        equals(exp(-alpha) * _peak**alpha),
-    )
-
-
 absorbed_below = claim(
     "od.thm1.lower.constant",
     "A small power of n absorbs the lower bound's constant",
     Le(n ** -(alpha + epsilon), exp(-alpha) * _peak**alpha),
     [alpha > 0, epsilon > 0, n >= 1, Lt(exp((alpha + 1) / epsilon), n)],
-    proof=_absorbed_below,
 )
+
+
+@absorbed_below.proof
+def _(proof: Proof) -> None:
+    late = proof.have(Le(alpha + 1, epsilon * log(n)), "take logarithms")
+    shift = proof.chain(
+        alpha * log(1 / _peak),
+        at_most(alpha * log(n * (1 + 1 / alpha))),
+        at_most(alpha * log(n) + 1, "log(1 + z) <= z", by=log_tangent.at({x: 1 + 1 / alpha})),
+    )
+    proof.chain(
+        n ** -(alpha + epsilon),
+        equals(exp(-(alpha + epsilon) * log(n))),
+        at_most(exp(-alpha - alpha * log(1 / _peak)), by=[late, shift]),
+        equals(exp(-alpha) * _peak**alpha),
+    )
+
 
 from_below = claim(
     "od.thm1.lower.half",
     "The lower half of Theorem 1",
     Le(n ** -(alpha + epsilon), mean),
     [Lt(upper_rate, alpha), alpha > 0, epsilon > 0, n >= 1, Lt(n_1(alpha, epsilon), n)],
-    proof=_from_below,
     remark="It needs only the upper rate.",
 )
 
-_point, _bound = 1 - (beta / n) ** (beta / n), beta / n * log(n / beta)
 
-
-def _test_point(proof: Proof) -> None:
-    proof.have(Lt(0, _point), "beta/n is below 1")
+@from_below.proof
+def _(proof: Proof) -> None:
+    reach = proof.have(Lt(0, above_until(alpha)), by=by_definition("over the upper rate", alpha))
+    past = proof.have(Lt(alpha / above_until(alpha), n), "n is past n_1", by=_past(n_1))
+    late = proof.have(Lt(exp((alpha + 1) / epsilon), n), "n is past n_1", by=_past(n_1))
+    inside = proof.have(Lt(_peak, above_until(alpha)), by=[reach, past])
     proof.chain(
-        _point,
-        equals(1 - exp(-_bound)),
-        at_most(_bound, "1 + z <= exp(z)", exp_tangent.at({x: -_bound})),
+        n ** -(alpha + epsilon),
+        at_most(exp(-alpha) * _peak**alpha, by=[late, absorbed_below]),
+        at_most((1 - _peak) ** n * _peak**alpha, by=maximiser.at({x: 0})),
+        at_most(
+            (1 - _peak) ** n * F(_peak),
+            "F(x) > x^alpha below x_1",
+            by=[inside, *by_definition("above a power", _peak, alpha)],
+        ),
+        at_most(mean, "the Lemma", by=lemma.lower.at({x: _peak})),
     )
-    proof.have(Eq((1 - _point) ** n, (beta / n) ** beta))
+
+
+_point, _bound = 1 - (beta / n) ** (beta / n), beta / n * log(n / beta)
 
 
 test_point = claim(
@@ -167,7 +159,6 @@ test_point = claim(
     "The test point of the upper bound",
     [Lt(0, _point), Le(_point, _bound), Eq((1 - _point) ** n, (beta / n) ** beta)],
     [beta > 0, n > beta],
-    proof=_test_point,
     finding=Finding(
         Flaw.EDGE,
         "The proof takes any beta within delta of the lower rate. If delta exceeds that rate,"
@@ -177,6 +168,18 @@ test_point = claim(
         "A positive beta can always be chosen, and the argument is then right.",
     ),
 )
+
+
+@test_point.proof
+def _(proof: Proof) -> None:
+    proof.have(Lt(0, _point), "beta/n is below 1")
+    proof.chain(
+        _point,
+        equals(1 - exp(-_bound)),
+        at_most(_bound, "1 + z <= exp(z)", by=exp_tangent.at({x: -_bound})),
+    )
+    proof.have(Eq((1 - _point) ** n, (beta / n) ** beta))
+
 
 _spread = 1 + 2 * beta**2 / epsilon
 _start = exp(2 * (1 + beta * log(_spread)) / epsilon)
@@ -188,46 +191,37 @@ n_2 = define(
 )
 
 
-def _absorbed_above(proof: Proof) -> None:
-    size, scale = 1 + beta * log(n), beta * log(n / beta)
-    late = proof.have(Le(2 * (1 + beta * log(_spread)), epsilon * log(n)), "take logarithms")
-    wide = proof.chain(1, at_most(log(3)), at_most(log(n / beta)))
-    narrow = proof.have(Le(scale, size), "", log_tangent.at({x: 1 / beta}))
-    exponent = proof.chain(
-        beta * log(size),
-        at_most(
-            beta * (log(_spread) + size / _spread - 1),
-            "a tangent to log",
-            log_tangent.at({x: size / _spread}),
-        ),
-        at_most(beta * log(_spread) + epsilon * log(n) / 2),
-        at_most(epsilon * log(n) - 1, "", late),
-    )
-    proof.chain(
-        (beta / n) ** beta + _bound**beta,
-        at_most(2 * _bound**beta, "", wide),
-        at_most(2 * (size / n) ** beta, "", wide, narrow),
-        equals(2 * exp(beta * log(size)) * n**-beta),
-        at_most(2 * exp(epsilon * log(n) - 1) * n**-beta, "", exponent),
-        at_most(n ** (epsilon - beta)),
-    )
-
-
 absorbed_above = claim(
     "od.thm1.upper.constant",
     "A small power of n absorbs the upper bound's logarithm",
     Le((beta / n) ** beta + _bound**beta, n ** (epsilon - beta)),
     [beta > 0, epsilon > 0, n >= 1, n > 3 * beta, Lt(_start, n)],
-    proof=_absorbed_above,
 )
 
 
-def _close(proof: Proof) -> None:
-    proof.have(Lt(3 * beta, n), "x is at most 1")
+@absorbed_above.proof
+def _(proof: Proof) -> None:
+    size, scale = 1 + beta * log(n), beta * log(n / beta)
+    late = proof.have(Le(2 * (1 + beta * log(_spread)), epsilon * log(n)), "take logarithms")
+    wide = proof.chain(1, at_most(log(3)), at_most(log(n / beta)))
+    narrow = proof.have(Le(scale, size), by=log_tangent.at({x: 1 / beta}))
+    exponent = proof.chain(
+        beta * log(size),
+        at_most(
+            beta * (log(_spread) + size / _spread - 1),
+            "a tangent to log",
+            by=log_tangent.at({x: size / _spread}),
+        ),
+        at_most(beta * log(_spread) + epsilon * log(n) / 2),
+        at_most(epsilon * log(n) - 1, by=late),
+    )
     proof.chain(
-        _bound,
-        at_most(sqrt(beta / n), "log z <= 2 sqrt(z)/e", log_tangent.at({x: sqrt(n / beta) / E})),
-        less_than(x),
+        (beta / n) ** beta + _bound**beta,
+        at_most(2 * _bound**beta, by=wide),
+        at_most(2 * (size / n) ** beta, by=[wide, narrow]),
+        equals(2 * exp(beta * log(size)) * n**-beta),
+        at_most(2 * exp(epsilon * log(n) - 1) * n**-beta, by=exponent),
+        at_most(n ** (epsilon - beta)),
     )
 
 
@@ -236,34 +230,16 @@ close = claim(
     "The test point tends to 0",
     [Lt(3 * beta, n), Lt(_bound, x)],
     [beta > 0, x > 0, x <= 1, n >= 1, Lt(3 * beta / x**2, n)],
-    proof=_close,
 )
 
 
-def _from_above(proof: Proof) -> None:
-    reach, limits = below_until(beta), by_definition("under the lower rate", beta, c)
-    past = proof.have(Lt(3 * beta / reach**2, n), "n is past n_2", _past(n_2))
-    late = proof.have(Lt(_start, n), "n is past n_2", _past(n_2))
-    near = (*limits, past, close.at({x: reach}))
-    large = proof.have(Lt(3 * beta, n), "x_2 is at most 1", *near)
-    point = (large, test_point)
-    inside = proof.chain(
-        _point,
-        at_most(_bound, "", *point),
-        less_than(reach, "", *near),
-    )
+@close.proof
+def _(proof: Proof) -> None:
+    proof.have(Lt(3 * beta, n), "x is at most 1")
     proof.chain(
-        mean,
-        less_than((1 - _point) ** n + F(_point), "the Lemma", *point, lemma.upper.at({y: _point})),
-        less_than(
-            (beta / n) ** beta + _point**beta,
-            "F(x) < x^beta below x_2",
-            *point,
-            inside,
-            *by_definition("below a power", _point, beta),
-        ),
-        at_most((beta / n) ** beta + _bound**beta, "", *point),
-        at_most(n ** (epsilon - beta), "", large, late, absorbed_above),
+        _bound,
+        at_most(sqrt(beta / n), "log z <= 2 sqrt(z)/e", by=log_tangent.at({x: sqrt(n / beta) / E})),
+        less_than(x),
     )
 
 
@@ -272,9 +248,37 @@ from_above = claim(
     "The upper half of Theorem 1",
     Lt(mean, n ** (epsilon - beta)),
     [Lt(beta, capped_rate(c)), beta > 0, epsilon > 0, n >= 1, Lt(n_2(beta, epsilon), n)],
-    proof=_from_above,
     remark="It needs only the lower rate, which may be infinite: c is any number above beta.",
 )
+
+
+@from_above.proof
+def _(proof: Proof) -> None:
+    reach, limits = below_until(beta), by_definition("under the lower rate", beta, c)
+    past = proof.have(Lt(3 * beta / reach**2, n), "n is past n_2", by=_past(n_2))
+    late = proof.have(Lt(_start, n), "n is past n_2", by=_past(n_2))
+    near = (*limits, past, close.at({x: reach}))
+    large = proof.have(Lt(3 * beta, n), "x_2 is at most 1", by=near)
+    point = (large, test_point)
+    inside = proof.chain(
+        _point,
+        at_most(_bound, by=point),
+        less_than(reach, by=near),
+    )
+    proof.chain(
+        mean,
+        less_than(
+            (1 - _point) ** n + F(_point), "the Lemma", by=[*point, lemma.upper.at({y: _point})]
+        ),
+        less_than(
+            (beta / n) ** beta + _point**beta,
+            "F(x) < x^beta below x_2",
+            by=[*point, inside, *by_definition("below a power", _point, beta)],
+        ),
+        at_most((beta / n) ** beta + _bound**beta, by=point),
+        at_most(n ** (epsilon - beta), by=[large, late, absorbed_above]),
+    )
+
 
 _alpha = upper_rate + delta / 2
 _beta = lower_rate**2 / (lower_rate + delta / 2)
@@ -288,28 +292,7 @@ _conditions = [Lt(0, lower_rate), Le(lower_rate, upper_rate), delta > 0]
 
 
 def _margin(proof: Proof) -> Any:
-    return proof.have(lower_rate_exceeds(_beta), "", finite_rate.at({r: _beta}))
-
-
-def _theorem(proof: Proof) -> None:
-    margin = _margin(proof)
-    proof.have(
-        Le(n ** -(upper_rate + delta), mean),
-        "take alpha halfway from the upper rate to its sum with delta",
-        _past(n_0),
-        from_below.at({alpha: _alpha, epsilon: delta / 2}),
-    )
-    proof.chain(
-        mean,
-        less_than(
-            n ** (delta / 2 - _beta),
-            "take beta positive, and at most delta/2 below the lower rate",
-            margin,
-            _past(n_0),
-            from_above.at({beta: _beta, epsilon: delta / 2, c: _beta + 1}),
-        ),
-        at_most(n ** -(lower_rate - delta)),
-    )
+    return proof.have(lower_rate_exceeds(_beta), by=finite_rate.at({r: _beta}))
 
 
 theorem = claim(
@@ -317,24 +300,29 @@ theorem = claim(
     "Theorem 1",
     Le(n ** -(upper_rate + delta), mean, n ** -(lower_rate - delta)),
     [*_conditions, n >= 1, Lt(n_0(delta), n)],
-    proof=_theorem,
     remark="The threshold n_0 is explicit in the points x_1 and x_2 of the paper's proof, and is"
     " finite by od.thm1.threshold. The conditions force an infinite support, and so a lower rate"
     " of at most 1. Every power law meets them.",
 )
 
 
-def _threshold(proof: Proof) -> None:
-    first = proof.have(
-        Lt(0, above_until(_alpha)), "", *by_definition("over the upper rate", _alpha)
+@theorem.proof
+def _(proof: Proof) -> None:
+    margin = _margin(proof)
+    proof.have(
+        Le(n ** -(upper_rate + delta), mean),
+        "take alpha halfway from the upper rate to its sum with delta",
+        by=[_past(n_0), from_below.at({alpha: _alpha, epsilon: delta / 2})],
     )
-    second = proof.have(
-        Lt(0, below_until(_beta)),
-        "",
-        _margin(proof),
-        *by_definition("under the lower rate", _beta, _beta + 1),
+    proof.chain(
+        mean,
+        less_than(
+            n ** (delta / 2 - _beta),
+            "take beta positive, and at most delta/2 below the lower rate",
+            by=[margin, _past(n_0), from_above.at({beta: _beta, epsilon: delta / 2, c: _beta + 1})],
+        ),
+        at_most(n ** -(lower_rate - delta)),
     )
-    proof.have(Lt(0, n_0(delta)), "neither divisor is 0", first, second)
 
 
 threshold = claim(
@@ -342,5 +330,14 @@ threshold = claim(
     "The threshold of Theorem 1 is a real number",
     Lt(0, n_0(delta)),
     _conditions,
-    proof=_threshold,
 )
+
+
+@threshold.proof
+def _(proof: Proof) -> None:
+    first = proof.have(Lt(0, above_until(_alpha)), by=by_definition("over the upper rate", _alpha))
+    second = proof.have(
+        Lt(0, below_until(_beta)),
+        by=[_margin(proof), *by_definition("under the lower rate", _beta, _beta + 1)],
+    )
+    proof.have(Lt(0, n_0(delta)), "neither divisor is 0", by=[first, second])

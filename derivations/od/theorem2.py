@@ -8,21 +8,11 @@ _beta = (r + capped_rate(r + 1)) / 2
 n_forward = define("n_3", [r], n_2(_beta, _beta - r), r"n_3\left(#1\right)")
 
 
-def _forward(proof: Proof) -> None:
-    proof.have(Le(0, mean), "a mass is not negative")
-    proof.have(
-        Lt(mean, n**-r),
-        "the upper half of Theorem 1, with beta between r and the lower rate",
-        from_above.at({beta: _beta, epsilon: _beta - r, c: r + 1}),
-    )
-
-
 forward = claim(
     "od.thm2.forward",
     "Theorem 2, forward part",
     [Lt(0, n**-r - mean), Le(n**-r - mean, n**-r)],
     [r > 0, lower_rate_exceeds(r), n >= 1, Lt(n_forward(r), n)],
-    proof=_forward,
     finding=Finding(
         Flaw.GAP,
         "The proof cites Theorem 1, which also assumes a finite upper rate. For r >= 1 no"
@@ -34,11 +24,13 @@ forward = claim(
 )
 
 
-def _threshold(proof: Proof) -> None:
+@forward.proof
+def _(proof: Proof) -> None:
+    proof.have(Le(0, mean), "a mass is not negative")
     proof.have(
-        Lt(0, n_forward(r)),
-        "the divisor is not 0",
-        *by_definition("under the lower rate", _beta, r + 1),
+        Lt(mean, n**-r),
+        "the upper half of Theorem 1, with beta between r and the lower rate",
+        by=from_above.at({beta: _beta, epsilon: _beta - r, c: r + 1}),
     )
 
 
@@ -47,5 +39,13 @@ threshold = claim(
     "The threshold of the forward part is a real number",
     Lt(0, n_forward(r)),
     [r > 0, lower_rate_exceeds(r)],
-    proof=_threshold,
 )
+
+
+@threshold.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        Lt(0, n_forward(r)),
+        "the divisor is not 0",
+        by=by_definition("under the lower rate", _beta, r + 1),
+    )

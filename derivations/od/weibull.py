@@ -43,25 +43,19 @@ accrual = claim(
     "The accrual function of a Weibull law",
     Eq(F(x), exp(-((_place - 1) ** k))),
     [*_law, x > 0],
-    proof=lambda proof: proof.have(
-        Eq(F(x), exp(-((_place - 1) ** k))), "", *_ranking, *by_definition("weibull", k, _place)
-    ),
     remark="The Weibull law of shape k has tails T_i = exp(-(i-1)^k). It decays faster than"
     " exponentially for k > 1, and more slowly for k < 1.",
 )
 
 
-_term = exp(-((_place - 1) ** k)) - exp(-(_place**k))
-
-
-def _counted(proof: Proof) -> None:
-    tails = (*by_definition("weibull", k, _place), *by_definition("weibull", k, _place + 1))
-    step = (*_ranking[:1], *by_definition("tail", _place)[:1])
-    proof.chain(
-        _term,
-        equals(ranked(_place), "a difference of tails", *step, *tails),
-        at_most(x, "the symbol i(x) is counted", *_ranking),
+@accrual.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        Eq(F(x), exp(-((_place - 1) ** k))), by=[*_ranking, *by_definition("weibull", k, _place)]
     )
+
+
+_term = exp(-((_place - 1) ** k)) - exp(-(_place**k))
 
 
 counted = claim(
@@ -69,53 +63,68 @@ counted = claim(
     "The largest Weibull probability that is at most x",
     Le(_term, x),
     [*_law, x > 0],
-    proof=_counted,
 )
 
 
-def _unbounded(proof: Proof) -> None:
+@counted.proof
+def _(proof: Proof) -> None:
+    tails = (*by_definition("weibull", k, _place), *by_definition("weibull", k, _place + 1))
+    step = (*_ranking[:1], *by_definition("tail", _place)[:1])
+    proof.chain(
+        _term,
+        equals(ranked(_place), "a difference of tails", by=[*step, *tails]),
+        at_most(x, "the symbol i(x) is counted", by=_ranking),
+    )
+
+
+at_most_one = claim(
+    "od.weibull.rate", "A Weibull law has lower rate at most 1", Le(lower_rate, 1), _law
+)
+
+
+@at_most_one.proof
+def _(proof: Proof) -> None:
     point, finite = p_min / 2, Lt(0, p_min)
     absurd = proof.chain(
         0,
         less_than(
             exp(-((rank(point) - 1) ** k)),
             "suppose that the support is finite",
-            *by_definition("rank", point)[:1],
+            by=by_definition("rank", point)[:1],
         ),
-        equals(F(point), "", accrual.at({x: point})),
-        at_most(0, "", rates.vanishing.at({x: point})),
+        equals(F(point), by=accrual.at({x: point})),
+        at_most(0, by=rates.vanishing.at({x: point})),
         where=finite,
     )
-    infinite = proof.have(Eq(p_min, 0), "", absurd, *by_definition("least probability")[:1])
-    proof.have(Le(lower_rate, 1), "the support is infinite", infinite, rates.at_most_one)
+    infinite = proof.have(Eq(p_min, 0), by=[absurd, *by_definition("least probability")[:1]])
+    proof.have(Le(lower_rate, 1), "the support is infinite", by=[infinite, rates.at_most_one])
 
-
-at_most_one = claim(
-    "od.weibull.rate",
-    "A Weibull law has lower rate at most 1",
-    Le(lower_rate, 1),
-    _law,
-    proof=_unbounded,
-)
 
 _factor = exp(-alpha / (alpha - 1))
 
 
-def _gaussian_floor(proof: Proof) -> None:
+gaussian_floor = claim(
+    "od.weibull.floor",
+    "A floor under the accrual function of a Gaussian tail",
+    Le(_factor * x**alpha, F(x)),
+    [Weibull(2), alpha > 1, x > 0, x <= 1],
+)
+
+
+@gaussian_floor.proof
+def _(proof: Proof) -> None:
     value = accrual.at({k: 2})
     floor, later = Le(_factor * x**alpha, F(x)), Lt(1, _place)
     first = proof.have(
-        Eq(F(x), 1), "every symbol is counted", *_ranking[:1], value, where=Le(_place, 1)
+        Eq(F(x), 1), "every symbol is counted", by=[*_ranking[:1], value], where=Le(_place, 1)
     )
-    whole = proof.chain(
-        _factor * x**alpha, at_most(1), equals(F(x), "", first), where=Le(_place, 1)
-    )
+    whole = proof.chain(_factor * x**alpha, at_most(1), equals(F(x), by=first), where=Le(_place, 1))
     earlier = by_definition("before the rank", x)
     before = proof.chain(
         x,
-        less_than(ranked(_place - 1), "the symbol before is not counted", *earlier),
-        at_most(tail(_place - 1), "", *earlier, *by_definition("tail", _place - 1)),
-        equals(exp(-((_place - 2) ** 2)), "", *earlier, *by_definition("weibull", 2, _place - 1)),
+        less_than(ranked(_place - 1), "the symbol before is not counted", by=earlier),
+        at_most(tail(_place - 1), by=[*earlier, *by_definition("tail", _place - 1)]),
+        equals(exp(-((_place - 2) ** 2)), by=[*earlier, *by_definition("weibull", 2, _place - 1)]),
         where=later,
     )
     square = proof.have(
@@ -124,33 +133,12 @@ def _gaussian_floor(proof: Proof) -> None:
     )
     rest = proof.chain(
         _factor * x**alpha,
-        at_most(_factor * exp(-((_place - 2) ** 2)) ** alpha, "", before),
-        at_most(exp(-((_place - 1) ** 2)), "", square),
-        equals(F(x), "", value),
+        at_most(_factor * exp(-((_place - 2) ** 2)) ** alpha, by=before),
+        at_most(exp(-((_place - 1) ** 2)), by=square),
+        equals(F(x), by=value),
         where=later,
     )
-    proof.have(floor, "in both cases", whole, rest)
-
-
-gaussian_floor = claim(
-    "od.weibull.floor",
-    "A floor under the accrual function of a Gaussian tail",
-    Le(_factor * x**alpha, F(x)),
-    [Weibull(2), alpha > 1, x > 0, x <= 1],
-    proof=_gaussian_floor,
-)
-
-
-def _gaussian_ceiling(proof: Proof) -> None:
-    first = proof.have(Le(1, _place), "", *_ranking)
-    now, following = exp(-((_place - 1) ** 2)), exp(-(_place**2))
-    halved = proof.chain(following, at_most(now / E, "", first), at_most(now / 2))
-    proof.chain(
-        F(x),
-        equals(now, "", accrual.at({k: 2})),
-        at_most(2 * (now - following), "each tail is at most half the one before", halved),
-        at_most(2 * x, "", counted.at({k: 2})),
-    )
+    proof.have(floor, "in both cases", by=[whole, rest])
 
 
 gaussian_ceiling = claim(
@@ -158,24 +146,20 @@ gaussian_ceiling = claim(
     "A ceiling over the accrual function of a Gaussian tail",
     Le(F(x), 2 * x),
     [Weibull(2), x > 0],
-    proof=_gaussian_ceiling,
 )
 
 
-def _gaussian(proof: Proof) -> None:
-    citations = by_floor(gaussian_floor, _factor, alpha, 1)
-    each = proof.have(Le(upper_rate, alpha), "", *citations, where=alpha > 1)
-    finite = proof.have(Le(upper_rate, 2), "", each.at({alpha: 2}))
-    supposed, halfway = Lt(1, upper_rate), (1 + upper_rate) / 2
-    false = proof.have(
-        Lt(0, 0), "alpha > 1 is arbitrary", each.at({alpha: halfway}), where=supposed
+@gaussian_ceiling.proof
+def _(proof: Proof) -> None:
+    first = proof.have(Le(1, _place), by=_ranking)
+    now, following = exp(-((_place - 1) ** 2)), exp(-(_place**2))
+    halved = proof.chain(following, at_most(now / E, by=first), at_most(now / 2))
+    proof.chain(
+        F(x),
+        equals(now, by=accrual.at({k: 2})),
+        at_most(2 * (now - following), "each tail is at most half the one before", by=halved),
+        at_most(2 * x, by=counted.at({k: 2})),
     )
-    high = proof.have(
-        Le(upper_rate, 1), "so the supposition is false", false, where=Le(upper_rate, 2)
-    )
-    upper = proof.have(Le(upper_rate, 1), "", finite, high)
-    lower = proof.have(Le(1, capped_rate(2)), "", *by_ceiling(gaussian_ceiling, 2, 1, 1, 2))
-    rates.both_rates(proof, 1, lower, upper)
 
 
 gaussian = claim(
@@ -183,19 +167,28 @@ gaussian = claim(
     "A Gaussian tail has accrual rate 1",
     [Eq(lower_rate, 1), Eq(upper_rate, 1)],
     Weibull(2),
-    proof=_gaussian,
 )
+
+
+@gaussian.proof
+def _(proof: Proof) -> None:
+    citations = by_floor(gaussian_floor, _factor, alpha, 1)
+    each = proof.have(Le(upper_rate, alpha), by=citations, where=alpha > 1)
+    finite = proof.have(Le(upper_rate, 2), by=each.at({alpha: 2}))
+    supposed, halfway = Lt(1, upper_rate), (1 + upper_rate) / 2
+    false = proof.have(
+        Lt(0, 0), "alpha > 1 is arbitrary", by=each.at({alpha: halfway}), where=supposed
+    )
+    high = proof.have(
+        Le(upper_rate, 1), "so the supposition is false", by=false, where=Le(upper_rate, 2)
+    )
+    upper = proof.have(Le(upper_rate, 1), by=[finite, high])
+    lower = proof.have(Le(1, capped_rate(2)), by=by_ceiling(gaussian_ceiling, 2, 1, 1, 2))
+    rates.both_rates(proof, 1, lower, upper)
+
 
 _slack = k * (1 - beta)
 _constant = exp(1 - log(k) - log(_slack) / k)
-
-
-def _bernoulli(proof: Proof) -> None:
-    line = 1 + k * (x - 1)
-    inside = x > 0
-    tangents = log_tangent.at({x: x / line}), log_tangent.at({x: 1 / line})
-    logs = proof.have(Le(k * log(x), log(line)), "two tangents to log", *tangents, where=inside)
-    proof.have(Le(x**k, line), "", logs, where=inside)
 
 
 bernoulli = claim(
@@ -203,20 +196,16 @@ bernoulli = claim(
     "Bernoulli's inequality for a root",
     Le(x**k, 1 + k * (x - 1)),
     [Lt(0, k, 1), x >= 0],
-    proof=_bernoulli,
 )
 
 
-def _concave(proof: Proof) -> None:
-    means = proof.have(
-        Le((1 - 1 / y) ** k, 1 - k / y), "Bernoulli's inequality", bernoulli.at({x: 1 - 1 / y})
-    )
-    proof.chain(
-        (y - 1) ** k,
-        equals(y**k * (1 - 1 / y) ** k),
-        at_most(y**k * (1 - k / y), "", means),
-        at_most(y**k - k / y),
-    )
+@bernoulli.proof
+def _(proof: Proof) -> None:
+    line = 1 + k * (x - 1)
+    inside = x > 0
+    tangents = log_tangent.at({x: x / line}), log_tangent.at({x: 1 / line})
+    logs = proof.have(Le(k * log(x), log(line)), "two tangents to log", by=tangents, where=inside)
+    proof.have(Le(x**k, line), by=logs, where=inside)
 
 
 concave = claim(
@@ -224,30 +213,19 @@ concave = claim(
     "The increments of a root",
     Le((y - 1) ** k, y**k - k / y),
     [Lt(0, k, 1), y >= 1],
-    proof=_concave,
 )
 
 
-def _stretched_term(proof: Proof) -> None:
-    now, before = y**k, (y - 1) ** k
-    least = proof.have(Le(k / y, now - before), "", concave)
-    most = proof.have(Le(now - 1, before), "the power is subadditive")
-    size = proof.chain(
-        k * exp(-now) / y,
-        at_most(exp(-now) * (now - before), "", least),
-        at_most(exp(-before) - exp(-now), "a tangent to exp", exp_tangent.at({x: now - before})),
-        at_most(x),
-    )
-    growth = proof.have(
-        Le(log(y), (1 - beta) * now - log(_slack) / k),
-        "a tangent to log",
-        log_tangent.at({x: _slack * now}),
+@concave.proof
+def _(proof: Proof) -> None:
+    means = proof.have(
+        Le((1 - 1 / y) ** k, 1 - k / y), "Bernoulli's inequality", by=bernoulli.at({x: 1 - 1 / y})
     )
     proof.chain(
-        exp(-before),
-        at_most(exp(1 - now), "", most),
-        at_most(_constant * (k * exp(-now) / y) ** beta, "", growth),
-        at_most(_constant * x**beta, "", size),
+        (y - 1) ** k,
+        equals(y**k * (1 - 1 / y) ** k),
+        at_most(y**k * (1 - k / y), by=means),
+        at_most(y**k - k / y),
     )
 
 
@@ -256,27 +234,31 @@ stretched_term = claim(
     "A stretched exponential tail against its first term",
     Le(exp(-((y - 1) ** k)), _constant * x**beta),
     [Lt(0, k, 1), Lt(0, beta, 1), y >= 1, x > 0, Le(exp(-((y - 1) ** k)) - exp(-(y**k)), x)],
-    proof=_stretched_term,
 )
 
 
-def _stretched(proof: Proof) -> None:
-    ceiling = proof.have(
-        Le(F(x), _constant * x**beta),
-        "",
-        *_ranking[:1],
-        accrual,
-        counted,
-        stretched_term.at({y: _place}),
-        where=[x > 0, Lt(0, beta, 1)],
+@stretched_term.proof
+def _(proof: Proof) -> None:
+    now, before = y**k, (y - 1) ** k
+    least = proof.have(Le(k / y, now - before), by=concave)
+    most = proof.have(Le(now - 1, before), "the power is subadditive")
+    size = proof.chain(
+        k * exp(-now) / y,
+        at_most(exp(-now) * (now - before), by=least),
+        at_most(exp(-before) - exp(-now), "a tangent to exp", by=exp_tangent.at({x: now - before})),
+        at_most(x),
     )
-    cap = capped_rate(2)
-    each = proof.have(
-        Le(beta, cap), "", *by_ceiling(ceiling, _constant, beta, 1, 2), where=Lt(0, beta, 1)
+    growth = proof.have(
+        Le(log(y), (1 - beta) * now - log(_slack) / k),
+        "a tangent to log",
+        by=log_tangent.at({x: _slack * now}),
     )
-    half = proof.have(Le(Rational(1, 2), cap), "", each.at({beta: Rational(1, 2)}))
-    low = proof.have(Le(1, cap), "beta < 1 is arbitrary", half, each.at({beta: (1 + cap) / 2}))
-    proof.have(Eq(lower_rate, 1), "", low, at_most_one, *by_definition("cap of a finite rate", 2))
+    proof.chain(
+        exp(-before),
+        at_most(exp(1 - now), by=most),
+        at_most(_constant * (k * exp(-now) / y) ** beta, by=growth),
+        at_most(_constant * x**beta, by=size),
+    )
 
 
 stretched = claim(
@@ -284,5 +266,20 @@ stretched = claim(
     "A stretched exponential tail has lower rate 1",
     Eq(lower_rate, 1),
     [Weibull(k), Lt(0, k, 1)],
-    proof=_stretched,
 )
+
+
+@stretched.proof
+def _(proof: Proof) -> None:
+    ceiling = proof.have(
+        Le(F(x), _constant * x**beta),
+        by=[*_ranking[:1], accrual, counted, stretched_term.at({y: _place})],
+        where=[x > 0, Lt(0, beta, 1)],
+    )
+    cap = capped_rate(2)
+    each = proof.have(
+        Le(beta, cap), by=by_ceiling(ceiling, _constant, beta, 1, 2), where=Lt(0, beta, 1)
+    )
+    half = proof.have(Le(Rational(1, 2), cap), by=each.at({beta: Rational(1, 2)}))
+    low = proof.have(Le(1, cap), "beta < 1 is arbitrary", by=[half, each.at({beta: (1 + cap) / 2})])
+    proof.have(Eq(lower_rate, 1), by=[low, at_most_one, *by_definition("cap of a finite rate", 2)])

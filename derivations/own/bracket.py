@@ -43,7 +43,7 @@ def as_square(proof: Proof, f: Shape) -> object:
     """A separable sum over pairs is a square, less its diagonal."""
     diagonal = SymbolSum(pu**2 * f(pu) ** 2)
     square = by_rule(product_of_sums, mean(f), mean(f))
-    return proof.have(Eq(over_pairs(f), mean(f) ** 2 - diagonal), "expand the square", square)
+    return proof.have(Eq(over_pairs(f), mean(f) ** 2 - diagonal), "expand the square", by=square)
 
 
 def by_jensen(proof: Proof, f: Shape) -> object:
@@ -52,8 +52,8 @@ def by_jensen(proof: Proof, f: Shape) -> object:
     tangent = proof.have(Le(2 * t * mean(f) - t**2, second), "(f - t)^2 >= 0 at each symbol")
     return proof.chain(
         over_pairs(f),
-        equals(mean(f) ** 2 - SymbolSum(pu**2 * f(pu) ** 2), "", as_square(proof, f)),
-        at_most(second - SymbolSum(pu**2 * f(pu) ** 2), "Jensen", tangent.at({t: mean(f)})),
+        equals(mean(f) ** 2 - SymbolSum(pu**2 * f(pu) ** 2), by=as_square(proof, f)),
+        at_most(second - SymbolSum(pu**2 * f(pu) ** 2), "Jensen", by=tangent.at({t: mean(f)})),
         equals(SymbolSum(pu * (1 - pu) * f(pu) ** 2)),
     )
 
@@ -64,8 +64,8 @@ def by_tangent(proof: Proof, f: Shape) -> object:
     square = proof.have(Le(2 * t * x - t**2, x**2), "a square is not negative")
     return proof.chain(
         -over_pairs(f),
-        equals(diagonal - mean(f) ** 2, "", as_square(proof, f)),
-        at_most(diagonal + t**2 - 2 * t * mean(f), "", square.at({x: mean(f)})),
+        equals(diagonal - mean(f) ** 2, by=as_square(proof, f)),
+        at_most(diagonal + t**2 - 2 * t * mean(f), by=square.at({x: mean(f)})),
         equals(t**2 + SymbolSum(pu * (pu * f(pu) ** 2 - 2 * t * f(pu)))),
     )
 
@@ -80,7 +80,7 @@ def separate(proof: Proof, major: Shape, minor: Shape) -> object:
     lower = t**2 + SymbolSum(pu * (pu * minor(pu) ** 2 - 2 * t * minor(pu)))
     return proof.chain(
         over_pairs(major) - over_pairs(minor),
-        at_most(upper + lower, "", by_jensen(proof, major), by_tangent(proof, minor)),
+        at_most(upper + lower, by=[by_jensen(proof, major), by_tangent(proof, minor)]),
         equals(t**2 + SymbolSum(pu * relaxed(major, minor, pu))),
     )
 
@@ -89,10 +89,14 @@ separable = claim(
     "own.bracket.separable",
     "A separable kernel needs only one variable",
     Le(over_pairs(u) - over_pairs(v), t**2 + SymbolSum(pu * relaxed(u, v, pu))),
-    proof=lambda proof: separate(proof, u, v),
     remark="For all bounded u and v and every t. It is an equality on a uniform distribution when"
     " t is the value of v there.",
 )
+
+
+@separable.proof
+def _(proof: Proof) -> None:
+    separate(proof, u, v)
 
 
 K, h, f = Function("K"), Function("h"), Function("f")
@@ -110,14 +114,25 @@ _joint_top = Sup(Sup(_joint(q1, q2), q2, 0, 1), q1, 0, 1)
 _risk = PairSum(pu * pv * K(pu, pv)) + mean(h)
 
 
-def _two_draws(proof: Proof) -> None:
+two_draws = claim(
+    "own.bracket.two_draws",
+    "A risk is a mean over two independent draws",
+    Le(_risk, level),
+    Le(_joint_top, level),
+    remark="For all bounded K, h and f. When K is bounded by a separable kernel, "
+    "own.bracket.separable needs only one variable, and that is what `bound` maximises.",
+)
+
+
+@two_draws.proof
+def _(proof: Proof) -> None:
     def both(kernel: Callable[[Expr, Expr], Expr]) -> Expr:
         return PairSum(pu * pv * kernel(pu, pv)) + SymbolSum(pu**2 * kernel(pu, pu))
 
     def product(left: Shape, right: Shape) -> object:
         rule = by_rule(product_of_sums, mean(left), mean(right))
         return proof.have(
-            Eq(both(lambda a, b: left(a) * right(b)), mean(left) * mean(right)), "", rule
+            Eq(both(lambda a, b: left(a) * right(b)), mean(left) * mean(right)), by=rule
         )
 
     def one(_: Expr) -> Expr:
@@ -125,14 +140,14 @@ def _two_draws(proof: Proof) -> None:
 
     whole = proof.have(Eq(mean(one), 1), "the weights sum to 1")
     nets = both(lambda a, b: _net(a)) / 2 + both(lambda a, b: _net(b)) / 2
-    averaged = proof.have(Eq(mean(_net), nets), "", product(_net, one), product(one, _net), whole)
-    signed = proof.have(Le(0, both(lambda a, b: f(a) * f(b))), "it is a square", product(f, f))
-    ones = proof.have(Eq(both(lambda a, b: one(a)), 1), "", product(one, one), whole)
+    averaged = proof.have(Eq(mean(_net), nets), by=[product(_net, one), product(one, _net), whole])
+    signed = proof.have(Le(0, both(lambda a, b: f(a) * f(b))), "it is a square", by=product(f, f))
+    ones = proof.have(Eq(both(lambda a, b: one(a)), 1), by=[product(one, one), whole])
     inner = Sup(_joint(pu, q2), q2, 0, 1)
     diagonal = proof.chain(
         _joint(pu, pu),
-        at_most(inner, "", by_rule(below_sup, inner, pu)),
-        at_most(_joint_top, "", by_rule(below_sup, _joint_top, pu)),
+        at_most(inner, by=by_rule(below_sup, inner, pu)),
+        at_most(_joint_top, by=by_rule(below_sup, _joint_top, pu)),
         at_most(level),
         where=_ON_SYMBOLS,
     )
@@ -140,39 +155,15 @@ def _two_draws(proof: Proof) -> None:
     proof.chain(
         _risk,
         equals(both(K) + mean(_net), "add and remove the diagonal"),
-        at_most(both(K) + nets + both(lambda a, b: f(a) * f(b)), "", averaged, signed),
+        at_most(both(K) + nets + both(lambda a, b: f(a) * f(b)), by=[averaged, signed]),
         equals(both(_joint), "the mean over two independent draws"),
-        at_most(capped, "each value is at most the supremum", diagonal),
-        equals(level, "", ones),
+        at_most(capped, "each value is at most the supremum", by=diagonal),
+        equals(level, by=ones),
     )
 
-
-two_draws = claim(
-    "own.bracket.two_draws",
-    "A risk is a mean over two independent draws",
-    Le(_risk, level),
-    Le(_joint_top, level),
-    proof=_two_draws,
-    remark="For all bounded K, h and f. When K is bounded by a separable kernel, "
-    "own.bracket.separable needs only one variable, and that is what `bound` maximises.",
-)
 
 _count = SymbolSum(pu / Max(pu, floor, evaluate=False))
 _top = Sup(Max(q, floor, evaluate=False) * (G(q) - level), q, 0, 1)
-
-
-def _few_symbols(proof: Proof) -> None:
-    each = proof.have(
-        Le(G(pu), level + excess / Max(pu, floor, evaluate=False)),
-        "",
-        by_rule(below_sup, _top, pu),
-        where=_ON_SYMBOLS,
-    )
-    proof.chain(
-        mean(G),
-        at_most(level + excess * _count, "term by term", each),
-        at_most(level + excess * m, "there are at most m symbols"),
-    )
 
 
 few_symbols = claim(
@@ -180,10 +171,23 @@ few_symbols = claim(
     "A mean over at most m symbols",
     Le(mean(G), level + m * excess),
     [floor > 0, Le(_count, m), excess >= 0, Le(_top, excess)],
-    proof=_few_symbols,
     remark="No symbol adds more than 1 to the sum in the condition, so on m symbols it holds for"
     " every epsilon > 0. `bound -m` uses the limit as epsilon falls to 0.",
 )
+
+
+@few_symbols.proof
+def _(proof: Proof) -> None:
+    each = proof.have(
+        Le(G(pu), level + excess / Max(pu, floor, evaluate=False)),
+        by=by_rule(below_sup, _top, pu),
+        where=_ON_SYMBOLS,
+    )
+    proof.chain(
+        mean(G),
+        at_most(level + excess * _count, "term by term", by=each),
+        at_most(level + excess * m, "there are at most m symbols"),
+    )
 
 
 # 1/(2q) above 1/2, and 0 below: its mean is half the number of symbols above 1/2.
@@ -192,28 +196,28 @@ _light_top = Sup(G(q), q, 0, HALF)
 _heavy_top = Sup(q * (G(q) - level), q, HALF, 1)
 
 
-def _heavy_symbol(proof: Proof) -> None:
-    count = mean(_heavy)
-    no_pair = proof.have(Eq(over_pairs(_heavy), 0), "no two probabilities exceed 1/2")
-    diagonal = proof.have(Eq(SymbolSum(pu**2 * _heavy(pu) ** 2), count / 2))
-    at_most_one = proof.have(Le(count, HALF), "", as_square(proof, _heavy), no_pair, diagonal)
-    values = [by_rule(below_sup, top, pu) for top in (_light_top, _heavy_top)]
-    light = proof.have(Le(G(pu), level), "", values[0], where=Le(0, pu, HALF))
-    heavy = proof.have(Le(G(pu), level + excess / pu), "", values[1], where=[pu > HALF, pu <= 1])
-    each = proof.have(
-        Le(G(pu), level + 2 * excess * _heavy(pu)), "", light, heavy, where=_ON_SYMBOLS
-    )
-    proof.chain(
-        mean(G),
-        at_most(level + 2 * excess * count, "term by term", each),
-        at_most(level + excess, "", at_most_one),
-    )
-
-
 heavy_symbol = claim(
     "own.bracket.heavy_symbol",
     "At most one symbol has probability above 1/2",
     Le(mean(G), level + excess),
     [Le(_light_top, level), Le(_heavy_top, excess), excess >= 0],
-    proof=_heavy_symbol,
 )
+
+
+@heavy_symbol.proof
+def _(proof: Proof) -> None:
+    count = mean(_heavy)
+    no_pair = proof.have(Eq(over_pairs(_heavy), 0), "no two probabilities exceed 1/2")
+    diagonal = proof.have(Eq(SymbolSum(pu**2 * _heavy(pu) ** 2), count / 2))
+    at_most_one = proof.have(Le(count, HALF), by=[as_square(proof, _heavy), no_pair, diagonal])
+    values = [by_rule(below_sup, top, pu) for top in (_light_top, _heavy_top)]
+    light = proof.have(Le(G(pu), level), by=values[0], where=Le(0, pu, HALF))
+    heavy = proof.have(Le(G(pu), level + excess / pu), by=values[1], where=[pu > HALF, pu <= 1])
+    each = proof.have(
+        Le(G(pu), level + 2 * excess * _heavy(pu)), by=[light, heavy], where=_ON_SYMBOLS
+    )
+    proof.chain(
+        mean(G),
+        at_most(level + 2 * excess * count, "term by term", by=each),
+        at_most(level + excess, by=at_most_one),
+    )

@@ -33,25 +33,26 @@ ML_DOMAIN = [n >= 1, k >= 0, n >= 2 * k, c1 >= 0, c1 < HALF, c2 >= 0, c2 < HALF]
 _rest = 1 - q1 - q2
 
 
-def _below_tangent(proof: Proof) -> None:
-    step = (2 * c - q1 - q2) / (1 - 2 * c)
-    once = proof.have(
-        Le(_rest, (1 - 2 * c) * exp(step)), "", elementary.exp_tangent.at({elementary.x: step})
-    )
-    proof.chain(
-        _rest**j,
-        at_most(((1 - 2 * c) * exp(step)) ** j, "powers keep order", once),
-        equals(tangent(j, c, q1) * tangent(j, c, q2)),
-    )
-
-
 below_tangent = claim(
     "own.bracket.tangent",
     "A power of 1 - q1 - q2 lies below a product",
     Le(_rest**j, tangent(j, c, q1) * tangent(j, c, q2)),
     [q1 + q2 <= 1, j >= 0, c < HALF],
-    proof=_below_tangent,
 )
+
+
+@below_tangent.proof
+def _(proof: Proof) -> None:
+    step = (2 * c - q1 - q2) / (1 - 2 * c)
+    once = proof.have(
+        Le(_rest, (1 - 2 * c) * exp(step)), by=elementary.exp_tangent.at({elementary.x: step})
+    )
+    proof.chain(
+        _rest**j,
+        at_most(((1 - 2 * c) * exp(step)) ** j, "powers keep order", by=once),
+        equals(tangent(j, c, q1) * tangent(j, c, q2)),
+    )
+
 
 _spare = n - 2 * k - 2
 _y1, _y2 = q1 - k / n, q2 - k / n
@@ -62,17 +63,25 @@ _majorants = gt_majorant(n, k, c, s, q1) * gt_majorant(n, k, c, s, q2)
 _minorants = gt_minorant(n, k, q1) * gt_minorant(n, k, q2)
 
 
-def _gt_kernel(proof: Proof) -> None:
+gt_kernel = claim(
+    "own.bracket.gt_kernel",
+    "Good-Turing's pair kernel lies below a separable one",
+    Le(gt_pair_kernel(n, k, q1, q2), _majorants - _minorants),
+    [*GT_DOMAIN, *PAIR],
+)
+
+
+@gt_kernel.proof
+def _(proof: Proof) -> None:
     spread = (_y1**2 + s) * (_y2**2 + s) / s
     x, y, a = elementary.x, elementary.y, elementary.a
     schwarz = proof.have(Le((x + y) ** 2, (x**2 + s) * (y**2 + s) / s), "Cauchy-Schwarz")
     above = proof.chain(
         _positive,
-        at_most(_weight * _rest**_spare * spread, "", schwarz.at({x: _y1, y: _y2})),
+        at_most(_weight * _rest**_spare * spread, by=schwarz.at({x: _y1, y: _y2})),
         at_most(
             _weight * tangent(_spare, c, q1) * tangent(_spare, c, q2) * spread,
-            "",
-            below_tangent.at({j: _spare}),
+            by=below_tangent.at({j: _spare}),
         ),
         equals(_majorants),
     )
@@ -81,25 +90,17 @@ def _gt_kernel(proof: Proof) -> None:
     light = proof.chain(
         _minorants,
         equals(_weight * roots * (n - 2 * k) / n**2),
-        at_most(_negative, "", means),
+        at_most(_negative, by=means),
         where=[q1 <= HALF, q2 <= HALF],
     )
     heavy = [proof.have(Le(_minorants, _negative), "v is 0", where=p > HALF) for p in (q1, q2)]
-    below = proof.have(Le(_minorants, _negative), "", light, *heavy)
+    below = proof.have(Le(_minorants, _negative), by=[light, *heavy])
     proof.chain(
         gt_pair_kernel(n, k, q1, q2),
         equals(_positive - _negative, "complete the square"),
-        at_most(_majorants - _minorants, "", above, below),
+        at_most(_majorants - _minorants, by=[above, below]),
     )
 
-
-gt_kernel = claim(
-    "own.bracket.gt_kernel",
-    "Good-Turing's pair kernel lies below a separable one",
-    Le(gt_pair_kernel(n, k, q1, q2), _majorants - _minorants),
-    [*GT_DOMAIN, *PAIR],
-    proof=_gt_kernel,
-)
 
 _kernel = ml_pair_kernel(n, k, q1, q2)
 _product = ml_majorant(n, k, c1, c2, q1) * ml_majorant(n, k, c1, c2, q2)
@@ -118,7 +119,7 @@ def _same_side(proof: Proof, point: Expr, where: list[Expr]) -> object:
     return proof.chain(
         _kernel,
         equals(weight * _rest ** (n - 2 * k)),
-        at_most(weight * tangents, "", below_tangent.at({j: n - 2 * k, c: point})),
+        at_most(weight * tangents, by=below_tangent.at({j: n - 2 * k, c: point})),
         equals(ml_side(n, k, point, q1) * ml_side(n, k, point, q2)),
         equals(_product),
         where=[k >= 1, *where],
@@ -129,20 +130,9 @@ def _opposite_sides(proof: Proof, low: Expr, high: Expr) -> object:
     return proof.chain(
         _kernel,
         at_most(0, "the deviations have opposite signs"),
-        at_most(_product, "", majorant_sign, majorant_sign.at({q1: q2})),
+        at_most(_product, by=[majorant_sign, majorant_sign.at({q1: q2})]),
         where=[k >= 1, Le(low, k / n), Lt(k / n, high)],
     )
-
-
-def _ml_kernel(proof: Proof) -> None:
-    cases = (
-        proof.have(Le(_kernel, _product), "", below_tangent.at({j: n, c: c1}), where=Eq(k, 0)),
-        _same_side(proof, c1, [Le(q1, k / n), Le(q2, k / n)]),
-        _same_side(proof, c2, [Lt(k / n, q1), Lt(k / n, q2)]),
-        _opposite_sides(proof, q1, q2),
-        _opposite_sides(proof, q2, q1),
-    )
-    proof.have(Le(_kernel, _product), "by cases", *cases)
 
 
 ml_kernel = claim(
@@ -150,5 +140,16 @@ ml_kernel = claim(
     "The ML pair kernel lies below a product",
     Le(_kernel, _product),
     [*ML_DOMAIN, *PAIR],
-    proof=_ml_kernel,
 )
+
+
+@ml_kernel.proof
+def _(proof: Proof) -> None:
+    cases = (
+        proof.have(Le(_kernel, _product), by=below_tangent.at({j: n, c: c1}), where=Eq(k, 0)),
+        _same_side(proof, c1, [Le(q1, k / n), Le(q2, k / n)]),
+        _same_side(proof, c2, [Lt(k / n, q1), Lt(k / n, q2)]),
+        _opposite_sides(proof, q1, q2),
+        _opposite_sides(proof, q2, q1),
+    )
+    proof.have(Le(_kernel, _product), "by cases", by=cases)

@@ -14,21 +14,22 @@ def _slope(at: Expr) -> Expr:
     return _logarithmic_slope.subs(q, at)
 
 
-def _slope_falls(proof: Proof) -> None:
-    first = proof.have(Le(a / q2, a / q1))
-    second = proof.have(Le(b * sigma / (1 - sigma * q1), b * sigma / (1 - sigma * q2)))
-    proof.have(Le(_slope(q2), _slope(q1)), "each part falls", first, second)
-
-
 slope_falls = claim(
     "own.maxima.log_concave",
     "The logarithmic slope of q^a (1 - sigma q)^b exp(-r q) falls",
     Le(_slope(q2), _slope(q1)),
     _INSIDE,
-    proof=_slope_falls,
     remark="So this factor rises to one mode and then falls, and its range on an interval is known"
     " from the ends and the mode. Every term that `bound` maximises is a polynomial times one.",
 )
+
+
+@slope_falls.proof
+def _(proof: Proof) -> None:
+    first = proof.have(Le(a / q2, a / q1))
+    second = proof.have(Le(b * sigma / (1 - sigma * q1), b * sigma / (1 - sigma * q2)))
+    proof.have(Le(_slope(q2), _slope(q1)), "each part falls", by=[first, second])
+
 
 h, low, high, slope, curvature = reals("h l u s M")
 
@@ -47,16 +48,16 @@ vertex = claim(
 )
 
 
-def _ends(proof: Proof) -> None:
-    rises, falls = slope + curvature * (h + high) / 2, slope + curvature * (h + low) / 2
-    proof.have(Le(_parabola(h), _parabola(high)), "it rises to the right", where=rises >= 0)
-    proof.have(Le(_parabola(h), _parabola(low)), "it rises to the left", where=falls <= 0)
-
-
 ends = claim(
     "own.maxima.ends",
     "A convex parabola is largest at an end",
     Le(_parabola(h), Max(_parabola(low), _parabola(high), evaluate=False)),
     [Le(low, h, high), curvature >= 0],
-    proof=_ends,
 )
+
+
+@ends.proof
+def _(proof: Proof) -> None:
+    rises, falls = slope + curvature * (h + high) / 2, slope + curvature * (h + low) / 2
+    proof.have(Le(_parabola(h), _parabola(high)), "it rises to the right", where=rises >= 0)
+    proof.have(Le(_parabola(h), _parabola(low)), "it rises to the left", where=falls <= 0)

@@ -49,26 +49,27 @@ _gt_single = SymbolSum(pu * gt_diagonal(n, k, pu))
 _gt_bound = t**2 + SymbolSum(pu * (gt_diagonal(n, k, pu) + relaxed(_gt_major, _gt_minor, pu)))
 
 
-def _gt(proof: Proof) -> None:
-    pairs = over_pairs(_gt_major) - over_pairs(_gt_minor)
-    separated = t**2 + SymbolSum(pu * relaxed(_gt_major, _gt_minor, pu))
-    proof.chain(
-        R_GT(n, k),
-        equals(gt_sums, "(18)", eq18_edge_corrected),
-        at_most(pairs + _gt_single, "pair by pair", gt_kernel.at(_AT_PAIR)),
-        at_most(separated + _gt_single, "", separate(proof, _gt_major, _gt_minor)),
-        equals(_gt_bound),
-    )
-
-
 gt = claim(
     "own.bracket.gt",
     "The upper end of the bracket for Good-Turing",
     Le(R_GT(n, k), _gt_bound),
     GT_DOMAIN,
-    proof=_gt,
     remark=_USE,
 )
+
+
+@gt.proof
+def _(proof: Proof) -> None:
+    pairs = over_pairs(_gt_major) - over_pairs(_gt_minor)
+    separated = t**2 + SymbolSum(pu * relaxed(_gt_major, _gt_minor, pu))
+    proof.chain(
+        R_GT(n, k),
+        equals(gt_sums, "(18)", by=eq18_edge_corrected),
+        at_most(pairs + _gt_single, "pair by pair", by=gt_kernel.at(_AT_PAIR)),
+        at_most(separated + _gt_single, by=separate(proof, _gt_major, _gt_minor)),
+        equals(_gt_bound),
+    )
+
 
 _ml_single = SymbolSum(pu * ml_diagonal(n, k, pu))
 _ml_bound = SymbolSum(pu * (ml_diagonal(n, k, pu) + (1 - pu) * _ml_major(pu) ** 2))
@@ -77,17 +78,8 @@ _ml_bound = SymbolSum(pu * (ml_diagonal(n, k, pu) + (1 - pu) * _ml_major(pu) ** 
 def _ml_pairs(proof: Proof) -> object:
     return proof.chain(
         R_ML(n, k),
-        equals(ml_sums, "(37)", eq37),
-        at_most(over_pairs(_ml_major) + _ml_single, "pair by pair", ml_kernel.at(_AT_PAIR)),
-    )
-
-
-def _ml(proof: Proof) -> None:
-    separated = SymbolSum(pu * (1 - pu) * _ml_major(pu) ** 2)
-    proof.chain(
-        R_ML(n, k),
-        at_most(separated + _ml_single, "", _ml_pairs(proof), by_jensen(proof, _ml_major)),
-        equals(_ml_bound),
+        equals(ml_sums, "(37)", by=eq37),
+        at_most(over_pairs(_ml_major) + _ml_single, "pair by pair", by=ml_kernel.at(_AT_PAIR)),
     )
 
 
@@ -96,24 +88,23 @@ ml = claim(
     "The upper end of the bracket for maximum likelihood",
     Le(R_ML(n, k), _ml_bound),
     ML_DOMAIN,
-    proof=_ml,
     remark=_USE,
 )
+
+
+@ml.proof
+def _(proof: Proof) -> None:
+    separated = SymbolSum(pu * (1 - pu) * _ml_major(pu) ** 2)
+    proof.chain(
+        R_ML(n, k),
+        at_most(separated + _ml_single, by=[_ml_pairs(proof), by_jensen(proof, _ml_major)]),
+        equals(_ml_bound),
+    )
+
 
 _chord_bound = SymbolSum(
     pu * (ml_diagonal(n, k, pu) + most * _ml_major(pu) - pu * _ml_major(pu) ** 2)
 )
-
-
-def _ml_chord(proof: Proof) -> None:
-    total, rest = mean(_ml_major), _ml_single - SymbolSum(pu**2 * _ml_major(pu) ** 2)
-    signed = proof.have(Le(0, total), "", majorant_sign.at({q1: pu}))
-    proof.chain(
-        R_ML(n, k),
-        at_most(total**2 + rest, "", _ml_pairs(proof), as_square(proof, _ml_major)),
-        at_most(most * total + rest, "a parabola lies below its chord", signed),
-        equals(_chord_bound),
-    )
 
 
 ml_chord = claim(
@@ -121,6 +112,17 @@ ml_chord = claim(
     "The upper end for maximum likelihood on few symbols",
     Le(R_ML(n, k), _chord_bound),
     [*ML_DOMAIN, Le(mean(_ml_major), most)],
-    proof=_ml_chord,
     remark="Both U and the sum on the right are bounded by own.bracket.few_symbols.",
 )
+
+
+@ml_chord.proof
+def _(proof: Proof) -> None:
+    total, rest = mean(_ml_major), _ml_single - SymbolSum(pu**2 * _ml_major(pu) ** 2)
+    signed = proof.have(Le(0, total), by=majorant_sign.at({q1: pu}))
+    proof.chain(
+        R_ML(n, k),
+        at_most(total**2 + rest, by=[_ml_pairs(proof), as_square(proof, _ml_major)]),
+        at_most(most * total + rest, "a parabola lies below its chord", by=signed),
+        equals(_chord_bound),
+    )

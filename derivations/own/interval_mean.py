@@ -41,44 +41,45 @@ _robbins = exp(1 / (12 * n)) * sqrt(2 * pi * n)
 K = define("K", [n, k, a], _robbins * spread(n, k, a), "K(#3)")
 
 
-def _peak(proof: Proof) -> None:
+poisson_peak = claim(
+    "own.interval.peak",
+    "The largest probability of a Poisson variable",
+    Le(Pois(k, x), peak(x)),
+    [k >= 0, x > 0],
+)
+
+
+@poisson_peak.proof
+def _(proof: Proof) -> None:
     stirling = stirling_lower.statement[0].lhs
     top = proof.chain(
         Pois(k, x),
-        at_most(Pois(k, k), "", peak_bound),
-        at_most(k**k * exp(-k) / stirling, "Stirling's bound", stirling_lower),
+        at_most(Pois(k, k), by=peak_bound),
+        at_most(k**k * exp(-k) / stirling, "Stirling's bound", by=stirling_lower),
         equals(1 / sqrt(2 * pi * k)),
         where=k >= 1,
     )
     ceiling = 1 / sqrt(2 * pi * (x - 1))
     near = proof.chain(
         Pois(k, x),
-        at_most(1 / sqrt(2 * pi * k), "", top),
+        at_most(1 / sqrt(2 * pi * k), by=top),
         at_most(ceiling),
         where=[x > 1, x <= k + 1],
     )
     far = proof.chain(
         Pois(k, x),
         equals((k + 1) / x * Pois(k + 1, x)),
-        at_most((k + 1) / x / sqrt(2 * pi * (k + 1)), "", top.at({k: k + 1})),
+        at_most((k + 1) / x / sqrt(2 * pi * (k + 1)), by=top.at({k: k + 1})),
         at_most(ceiling),
         where=x > k + 1,
     )
-    both = proof.have(Le(Pois(k, x), ceiling), "by cases", near, far, where=x > 1)
-    one = proof.have(Le(Pois(k, x), 1), "", peak_bound)
+    both = proof.have(Le(Pois(k, x), ceiling), "by cases", by=[near, far], where=x > 1)
+    one = proof.have(Le(Pois(k, x), 1), by=peak_bound)
     narrow = proof.have(Le(t, peak(x)), where=[t <= 1, x <= 1])
     wide = proof.have(Le(t, peak(x)), where=[x > 1, t <= 1, t <= ceiling])
-    proof.have(Le(Pois(k, x), peak(x)), "", one, narrow.at({t: Pois(k, x)}), where=x <= 1)
-    proof.have(Le(Pois(k, x), peak(x)), "", one, both, wide.at({t: Pois(k, x)}), where=x > 1)
+    proof.have(Le(Pois(k, x), peak(x)), by=[one, narrow.at({t: Pois(k, x)})], where=x <= 1)
+    proof.have(Le(Pois(k, x), peak(x)), by=[one, both, wide.at({t: Pois(k, x)})], where=x > 1)
 
-
-poisson_peak = claim(
-    "own.interval.peak",
-    "The largest probability of a Poisson variable",
-    Le(Pois(k, x), peak(x)),
-    [k >= 0, x > 0],
-    proof=_peak,
-)
 
 mean = Mean(E(n, k, a, Mass(n, k)))
 _SYMBOL = {L: Mul(n, pu, evaluate=False)}
@@ -89,10 +90,14 @@ poissonised = claim(
     "The tilted product has mean at most 1/Pois(n; n)",
     _plain,
     [*ALLOWED, n >= 1],
-    proof=lambda proof: by_poissonisation(
-        proof, _plain, mean, j, "Poisson counts are independent", total.at(_SYMBOL)
-    ),
 )
+
+
+@poissonised.proof
+def _(proof: Proof) -> None:
+    by_poissonisation(
+        proof, _plain, mean, j, "Poisson counts are independent", by=total.at(_SYMBOL)
+    )
 
 
 def _with_spread(name: str, signs: Any, share: Any, law: Claim, rest: Any) -> Claim:
@@ -103,13 +108,18 @@ def _with_spread(name: str, signs: Any, share: Any, law: Claim, rest: Any) -> Cl
     )
     cited = law.at(_SYMBOL), poisson_peak.at({k: j, x: share * n})
     parts = share, rest.xreplace(_SYMBOL), law is up, ceiling
-    return claim(
+    stated = claim(
         f"own.interval.mean.{name}",
         f"The mean of the tilted product at k = 0, tilted {name}",
         bound,
         [n >= 1, Eq(k, 0), signs],
-        proof=lambda proof: by_poissonisation(proof, bound, mean, j, reason, *cited, spread=parts),
     )
+
+    @stated.proof
+    def _(proof: Proof) -> None:
+        by_poissonisation(proof, bound, mean, j, reason, by=cited, spread=parts)
+
+    return stated
 
 
 mean_up = _with_spread("up", [a > 0, a <= LARGEST], 1 - a, up, rest_up)
@@ -124,31 +134,31 @@ scale = claim(
 )
 
 
-def _bounded(proof: Proof) -> None:
-    fixed, chance = Pois(n, n) * mean, spread(n, k, a)
-    cases = (
-        proof.have(Le(fixed, chance), "", poissonised, where=k >= 1),
-        proof.have(Le(fixed, chance), "", mean_up, where=[Eq(k, 0), a > 0]),
-        proof.have(Le(fixed, chance), "", mean_down, where=[Eq(k, 0), a <= 0]),
-    )
-    above = robbins_upper.statement[0].rhs.subs(k, n)
-    robbins = proof.chain(
-        1 / Pois(n, n),
-        equals(factorial(n) * exp(n) / n**n),
-        at_most(above * exp(n) / n**n, "Robbins' bound", robbins_upper.at({k: n})),
-        equals(_robbins),
-    )
-    proof.chain(
-        mean,
-        at_most(chance / Pois(n, n), "", proof.have(Le(fixed, chance), "by cases", *cases)),
-        at_most(K(n, k, a), "", robbins, scale),
-    )
-
-
 bounded = claim(
     "own.interval.mean",
     "The tilted product has mean at most K(a)",
     Le(mean, K(n, k, a)),
     [*ALLOWED, n >= 1],
-    proof=_bounded,
 )
+
+
+@bounded.proof
+def _(proof: Proof) -> None:
+    fixed, chance = Pois(n, n) * mean, spread(n, k, a)
+    cases = (
+        proof.have(Le(fixed, chance), by=poissonised, where=k >= 1),
+        proof.have(Le(fixed, chance), by=mean_up, where=[Eq(k, 0), a > 0]),
+        proof.have(Le(fixed, chance), by=mean_down, where=[Eq(k, 0), a <= 0]),
+    )
+    above = robbins_upper.statement[0].rhs.subs(k, n)
+    robbins = proof.chain(
+        1 / Pois(n, n),
+        equals(factorial(n) * exp(n) / n**n),
+        at_most(above * exp(n) / n**n, "Robbins' bound", by=robbins_upper.at({k: n})),
+        equals(_robbins),
+    )
+    proof.chain(
+        mean,
+        at_most(chance / Pois(n, n), by=proof.have(Le(fixed, chance), "by cases", by=cases)),
+        at_most(K(n, k, a), by=[robbins, scale]),
+    )

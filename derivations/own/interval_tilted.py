@@ -51,38 +51,48 @@ def too_tilted(level: Any) -> Any:
     return Le(2 * _G, level * _T)
 
 
-def _grid(proof: Proof) -> None:
-    shrinking = proof.have(Le(2 ** (-i / 2), 1))
-    proof.have(Lt(0, _a))
-    proof.chain((k + 1) * _a, equals(LARGEST * 2 ** (-i / 2)), at_most(LARGEST, "", shrinking))
-    proof.have(Le(0, _g), "", proof.have(Le(0, Indicator(x < y))).at({x: 2**i, y: _LIMIT}))
-
-
 grid = claim(
     "own.interval.grid",
     "Every tilt of the grid is allowed",
     [Lt(0, _a), Le((k + 1) * _a, LARGEST), Le(0, _g)],
     [k >= 0, i >= 0],
-    proof=_grid,
     remark="The grid holds a_i and -a_i for the G values of i at which g_i is 1.",
 )
 
 
-def _size(proof: Proof) -> None:
+@grid.proof
+def _(proof: Proof) -> None:
+    shrinking = proof.have(Le(2 ** (-i / 2), 1))
+    proof.have(Lt(0, _a))
+    proof.chain((k + 1) * _a, equals(LARGEST * 2 ** (-i / 2)), at_most(LARGEST, by=shrinking))
+    proof.have(Le(0, _g), by=proof.have(Le(0, Indicator(x < y))).at({x: 2**i, y: _LIMIT}))
+
+
+nonempty = claim("own.interval.grid.size", "The grid is not empty", Le(1, _G), SIZES)
+
+
+@nonempty.proof
+def _(proof: Proof) -> None:
     first, others = Sum(_g, (i, 0, 0)), Sum(_g, (i, 1, n))
     only = by_rule(last_term, first), by_rule(empty_sum, Sum(_g, (i, 0, -1)))
-    one = proof.chain(first, equals(on_grid(n, k, 0), "", *only), equals(1))
+    one = proof.chain(first, equals(on_grid(n, k, 0), by=only), equals(1))
     proof.chain(
         1,
-        at_most(first + others, "", one, proof.have(Le(0, others), "", grid)),
-        equals(_G, "", by_rule(split_sum, _G, 0)),
+        at_most(first + others, by=[one, proof.have(Le(0, others), by=grid)]),
+        equals(_G, by=by_rule(split_sum, _G, 0)),
     )
 
 
-nonempty = claim("own.interval.grid.size", "The grid is not empty", Le(1, _G), SIZES, proof=_size)
+paired = claim(
+    "own.interval.tilted.pair",
+    "The terms for a and -a have mean at most 2",
+    Le(Mean(pair(n, k, a)), 2),
+    [n >= 1, *ALLOWED],
+)
 
 
-def _paired(proof: Proof) -> None:
+@paired.proof
+def _(proof: Proof) -> None:
     both = scale, scale.at({a: -a}), bounded, bounded.at({a: -a})
     up, down, other = K(n, k, a), K(n, k, -a), mean.subs(a, -a)
     linear = proof.have(
@@ -93,28 +103,9 @@ def _paired(proof: Proof) -> None:
     added = proof.have(Le(x / s + y / t, 2), where=[s > 0, t > 0, x <= s, y <= t])
     proof.chain(
         Mean(pair(n, k, a)),
-        equals(mean / up + other / down, "", *both, linear.at({s: up, t: down})),
-        at_most(2, "", *both, added.at({s: up, t: down, x: mean, y: other})),
+        equals(mean / up + other / down, by=[*both, linear.at({s: up, t: down})]),
+        at_most(2, by=[*both, added.at({s: up, t: down, x: mean, y: other})]),
     )
-
-
-paired = claim(
-    "own.interval.tilted.pair",
-    "The terms for a and -a have mean at most 2",
-    Le(Mean(pair(n, k, a)), 2),
-    [n >= 1, *ALLOWED],
-    proof=_paired,
-)
-
-
-def _monotone(proof: Proof) -> None:
-    values = {s: K(n, k, a), t: log_product(n, k, a)}
-    for relation in (
-        Le(0, exp(a * n * x + t) / s),
-        Le(exp(a * n * x + t) / s, exp(a * n * y + t) / s),
-    ):
-        general = proof.have(relation, where=s > 0)
-        proof.have(relation.xreplace(values), "", scale, general.at(values))
 
 
 monotone = claim(
@@ -122,8 +113,18 @@ monotone = claim(
     "No term is negative, and each moves with the mass in the direction of a",
     Le(0, e(n, k, a, x), e(n, k, a, y)),
     [n >= 1, k >= 0, a * x <= a * y],
-    proof=_monotone,
 )
+
+
+@monotone.proof
+def _(proof: Proof) -> None:
+    values = {s: K(n, k, a), t: log_product(n, k, a)}
+    for relation in (
+        Le(0, exp(a * n * x + t) / s),
+        Le(exp(a * n * x + t) / s, exp(a * n * y + t) / s),
+    ):
+        general = proof.have(relation, where=s > 0)
+        proof.have(relation.xreplace(values), by=[scale, general.at(values)])
 
 
 def _one_term(proof: Proof, sign: int, place: Any) -> Step:
@@ -136,41 +137,10 @@ def _one_term(proof: Proof, sign: int, place: Any) -> Step:
     return proof.chain(
         _g * near,
         at_most(
-            _g * (same + other), "", grid, *cited, general.at({g: _g, u: near, y: same, t: other})
+            _g * (same + other), by=[grid, *cited, general.at({g: _g, u: near, y: same, t: other})]
         ),
         equals(_term),
         where=_INDEX,
-    )
-
-
-def _tilted(proof: Proof) -> None:
-    inner = Mean(pair(n, k, _a))
-    each = proof.have(Le(inner, 2), "", grid, paired.at({a: _a}), where=_INDEX)
-    weighted = proof.chain(
-        Mean(_term),
-        equals(_g * inner, "", each),
-        at_most(2 * _g, "", grid, each),
-        where=_INDEX,
-    )
-    average = proof.chain(
-        Mean(_T),
-        equals(Sum(Mean(_term), (i, 0, n)), "the mean is linear"),
-        at_most(2 * _G, "", weighted),
-    )
-    general = proof.have(Le(0, g * (y + t)), where=[g >= 0, y >= 0, t >= 0])
-    signs = [monotone.at({a: sign * _a, x: M, y: M}) for sign in (1, -1)]
-    values = {g: _g, y: e(n, k, _a, M), t: e(n, k, -_a, M)}
-    term = proof.have(Le(0, _term), "", grid, *signs, general.at(values), where=_INDEX)
-    markov = proof.have(
-        Le(Probability(2 * s <= delta * _T), delta * Mean(_T) / (2 * s)),
-        "Markov's inequality, sample by sample",
-        proof.have(Le(0, _T), "", term),
-        where=s >= 1,
-    )
-    proof.chain(
-        Probability(too_tilted(delta)),
-        at_most(delta * Mean(_T) / (2 * _G), "", nonempty, markov.at({s: _G})),
-        at_most(delta, "", nonempty, average),
     )
 
 
@@ -179,8 +149,39 @@ tilted = claim(
     "The tilted test rejects with probability at most delta",
     Le(Probability(too_tilted(delta)), delta),
     [*SIZES, *LEVEL],
-    proof=_tilted,
 )
+
+
+@tilted.proof
+def _(proof: Proof) -> None:
+    inner = Mean(pair(n, k, _a))
+    each = proof.have(Le(inner, 2), by=[grid, paired.at({a: _a})], where=_INDEX)
+    weighted = proof.chain(
+        Mean(_term),
+        equals(_g * inner, by=each),
+        at_most(2 * _g, by=[grid, each]),
+        where=_INDEX,
+    )
+    average = proof.chain(
+        Mean(_T),
+        equals(Sum(Mean(_term), (i, 0, n)), "the mean is linear"),
+        at_most(2 * _G, by=weighted),
+    )
+    general = proof.have(Le(0, g * (y + t)), where=[g >= 0, y >= 0, t >= 0])
+    signs = [monotone.at({a: sign * _a, x: M, y: M}) for sign in (1, -1)]
+    values = {g: _g, y: e(n, k, _a, M), t: e(n, k, -_a, M)}
+    term = proof.have(Le(0, _term), by=[grid, *signs, general.at(values)], where=_INDEX)
+    markov = proof.have(
+        Le(Probability(2 * s <= delta * _T), delta * Mean(_T) / (2 * s)),
+        "Markov's inequality, sample by sample",
+        by=proof.have(Le(0, _T), by=term),
+        where=s >= 1,
+    )
+    proof.chain(
+        Probability(too_tilted(delta)),
+        at_most(delta * Mean(_T) / (2 * _G), by=[nonempty, markov.at({s: _G})]),
+        at_most(delta, by=[nonempty, average]),
+    )
 
 
 def one_side(sign: int) -> Any:
@@ -189,18 +190,21 @@ def one_side(sign: int) -> Any:
 
 
 def _beyond(name: str, sign: int) -> Any:
-    def steps(proof: Proof) -> None:
-        term = _one_term(proof, sign, x)
-        proof.have(Le(one_side(sign), _T), "term by term", term)
 
-    return claim(
+    stated = claim(
         f"own.interval.tilted.{name}",
         f"The tilted test rejects every mass beyond the {name} end",
         Le(one_side(sign), _T),
         [*SIZES, Le(sign * x, sign * M)],
-        proof=steps,
         remark=f"The {name} end is an x at which the left side is at least 2G/delta.",
     )
+
+    @stated.proof
+    def _(proof: Proof) -> None:
+        term = _one_term(proof, sign, x)
+        proof.have(Le(one_side(sign), _T), "term by term", by=term)
+
+    return stated
 
 
 upper, lower = _beyond("upper", 1), _beyond("lower", -1)

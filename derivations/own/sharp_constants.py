@@ -77,14 +77,14 @@ def _by_poisson(proof: Proof, count: Expr) -> object:
     inside = proof.chain(
         share,
         equals(weight * (1 - pu) * Bin(count, n - 2, pu)),
-        at_most(poisson, "", binomial_above.at({k: count, n: n - 2, q: pu})),
+        at_most(poisson, by=binomial_above.at({k: count, n: n - 2, q: pu})),
         where=[pu > 0, pu < 1],
     )
     each = inside, proof.have(Le(share, poisson), "the left side is 0", where=Eq(pu, 1))
     return proof.chain(
         f(n, count + 1),
-        equals(choices * SymbolSum(pu * shape), "", eq63.at({k: count + 1})),
-        at_most(weight * _poisson_mean(count), "term by term", *each),
+        equals(choices * SymbolSum(pu * shape), by=eq63.at({k: count + 1})),
+        at_most(weight * _poisson_mean(count), "term by term", by=each),
     )
 
 
@@ -92,7 +92,17 @@ def _poisson_mean(count: Expr) -> Expr:
     return SymbolSum(pu * Pois(count, (n - 2) * pu))
 
 
-def _upper(proof: Proof) -> None:
+upper = claim(
+    "own.sharp.upper",
+    "The risk of Good-Turing, from above",
+    Le(R_GT(n, k), _growth * C / n + 12 * epsilon(n, k)),
+    [*FIXED_K, n >= k + 3, 2 * t <= k + 1, Le(_top, C)],
+    remark="For fixed k this is C/n + O(1/n^2), whatever the distribution.",
+)
+
+
+@upper.proof
+def _(proof: Proof) -> None:
     first, second = f(n, k + 1), f(n, k + 2)
     slope = (k + 1 - 2 * t) * (k + 1) / n**2
     scaled = (k + 1) * x / n
@@ -107,41 +117,40 @@ def _upper(proof: Proof) -> None:
     wider = proof.have(Le(step, _growth))
     linear = proof.chain(
         slope * first,
-        at_most(step * (k + 1 - 2 * t) * means[0] / n, "", _by_poisson(proof, k)),
-        at_most(_growth * (k + 1 - 2 * t) * means[0] / n, "", signed, wider),
+        at_most(step * (k + 1 - 2 * t) * means[0] / n, by=_by_poisson(proof, k)),
+        at_most(_growth * (k + 1 - 2 * t) * means[0] / n, by=[signed, wider]),
     )
     third = proof.have(
-        Le(third_weight * second, _growth * (k + 1) * means[1] / n), "", _by_poisson(proof, k + 1)
+        Le(third_weight * second, _growth * (k + 1) * means[1] / n), by=_by_poisson(proof, k + 1)
     )
     mixed = (k + 1 - 2 * t) * means[0] + (k + 1) * means[1]
     value = by_rule(below_sup, _top, (n - 2) * pu)
     each = proof.chain(
-        T(k, t, (n - 2) * pu), at_most(_top, "", value), at_most(C), where=[pu > 0, pu <= 1]
+        T(k, t, (n - 2) * pu), at_most(_top, by=value), at_most(C), where=[pu > 0, pu <= 1]
     )
-    capped = proof.have(Le(mixed, C - t**2), "Proposition 3", each)
+    capped = proof.have(Le(mixed, C - t**2), "Proposition 3", by=each)
     proof.chain(
         R_GT(n, k),
-        at_most(quadratic(n, k, first) + third_weight * second + remainder, "(20)", eq20),
+        at_most(quadratic(n, k, first) + third_weight * second + remainder, "(20)", by=eq20),
         at_most(
-            t**2 / n + slope * first + third_weight * second + remainder, "", tangent.at({x: first})
+            t**2 / n + slope * first + third_weight * second + remainder, by=tangent.at({x: first})
         ),
-        at_most(t**2 / n + _growth * mixed / n + remainder, "", linear, third),
-        at_most(t**2 / n + _growth * (C - t**2) / n + remainder, "", capped),
-        at_most(_growth * C / n + 12 * epsilon(n, k), "", proof.have(Le(1, _growth))),
+        at_most(t**2 / n + _growth * mixed / n + remainder, by=[linear, third]),
+        at_most(t**2 / n + _growth * (C - t**2) / n + remainder, by=capped),
+        at_most(_growth * C / n + 12 * epsilon(n, k), by=proof.have(Le(1, _growth))),
     )
 
 
-upper = claim(
-    "own.sharp.upper",
-    "The risk of Good-Turing, from above",
-    Le(R_GT(n, k), _growth * C / n + 12 * epsilon(n, k)),
-    [*FIXED_K, n >= k + 3, 2 * t <= k + 1, Le(_top, C)],
-    proof=_upper,
-    remark="For fixed k this is C/n + O(1/n^2), whatever the distribution.",
+falling_power = claim(
+    "own.sharp.binomial",
+    "A binomial coefficient is at most its leading term",
+    Le(binomial(n, k), n**k / factorial(k)),
+    [k >= 0, n >= 1],
 )
 
 
-def _falling_power(proof: Proof) -> None:
+@falling_power.proof
+def _(proof: Proof) -> None:
     claimed = Le(binomial(n, k), n**k / factorial(k))
     step = proof.chain(
         binomial(n, k + 1),
@@ -151,17 +160,8 @@ def _falling_power(proof: Proof) -> None:
         where=[claimed, k < n],
     )
     beyond = proof.have(Le(binomial(n, k + 1), n ** (k + 1) / factorial(k + 1)), where=k >= n)
-    both = proof.have(step.relation, "", step, beyond, where=claimed)
+    both = proof.have(step.relation, by=[step, beyond], where=claimed)
     proof.induction(claimed, k, 0, proof.have(Le(binomial(n, 0), 1)), both)
-
-
-falling_power = claim(
-    "own.sharp.binomial",
-    "A binomial coefficient is at most its leading term",
-    Le(binomial(n, k), n**k / factorial(k)),
-    [k >= 0, n >= 1],
-    proof=_falling_power,
-)
 
 
 def _floor(each: Expr) -> Expr:
@@ -171,55 +171,56 @@ def _floor(each: Expr) -> Expr:
     return kept * (k + 1 + n * each) * poisson - exp(4 * (k + 1) * each) * poisson**2
 
 
-def _lower(proof: Proof) -> None:
+lower = claim(
+    "own.sharp.lower",
+    "The risk of Good-Turing on a uniform distribution, from below",
+    Le(_floor(1 / m), n * R_GT(n, k)),
+    [*FIXED_K, m >= 2, Uniform(m)],
+    remark="If k is fixed and n/m tends to x, the left side tends to S_k(x).",
+)
+
+
+@lower.proof
+def _(proof: Proof) -> None:
     inside, spare = [q > 0, 2 * q <= 1], n - 2 * k - 2
     leading, poisson = n**k / factorial(k), Pois(k, n * q)
     ways = proof.chain(
         trinomial(n, k),
         equals(binomial(n, k) * binomial(n - k, k)),
-        at_most(leading * binomial(n - k, k), "", falling_power),
-        at_most(leading * (n - k) ** k / factorial(k), "", falling_power.at({n: n - k})),
+        at_most(leading * binomial(n - k, k), by=falling_power),
+        at_most(leading * (n - k) ** k / factorial(k), by=falling_power.at({n: n - k})),
         at_most(leading**2),
     )
     decay = proof.chain(
         (1 - 2 * q) ** spare,
-        at_most(exp(-2 * q) ** spare, "", elementary.exp_tangent.at({elementary.x: -2 * q})),
+        at_most(exp(-2 * q) ** spare, by=elementary.exp_tangent.at({elementary.x: -2 * q})),
         where=inside,
     )
     pairs = proof.chain(
         -n * (1 - q) * gt_pair_kernel(n, k, q, q),
         at_most(trinomial(n, k) * q ** (2 * k) * (1 - 2 * q) ** spare, "drop a square"),
-        at_most(leading**2 * q ** (2 * k) * (1 - 2 * q) ** spare, "", ways),
-        at_most(leading**2 * q ** (2 * k) * exp(-2 * q) ** spare, "", decay),
+        at_most(leading**2 * q ** (2 * k) * (1 - 2 * q) ** spare, by=ways),
+        at_most(leading**2 * q ** (2 * k) * exp(-2 * q) ** spare, by=decay),
         equals(exp(4 * (k + 1) * q) * poisson**2),
         where=inside,
     )
     weight = (1 - k / n) * (k + 1 + n * q)
     singles = proof.chain(
         weight * (1 - (k - n * q) ** 2 / (n * (1 - q))) * poisson,
-        at_most(weight * Bin(k, n, q), "", binomial_below),
+        at_most(weight * Bin(k, n, q), by=binomial_below),
         at_most(((k + 1) * (n - k) / (n * (1 - q)) + n * q) * Bin(k, n, q)),
         equals(n * gt_diagonal(n, k, q)),
         where=inside,
     )
     uniform = gt_diagonal(n, k, q) + (1 - q) * gt_pair_kernel(n, k, q, q)
-    both = proof.have(Le(_floor(q), n * uniform), "", pairs, singles, where=inside)
+    both = proof.have(Le(_floor(q), n * uniform), by=[pairs, singles], where=inside)
     proof.chain(
         _floor(1 / m),
-        at_most(n * uniform.subs(q, 1 / m), "", both.at({q: 1 / m})),
+        at_most(n * uniform.subs(q, 1 / m), by=both.at({q: 1 / m})),
         equals(n * gt_sums, "every probability is 1/m"),
-        equals(n * R_GT(n, k), "(18)", eq18_edge_corrected),
+        equals(n * R_GT(n, k), "(18)", by=eq18_edge_corrected),
     )
 
-
-lower = claim(
-    "own.sharp.lower",
-    "The risk of Good-Turing on a uniform distribution, from below",
-    Le(_floor(1 / m), n * R_GT(n, k)),
-    [*FIXED_K, m >= 2, Uniform(m)],
-    proof=_lower,
-    remark="If k is fixed and n/m tends to x, the left side tends to S_k(x).",
-)
 
 table = claim(
     "own.sharp.table",

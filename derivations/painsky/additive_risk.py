@@ -104,21 +104,22 @@ eq47 = erratum(
 )
 
 
-def _eq47(proof: Proof) -> None:
-    by_gt = proof.chain(
-        R_GT(n, k), equals(closed_form, "(18)", eq18), equals(_gt_sums(4 * n * k)), where=BY_GT
-    )
-    proof.have(eq47_corrected.statement, "term by term, with (37)", by_gt, eq37)
-
-
 eq47_corrected = claim(
     "painsky.eq47.corrected",
     "Equation (47), corrected",
     Eq(additive_risk, over_sets(_gt_sums(4 * n * k), ml_sums)),
     INDICES,
-    proof=_eq47,
     remark=SETS,
 )
+
+
+@eq47_corrected.proof
+def _(proof: Proof) -> None:
+    by_gt = proof.chain(
+        R_GT(n, k), equals(closed_form, "(18)", by=eq18), equals(_gt_sums(4 * n * k)), where=BY_GT
+    )
+    proof.have(eq47_corrected.statement, "term by term, with (37)", by=[by_gt, eq37])
+
 
 eq47_range = erratum(
     "painsky.eq47.range",
@@ -138,8 +139,13 @@ eq47_range_corrected = claim(
     "The range of k in (47), corrected",
     Eq(R_GT(n, k), closed_form),
     BY_GT,
-    proof=lambda proof: proof.cite(eq18),
 )
+
+
+@eq47_range_corrected.proof
+def _(proof: Proof) -> None:
+    proof.cite(eq18)
+
 
 _completed = [k >= 0, 2 * k < n, Le(0, s, 1)]
 eq81 = erratum(
@@ -188,7 +194,17 @@ eq48 = erratum(
 )
 
 
-def _eq48(proof: Proof) -> None:
+eq48_corrected = claim(
+    "painsky.eq48.corrected",
+    "Equations (48) and (80), corrected",
+    Le(pair_sums, on_triangle(omega)),
+    INDICES,
+    remark=SETS,
+)
+
+
+@eq48_corrected.proof
+def _(proof: Proof) -> None:
     exact, dropped = _gt_pairs(_bracket(4 * n * k), pu, pv), gt_omega(n, k, pu, pv)
     pair = [pu > 0, pv > 0, pu + pv <= 1]
     each = proof.have(Le(exact, dropped), "(81)", where=[BY_GT, pair])
@@ -197,19 +213,11 @@ def _eq48(proof: Proof) -> None:
     proof.chain(
         pair_sums,
         equals(PairSum(pu * pv * inside), "exchange the sums"),
-        at_most(PairSum(pu * pv * omega(pu, pv)), "", each),
-        at_most(on_triangle(omega), "as in Proposition 2", corner),
+        at_most(PairSum(pu * pv * omega(pu, pv)), by=each),
+        at_most(on_triangle(omega), "as in Proposition 2", by=corner),
     )
 
 
-eq48_corrected = claim(
-    "painsky.eq48.corrected",
-    "Equations (48) and (80), corrected",
-    Le(pair_sums, on_triangle(omega)),
-    INDICES,
-    proof=_eq48,
-    remark=SETS,
-)
 eq80 = note(
     "painsky.eq80",
     "Equation (80)",
@@ -218,36 +226,41 @@ eq80 = note(
 )
 
 
-def _eq82(proof: Proof) -> None:
+eq82_83 = claim(
+    "painsky.eq82-83",
+    "Equations (82) and (83), summed",
+    Le(omega(q1, q2), omega(MIDDLE, MIDDLE)),
+    [INDICES, PAIR],
+)
+
+
+@eq82_83.proof
+def _(proof: Proof) -> None:
     rest = trinomial(n, k) / n**2 * (1 - q1 - q2) ** (n - 2 * k - 2) * _square.subs(s, q1 + q2)
     by_gt = proof.chain(
         gt_omega(n, k, q1, q2),
-        at_most(rest * MIDDLE ** (2 * k), "(82)", mean_power.at({x: q1, y: q2, a: k})),
+        at_most(rest * MIDDLE ** (2 * k), "(82)", by=mean_power.at({x: q1, y: q2, a: k})),
         equals(gt_omega(n, k, MIDDLE, MIDDLE)),
         where=BY_GT,
     )
     by_ml = proof.have(
         Le(ml_pair_kernel(n, k, q1, q2), ml_pair_kernel(n, k, MIDDLE, MIDDLE)),
         "(83)",
-        eq83,
+        by=eq83,
         where=ANY_K,
     )
-    proof.have(eq82_83.statement, "term by term", by_gt, by_ml)
+    proof.have(eq82_83.statement, "term by term", by=[by_gt, by_ml])
 
-
-eq82_83 = claim(
-    "painsky.eq82-83",
-    "Equations (82) and (83), summed",
-    Le(omega(q1, q2), omega(MIDDLE, MIDDLE)),
-    [INDICES, PAIR],
-    proof=_eq82,
-)
 
 prop10 = claim(
     "painsky.prop10",
     "Proposition 10",
     Eq(on_triangle(omega), on_diagonal(omega)),
     INDICES,
-    proof=lambda proof: by_midpoint(proof, omega, eq82_83),
     remark=f"{SETS} With Good-Turing at n = 2k+1 both sides would be infinite.",
 )
+
+
+@prop10.proof
+def _(proof: Proof) -> None:
+    by_midpoint(proof, omega, eq82_83)

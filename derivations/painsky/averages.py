@@ -39,27 +39,18 @@ prop2 = erratum(
 )
 
 
-def _prop2_corrected(proof: Proof) -> None:
-    proof.have(
-        Le(_pairs, Max(0, _top, evaluate=False)), "the weights are nonnegative and sum to at most 1"
-    )
-
-
 prop2_corrected = claim(
     "painsky.prop2.corrected",
     "Proposition 2, corrected",
     Le(_pairs, Max(0, _top, evaluate=False)),
-    proof=_prop2_corrected,
     remark="For every bounded psi.",
 )
 
 
-def _prop3(proof: Proof) -> None:
-    top = Sup(phi(q), q, 0, 1)
-    proof.chain(
-        SymbolSum(pu * phi(pu)),
-        at_most(SymbolSum(pu * top), "each value is at most the supremum"),
-        equals(top, "the weights sum to 1"),
+@prop2_corrected.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        Le(_pairs, Max(0, _top, evaluate=False)), "the weights are nonnegative and sum to at most 1"
     )
 
 
@@ -67,6 +58,15 @@ prop3 = claim(
     "painsky.prop3",
     "Proposition 3",
     Le(SymbolSum(pu * phi(pu)), Sup(phi(q), q, 0, 1)),
-    proof=_prop3,
     remark="For every bounded phi, with a supremum where no maximum exists.",
 )
+
+
+@prop3.proof
+def _(proof: Proof) -> None:
+    top = Sup(phi(q), q, 0, 1)
+    proof.chain(
+        SymbolSum(pu * phi(pu)),
+        at_most(SymbolSum(pu * top), "each value is at most the supremum"),
+        equals(top, "the weights sum to 1"),
+    )

@@ -43,21 +43,21 @@ exp_ineq = erratum(
 )
 
 
-def _exp_ineq(proof: Proof) -> None:
-    proof.chain(
-        (1 - t) ** r,
-        at_most(exp(-t) ** r, "powers keep order", exp_tangent.at({x: -t})),
-        equals(exp(-r * t)),
-    )
-
-
 exp_ineq_corrected = claim(
     "painsky.exp_ineq.corrected",
     "The exponential bound in section 4.2, corrected",
     _decay,
     [r >= 0, t <= 1],
-    proof=_exp_ineq,
 )
+
+
+@exp_ineq_corrected.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        (1 - t) ** r,
+        at_most(exp(-t) ** r, "powers keep order", by=exp_tangent.at({x: -t})),
+        equals(exp(-r * t)),
+    )
 
 
 def _relaxed(index: Expr) -> Expr:
@@ -65,22 +65,23 @@ def _relaxed(index: Expr) -> Expr:
     return SymbolSum(sec42_summand(n, index, pu))
 
 
-def _relaxation(proof: Proof) -> None:
-    proof.chain(
-        f(n, k),
-        equals(binomial(n, k) * SymbolSum(pu**k * (1 - pu) ** (n - k)), "", eq63),
-        at_most(_relaxed(k), "term by term", exp_ineq_corrected.at({t: pu, r: n - k})),
-    )
-
-
 relaxation = claim(
     "painsky.sec42.relaxation",
     "The bound on f in section 4.2",
     Le(f(n, k), _relaxed(k)),
     Le(1, k, n),
-    proof=_relaxation,
     remark="The maximum of the right side over distributions on m symbols is f^max_(n,k,m).",
 )
+
+
+@relaxation.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        f(n, k),
+        equals(binomial(n, k) * SymbolSum(pu**k * (1 - pu) ** (n - k)), by=eq63),
+        at_most(_relaxed(k), "term by term", by=exp_ineq_corrected.at({t: pu, r: n - k})),
+    )
+
 
 tighter = erratum(
     "painsky.sec42.tighter",
@@ -101,17 +102,18 @@ tighter = erratum(
 _smaller = Le(f(n, k + 1), Min(f_max(n, k), _relaxed(k + 1), evaluate=False))
 
 
-def _tighter(proof: Proof) -> None:
-    proof.have(_smaller, "both bounds hold", eq21, relaxation.at({k: k + 1}))
-
-
 tighter_corrected = claim(
     "painsky.sec42.tighter.corrected",
     "The smaller of the two bounds on f",
     _smaller,
     [k >= 1, k < n],
-    proof=_tighter,
 )
+
+
+@tighter_corrected.proof
+def _(proof: Proof) -> None:
+    proof.have(_smaller, "both bounds hold", by=[eq21, relaxation.at({k: k + 1})])
+
 
 four_params = note(
     "painsky.sec42.four_params",
@@ -125,29 +127,21 @@ _third_domain = [k >= 0, n >= k + 2, Le(_relaxed(k + 2), f2)]
 _MAXIMA = "f_j stands for f^max_(n,k+j,m), or for any bound on the sum that it maximises."
 
 
-def _eq27_corrected(proof: Proof) -> None:
-    proof.have(Le(_third, third_weight * f2), "", relaxation.at({k: k + 2}))
-
-
 eq27_corrected = claim(
     "painsky.eq27.corrected",
     "Equation (27), as the next displays use it",
     Le(_third, third_weight * f2),
     _third_domain,
-    proof=_eq27_corrected,
     remark=_MAXIMA,
 )
 
+
+@eq27_corrected.proof
+def _(proof: Proof) -> None:
+    proof.have(Le(_third, third_weight * f2), by=relaxation.at({k: k + 2}))
+
+
 _printed_third = (k + 2) * (n - 1) / ((n - k) * (n - k - 1)) * f2
-
-
-def _eq27(proof: Proof) -> None:
-    signed = proof.chain(0, at_most(_relaxed(k + 2), "no term is negative"), at_most(f2))
-    proof.chain(
-        _third,
-        at_most(third_weight * f2, "", eq27_corrected),
-        at_most(_printed_third, "k + 1 is at most n - 1", signed),
-    )
 
 
 eq27 = claim(
@@ -155,7 +149,6 @@ eq27 = claim(
     "Equation (27)",
     Le(_third, _printed_third),
     _third_domain,
-    proof=_eq27,
     remark=_MAXIMA,
     finding=Finding(
         Flaw.MISPRINT,
@@ -166,22 +159,13 @@ eq27 = claim(
 )
 
 
-def _bound(proof: Proof) -> None:
-    mean, vertex, rest = f(n, k + 1), f_star(n, k), third_weight * f2 + remainder
-    start = proof.have(Le(R_GT(n, k), quadratic(n, k, mean) + rest), "", eq20, eq27_corrected)
-    total = sec42_bound(n, k, f1, f2) + remainder
+@eq27.proof
+def _(proof: Proof) -> None:
+    signed = proof.chain(0, at_most(_relaxed(k + 2), "no term is negative"), at_most(f2))
     proof.chain(
-        R_GT(n, k),
-        at_most(quadratic(n, k, vertex) + rest, "", start, fstar.at({x: mean})),
-        equals(total, "the first case"),
-        where=Le(vertex, f1),
-    )
-    below = proof.have(Le(mean, f1), "", relaxation.at({k: k + 1}))
-    proof.chain(
-        R_GT(n, k),
-        at_most(quadratic(n, k, f1) + rest, "", start, below, rising.at({x: mean})),
-        equals(total, "the second case"),
-        where=Lt(f1, vertex),
+        _third,
+        at_most(third_weight * f2, by=eq27_corrected),
+        at_most(_printed_third, "k + 1 is at most n - 1", by=signed),
     )
 
 
@@ -190,7 +174,26 @@ bound = claim(
     "The bound for a bounded alphabet",
     Le(R_GT(n, k), sec42_bound(n, k, f1, f2) + remainder),
     [*FIXED_K, Le(_relaxed(k + 1), f1), Le(_relaxed(k + 2), f2)],
-    proof=_bound,
     remark=f"{_MAXIMA} {REMAINDER} If m stays fixed as n grows, the displayed terms are themselves"
     " O(1/n^2), so the remainder is not negligible beside them.",
 )
+
+
+@bound.proof
+def _(proof: Proof) -> None:
+    mean, vertex, rest = f(n, k + 1), f_star(n, k), third_weight * f2 + remainder
+    start = proof.have(Le(R_GT(n, k), quadratic(n, k, mean) + rest), by=[eq20, eq27_corrected])
+    total = sec42_bound(n, k, f1, f2) + remainder
+    proof.chain(
+        R_GT(n, k),
+        at_most(quadratic(n, k, vertex) + rest, by=[start, fstar.at({x: mean})]),
+        equals(total, "the first case"),
+        where=Le(vertex, f1),
+    )
+    below = proof.have(Le(mean, f1), by=relaxation.at({k: k + 1}))
+    proof.chain(
+        R_GT(n, k),
+        at_most(quadratic(n, k, f1) + rest, by=[start, below, rising.at({x: mean})]),
+        equals(total, "the second case"),
+        where=Lt(f1, vertex),
+    )

@@ -48,7 +48,18 @@ def _over_k(term: Expr) -> Expr:
     return Sum(InK(k) * term, (k, 0, n))
 
 
-def _eq15(proof: Proof) -> None:
+eq15 = claim(
+    "painsky.eq15",
+    "Equation (15)",
+    Le(1 - delta, Probability(Abs(error) <= sqrt(worst / delta))),
+    [n >= 0, k >= 0, Le(_risk, worst), *_level],
+    remark=f"W is the worst-case risk, or any bound on the risk at p. {_ANY_ESTIMATOR} The"
+    " confidence level, which the text calls delta, is 1 - delta.",
+)
+
+
+@eq15.proof
+def _(proof: Proof) -> None:
     covered = Abs(error) <= sqrt(worst / delta)
     proof.chain(
         1 - delta,
@@ -57,29 +68,9 @@ def _eq15(proof: Proof) -> None:
     )
 
 
-eq15 = claim(
-    "painsky.eq15",
-    "Equation (15)",
-    Le(1 - delta, Probability(Abs(error) <= sqrt(worst / delta))),
-    [n >= 0, k >= 0, Le(_risk, worst), *_level],
-    proof=_eq15,
-    remark=f"W is the worst-case risk, or any bound on the risk at p. {_ANY_ESTIMATOR} The"
-    " confidence level, which the text calls delta, is 1 - delta.",
-)
-
 _distance = _over_k(error**2)
 radius = define("radius", [worst, delta], sqrt(worst / delta), "r")
 _in_ball = _distance <= radius(worst, delta) ** 2
-
-
-def _eq16(proof: Proof) -> None:
-    squares = proof.have(Le(0, _distance), "a sum of squares")
-    linear = proof.have(Eq(_over_k(_risk), Mean(_distance)), "the mean is linear")
-    proof.chain(
-        1 - delta,
-        at_most(1 - delta * Mean(_distance) / worst, "the risk is at most its worst case", linear),
-        at_most(Probability(_in_ball), "Markov's inequality, sample by sample", squares),
-    )
 
 
 eq16 = claim(
@@ -87,10 +78,23 @@ eq16 = claim(
     "Equation (16)",
     Le(1 - delta, Probability(_in_ball)),
     [n >= 0, Le(_over_k(_risk), worst), *_level],
-    proof=_eq16,
     remark=f"W is the worst-case additive risk, or any bound on it at p. {_ANY_SET} The text's"
     " c-sphere is a ball in as many dimensions as K has members.",
 )
+
+
+@eq16.proof
+def _(proof: Proof) -> None:
+    squares = proof.have(Le(0, _distance), "a sum of squares")
+    linear = proof.have(Eq(_over_k(_risk), Mean(_distance)), "the mean is linear")
+    proof.chain(
+        1 - delta,
+        at_most(
+            1 - delta * Mean(_distance) / worst, "the risk is at most its worst case", by=linear
+        ),
+        at_most(Probability(_in_ball), "Markov's inequality, sample by sample", by=squares),
+    )
+
 
 R_coin = define(
     "R_coin",
@@ -118,23 +122,23 @@ union = erratum(
 _misses = _over_k(Indicator(Abs(error) >= a))
 
 
-def _union(proof: Proof) -> None:
-    count = proof.have(Le(0, _misses), "a count")
-    proof.chain(
-        Probability(_misses >= 1),
-        at_most(Mean(_misses), "the union bound", count),
-        equals(_over_k(Probability(Abs(error) >= a)), "the mean is linear"),
-        at_most(_over_k(_risk) / a**2, "Markov's inequality for each k"),
-        at_most(worst / a**2, "the additive risk is at most its worst case"),
-    )
-
-
 union_corrected = claim(
     "painsky.union.corrected",
     "The union bound after (16), corrected",
     Le(Probability(_misses >= 1), worst / a**2),
     [n >= 0, a > 0, Le(_over_k(_risk), worst)],
-    proof=_union,
     remark="The event is that some estimate with k in K errs by a or more. The estimator, K and W"
     " are as in (16).",
 )
+
+
+@union_corrected.proof
+def _(proof: Proof) -> None:
+    count = proof.have(Le(0, _misses), "a count")
+    proof.chain(
+        Probability(_misses >= 1),
+        at_most(Mean(_misses), "the union bound", by=count),
+        equals(_over_k(Probability(Abs(error) >= a)), "the mean is linear"),
+        at_most(_over_k(_risk) / a**2, "Markov's inequality for each k"),
+        at_most(worst / a**2, "the additive risk is at most its worst case"),
+    )

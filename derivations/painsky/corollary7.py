@@ -45,40 +45,6 @@ d = n - 2 * k
 main = sqrt(2 / pi) * sqrt(k) / (n * sqrt(1 - k / n))
 
 
-def _fair_coin(proof: Proof) -> None:
-    size, large = 2 * k + 2, k >= 10
-    central = binomial(size, k + 1) / 4 ** (k + 1)
-    coin_bound = Rational(47, 100) / sqrt(k + 1)
-    heads = proof.have(
-        Le(coin_bound, central), "Stirling", stirling.central_lower.at({k: k + 1}), where=large
-    )
-    coin_risk = central * (3 * k + 5) / (2 * k + 4)
-    exact = proof.chain(
-        R_GT(size, k),
-        equals(gt_sums.xreplace({n: size}), "(18)", eq18_edge_corrected.at({n: size})),
-        equals(coin_risk, "both symbols have probability 1/2"),
-        where=large,
-    )
-    leading = proof.have(Le(main.subs(n, size), Rational(57, 100) / sqrt(k)), where=large)
-    second = proof.have(
-        Le(C / (sqrt(k) * size), Rational(5, 100) / sqrt(k)), where=[large, k >= 10 * C]
-    )
-    gap = proof.chain(
-        (main + C / (sqrt(k) * n)).subs(n, size),
-        at_most(Rational(62, 100) / sqrt(k), "", leading, second),
-        less_than(Rational(29, 20) * coin_bound),
-        at_most(Rational(29, 20) * central, "", heads),
-        at_most(coin_risk),
-        equals(R_GT(size, k), "", exact),
-        where=[large, k >= 10 * C],
-    )
-    proof.have(
-        Lt(*[side.subs(k, 10 * t) for side in gap.relation.args]),
-        "take k = 10t",
-        gap.at({k: 10 * t}),
-    )
-
-
 cor7 = erratum(
     "painsky.cor7",
     "Corollary 7",
@@ -93,21 +59,41 @@ cor7 = erratum(
         headline=True,
     ),
     witness=Family(t, {n: 20 * t + 2, k: 10 * t}, Uniform(2), constant=C),
-    proof=_fair_coin,
 )
 
 
-def _diagonal_term(proof: Proof) -> None:
-    t1, t2 = t1_star(n, k), t2_star(n, k)
-    weight = (n - k) * (k + 1) / (n**2 * (1 - t1)) + t2
-    wide = proof.have(Le(3 / spread, 2 / sqrt(k)), "as 2k < n")
-    proof.chain(
-        binomial(n, k) * eta_peak(n, k) / n**2,
-        equals(diagonal_as_binomials),
-        at_most(weight / spread, "(34)", binomial_peak.at({q: t1}), binomial_peak.at({q: t2})),
-        at_most((2 * k + 3) / (n * spread), "", proof.have(Le(weight, (2 * k + 3) / n))),
-        equals(main + 3 / (n * spread)),
-        at_most(main + 2 / (sqrt(k) * n), "", wide),
+@cor7.proof
+def _(proof: Proof) -> None:
+    size, large = 2 * k + 2, k >= 10
+    central = binomial(size, k + 1) / 4 ** (k + 1)
+    coin_bound = Rational(47, 100) / sqrt(k + 1)
+    heads = proof.have(
+        Le(coin_bound, central), "Stirling", by=stirling.central_lower.at({k: k + 1}), where=large
+    )
+    coin_risk = central * (3 * k + 5) / (2 * k + 4)
+    exact = proof.chain(
+        R_GT(size, k),
+        equals(gt_sums.xreplace({n: size}), "(18)", by=eq18_edge_corrected.at({n: size})),
+        equals(coin_risk, "both symbols have probability 1/2"),
+        where=large,
+    )
+    leading = proof.have(Le(main.subs(n, size), Rational(57, 100) / sqrt(k)), where=large)
+    second = proof.have(
+        Le(C / (sqrt(k) * size), Rational(5, 100) / sqrt(k)), where=[large, k >= 10 * C]
+    )
+    gap = proof.chain(
+        (main + C / (sqrt(k) * n)).subs(n, size),
+        at_most(Rational(62, 100) / sqrt(k), by=[leading, second]),
+        less_than(Rational(29, 20) * coin_bound),
+        at_most(Rational(29, 20) * central, by=heads),
+        at_most(coin_risk),
+        equals(R_GT(size, k), by=exact),
+        where=[large, k >= 10 * C],
+    )
+    proof.have(
+        Lt(*[side.subs(k, 10 * t) for side in gap.relation.args]),
+        "take k = 10t",
+        by=gap.at({k: 10 * t}),
     )
 
 
@@ -116,15 +102,39 @@ diagonal_term = claim(
     "The diagonal terms of (33)",
     Le(binomial(n, k) * eta_peak(n, k) / n**2, main + 2 / (sqrt(k) * n)),
     PRINTED_RANGE,
-    proof=_diagonal_term,
 )
+
+
+@diagonal_term.proof
+def _(proof: Proof) -> None:
+    t1, t2 = t1_star(n, k), t2_star(n, k)
+    weight = (n - k) * (k + 1) / (n**2 * (1 - t1)) + t2
+    wide = proof.have(Le(3 / spread, 2 / sqrt(k)), "as 2k < n")
+    proof.chain(
+        binomial(n, k) * eta_peak(n, k) / n**2,
+        equals(diagonal_as_binomials),
+        at_most(weight / spread, "(34)", by=[binomial_peak.at({q: t1}), binomial_peak.at({q: t2})]),
+        at_most((2 * k + 3) / (n * spread), by=proof.have(Le(weight, (2 * k + 3) / n))),
+        equals(main + 3 / (n * spread)),
+        at_most(main + 2 / (sqrt(k) * n), by=wide),
+    )
+
 
 _pair_bound = 15 / (sqrt(n) * d * sqrt(d))
 
 
-def _pair_term(proof: Proof) -> None:
+pair_term = claim(
+    "painsky.cor7.pairs",
+    "The pair term of (33)",
+    Le(trinomial(n, k) * rho_peak(n, k) / n**2, _pair_bound),
+    PRINTED_RANGE,
+)
+
+
+@pair_term.proof
+def _(proof: Proof) -> None:
     central, capped = binomial(2 * k, k) / 4**k, Rational(5, 8) / sqrt(k)
-    small = proof.have(Le(central, capped), "", central_binom)
+    small = proof.have(Le(central, capped), by=central_binom)
     term, offset = trinomial(n, k) * rho_envelope(n, k, q) / n**2, (2 * q - 2 * k / n) ** 2
 
     roomy, reach = [d >= 2, Le(0, q, HALF)], 12 * k * d / n**3
@@ -134,7 +144,7 @@ def _pair_term(proof: Proof) -> None:
         at_most(
             spread.subs({n: n - 2, k: 2 * k}, simultaneous=True) ** -1,
             "(34)",
-            binomial_peak.at({n: n - 2, k: 2 * k, q: 2 * q}),
+            by=binomial_peak.at({n: n - 2, k: 2 * k, q: 2 * q}),
         ),
         at_most(most),
         where=[roomy, d >= 3],
@@ -142,13 +152,13 @@ def _pair_term(proof: Proof) -> None:
     certain = proof.chain(
         chance, equals((2 * q) ** (2 * k)), at_most(1), at_most(most), where=[roomy, Eq(d, 2)]
     )
-    likely = proof.have(Le(chance, most), "", interior, certain, where=roomy)
+    likely = proof.have(Le(chance, most), by=[interior, certain], where=roomy)
     ratio = n * (n - 1) / (d * (d - 1))
     near_centre = proof.chain(
         term,
         equals(ratio * central * chance * offset),
-        at_most(ratio * capped * chance * offset, "", small),
-        at_most(ratio * capped * most * offset, "", likely),
+        at_most(ratio * capped * chance * offset, by=small),
+        at_most(ratio * capped * most * offset, by=likely),
         at_most(ratio * capped * most * reach),
         equals(Rational(15, 2) * (n - 1) / (n * (d - 1) * sqrt(n) * sqrt(d))),
         at_most(_pair_bound),
@@ -160,11 +170,7 @@ def _pair_term(proof: Proof) -> None:
         at_roots.append(
             proof.have(
                 Le(term.subs(q, root), _pair_bound),
-                "",
-                order,
-                root_above,
-                near,
-                near_centre.at({q: root}),
+                by=[order, root_above, near, near_centre.at({q: root})],
                 where=d >= 2,
             )
         )
@@ -174,9 +180,9 @@ def _pair_term(proof: Proof) -> None:
         term,
         equals(central * n * (2 * q) ** (2 * k) * offset / (1 - 2 * q)),
         at_most(central * n * (2 * q) ** (2 * k) * (1 - 2 * q)),
-        at_most(central * (2 * k / (2 * k + 1)) ** (2 * k), "", beta),
+        at_most(central * (2 * k / (2 * k + 1)) ** (2 * k), by=beta),
         at_most(central),
-        at_most(capped, "", small),
+        at_most(capped, by=small),
         at_most(_pair_bound),
         where=[Eq(d, 1), Le(0, q, k / n)],
     )
@@ -188,20 +194,12 @@ def _pair_term(proof: Proof) -> None:
     weight, peaks = trinomial(n, k) / n**2, [rho_envelope(n, k, root) for root in (low, high)]
     proof.chain(
         whole.lhs,
-        equals(weight * Max(*peaks, evaluate=False), "", order, root_above),
-        at_most(_pair_bound, "", *at_roots, either.at({w: weight, x: peaks[0], y: peaks[1]})),
+        equals(weight * Max(*peaks, evaluate=False), by=[order, root_above]),
+        at_most(_pair_bound, by=[*at_roots, either.at({w: weight, x: peaks[0], y: peaks[1]})]),
         where=d >= 2,
     )
-    proof.have(whole, "", order, last_lobe.at({q: low}), where=Eq(d, 1))
+    proof.have(whole, by=[order, last_lobe.at({q: low})], where=Eq(d, 1))
 
-
-pair_term = claim(
-    "painsky.cor7.pairs",
-    "The pair term of (33)",
-    Le(trinomial(n, k) * rho_peak(n, k) / n**2, _pair_bound),
-    PRINTED_RANGE,
-    proof=_pair_term,
-)
 
 _corrected = main + 2 / (sqrt(k) * n) + _pair_bound
 cor7_corrected = claim(
@@ -209,18 +207,17 @@ cor7_corrected = claim(
     "Corollary 7, corrected",
     Le(R_GT(n, k), _corrected),
     PRINTED_RANGE,
-    proof=lambda proof: proof.chain(
-        R_GT(n, k),
-        at_most(formulas.eq33(n, k), "(33)", eq33),
-        at_most(_corrected, "bound each term", diagonal_term, pair_term),
-    ),
     remark="The constants are explicit, not the best possible.",
 )
 
 
-def _away_from_half(proof: Proof) -> None:
-    absorbed = proof.have(Le(_pair_bound, 11 / (sqrt(k) * n)), "n - 2k >= n/2")
-    proof.have(Le(R_GT(n, k), main + 13 / (sqrt(k) * n)), "", cor7_corrected, absorbed)
+@cor7_corrected.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        R_GT(n, k),
+        at_most(formulas.eq33(n, k), "(33)", by=eq33),
+        at_most(_corrected, "bound each term", by=[diagonal_term, pair_term]),
+    )
 
 
 away_from_half = claim(
@@ -228,27 +225,29 @@ away_from_half = claim(
     "Corollary 7 as printed, for k <= n/4",
     Le(R_GT(n, k), main + 13 / (sqrt(k) * n)),
     [k >= 1, 4 * k <= n],
-    proof=_away_from_half,
 )
 
 
-def _rate(proof: Proof) -> None:
+@away_from_half.proof
+def _(proof: Proof) -> None:
+    absorbed = proof.have(Le(_pair_bound, 11 / (sqrt(k) * n)), "n - 2k >= n/2")
+    proof.have(Le(R_GT(n, k), main + 13 / (sqrt(k) * n)), by=[cor7_corrected, absorbed])
+
+
+rate = claim(
+    "painsky.cor7.rate", "The rate of Corollary 7", Le(R_GT(n, k), 30 * sqrt(k) / n), PRINTED_RANGE
+)
+
+
+@rate.proof
+def _(proof: Proof) -> None:
     unit = sqrt(k) / n
     leading = proof.have(Le(main, Rational(6, 5) * unit))
     second = proof.have(Le(2 / (sqrt(k) * n), 2 * unit))
     third = proof.have(Le(_pair_bound, 26 * unit), "n <= 3k(n - 2k)")
     proof.chain(
         R_GT(n, k),
-        at_most(_corrected, "", cor7_corrected),
-        at_most(Rational(146, 5) * unit, "", leading, second, third),
+        at_most(_corrected, by=cor7_corrected),
+        at_most(Rational(146, 5) * unit, by=[leading, second, third]),
         at_most(30 * unit),
     )
-
-
-rate = claim(
-    "painsky.cor7.rate",
-    "The rate of Corollary 7",
-    Le(R_GT(n, k), 30 * sqrt(k) / n),
-    PRINTED_RANGE,
-    proof=_rate,
-)

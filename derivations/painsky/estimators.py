@@ -54,7 +54,18 @@ eq9_14 = note(
 _bias = Mean(GT(n, k)) - Mean(Mass(n, k))
 
 
-def _ms_bias(proof: Proof) -> None:
+ms_bias = claim(
+    "painsky.ms_bias",
+    "The bias of Good-Turing",
+    Le(-(k + 1) / (n - k), _bias, (k + 1) / (n - k)),
+    [k >= 0, k < n],
+    remark="Cited from McAllester and Schapire (2000) as an upper bound. It holds on both sides,"
+    " and gives the bias of order 1/n that is cited from Juang and Lo (1994).",
+)
+
+
+@ms_bias.proof
+def _(proof: Proof) -> None:
     estimate, next_mass = Mean(GT(n, k)), Mean(Mass(n, k + 1))
     proof.have(
         Eq((n - k) * _bias, (k + 1) * next_mass - k * estimate), "by the binomial law, term by term"
@@ -62,14 +73,3 @@ def _ms_bias(proof: Proof) -> None:
     for mean in (estimate, next_mass):
         proof.have(Le(0, mean), "it is not negative on any sample")
         proof.have(Le(mean, 1), "it is at most 1 on every sample")
-
-
-ms_bias = claim(
-    "painsky.ms_bias",
-    "The bias of Good-Turing",
-    Le(-(k + 1) / (n - k), _bias, (k + 1) / (n - k)),
-    [k >= 0, k < n],
-    proof=_ms_bias,
-    remark="Cited from McAllester and Schapire (2000) as an upper bound. It holds on both sides,"
-    " and gives the bias of order 1/n that is cited from Juang and Lo (1994).",
-)

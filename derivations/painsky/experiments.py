@@ -63,21 +63,21 @@ biota = claim(
 )
 
 
-def _mae(proof: Proof) -> None:
+mae = claim(
+    "painsky.s8.mae",
+    "The mean absolute error",
+    Le(Mean(Abs(error)), sqrt(worst)),
+    [n >= 0, k >= 0, worst > 0, Le(Mean(error**2), worst)],
+    remark="The estimator and W are as in (15). The text says 'in high probability', but the mean"
+    " absolute error is not random, and the bound always holds.",
+)
+
+
+@mae.proof
+def _(proof: Proof) -> None:
     root = sqrt(worst)
     proof.chain(
         Mean(Abs(error)),
         at_most(root / 2 + Mean(error**2) / (2 * root), "the means' inequality, sample by sample"),
         at_most(root, "the risk is at most W"),
     )
-
-
-mae = claim(
-    "painsky.s8.mae",
-    "The mean absolute error",
-    Le(Mean(Abs(error)), sqrt(worst)),
-    [n >= 0, k >= 0, worst > 0, Le(Mean(error**2), worst)],
-    proof=_mae,
-    remark="The estimator and W are as in (15). The text says 'in high probability', but the mean"
-    " absolute error is not random, and the bound always holds.",
-)

@@ -9,6 +9,7 @@ from sympy import Rational
 
 from gtproofs.derive import Finding, Flaw, computation
 from gtproofs.occupancy.formulas import L, g, sec42_summand
+from gtproofs.syntax.notation import value_at
 
 _CURVES = range(1, 8)
 _BITS = 40

@@ -55,11 +55,21 @@ _pair_root = k * sqrt(8 * pi**3 * exp(-2) * (1 - 2 * k / n))
 _vanishing = 3 / sqrt(n)
 
 
-def _to_zero(proof: Proof) -> None:
+to_zero = claim(
+    "painsky.fig2.zero",
+    "The Good-Turing bound in Figure 2 tends to 0",
+    Le(eq35(n, k), _vanishing),
+    [k >= 1, Eq(n, _DRAWS_PER_K * k)],
+    remark="The term k/n of (7) stays at 0.005 along this line.",
+)
+
+
+@to_zero.proof
+def _(proof: Proof) -> None:
     t1, t2, near = t1_star(n, k), t2_star(n, k), Lt(0, q, Rational(1, 4))
     p, spread = binomial_bounds.p, binomial_bounds.spread
     bounded = proof.have(
-        Le(exp(-n * KL(p, q)), 1), "", binomial_bounds.kl_exp, where=[Lt(0, p, 1), Lt(0, q, 1)]
+        Le(exp(-n * KL(p, q)), 1), by=binomial_bounds.kl_exp, where=[Lt(0, p, 1), Lt(0, q, 1)]
     )
     places = ((2 * k / n, 2 * q), (k / n, t1), (k / n, t2))
     exponentials = [bounded.at({p: centre, q: place}) for centre, place in places]
@@ -71,20 +81,21 @@ def _to_zero(proof: Proof) -> None:
     any_root = theorem6.as_printed.statement[0].lhs
     small = proof.chain(
         any_root,
-        equals(eq35_printed(n, k, q), "(35)", theorem6.as_printed),
+        equals(eq35_printed(n, k, q), "(35)", by=theorem6.as_printed),
         at_most(
-            ratio / _pair_root + weight / spread, "each exponential is at most 1", *exponentials
+            ratio / _pair_root + weight / spread, "each exponential is at most 1", by=exponentials
         ),
-        at_most(Rational(21, 100) / sqrt(k), "", pairs, singles),
+        at_most(Rational(21, 100) / sqrt(k), by=[pairs, singles]),
         at_most(_vanishing),
         where=near,
     )
     at_roots = [
         proof.have(
             Le(any_root.xreplace({q: root}), _vanishing),
-            "",
-            *[proof.have(side, "by (30)") for side in Lt(0, root, Rational(1, 4))],
-            small.at({q: root}),
+            by=[
+                *[proof.have(side, "by (30)") for side in Lt(0, root, Rational(1, 4))],
+                small.at({q: root}),
+            ],
         )
         for root in (low, high)
     ]
@@ -96,14 +107,4 @@ def _to_zero(proof: Proof) -> None:
         Le(at_larger, _vanishing), where=[Le(at_x, _vanishing), Le(at_y, _vanishing)]
     )
     peaks = {x: rho_envelope(n, k, low), y: rho_envelope(n, k, high)}
-    proof.have(Le(eq35(n, k), _vanishing), "at either root", *at_roots, either.at(peaks))
-
-
-to_zero = claim(
-    "painsky.fig2.zero",
-    "The Good-Turing bound in Figure 2 tends to 0",
-    Le(eq35(n, k), _vanishing),
-    [k >= 1, Eq(n, _DRAWS_PER_K * k)],
-    proof=_to_zero,
-    remark="The term k/n of (7) stays at 0.005 along this line.",
-)
+    proof.have(Le(eq35(n, k), _vanishing), "at either root", by=[*at_roots, either.at(peaks)])

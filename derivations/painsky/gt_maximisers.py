@@ -99,20 +99,17 @@ def _lobe(proof: Proof, lemma: Claim, root: Expr, side: list[Expr], *facts: Clai
     peak = lemma.at({**shape, lobes.x: 2 * q, r: 2 * r})
     any_root = proof.chain(
         rho_envelope(n, k, q),
-        equals(scaled[0], "", proof.have(Eq(rho_envelope(n, k, q), scaled[0]))),
-        at_most(scaled[1], "a stationary point is the peak of its lobe", peak),
+        equals(scaled[0], by=proof.have(Eq(rho_envelope(n, k, q), scaled[0]))),
+        at_most(scaled[1], "a stationary point is the peak of its lobe", by=peak),
         equals(
-            rho_envelope(n, k, r), "", proof.have(Eq(scaled[1], rho_envelope(n, k, r)), where=side)
+            rho_envelope(n, k, r), by=proof.have(Eq(scaled[1], rho_envelope(n, k, r)), where=side)
         ),
         where=[side, level],
     )
     is_level = proof.have(Eq(level.lhs.xreplace({r: root}), 0), "(30)")
     proof.have(
         Le(rho_envelope(n, k, q), rho_envelope(n, k, root)),
-        "",
-        *facts,
-        is_level,
-        any_root.at({r: root}),
+        by=[*facts, is_level, any_root.at({r: root})],
     )
 
 
@@ -121,26 +118,25 @@ lower_peak = claim(
     "The envelope below k/n",
     Le(rho_envelope(n, k, q), rho_envelope(n, k, low)),
     [k >= 1, 2 * k < n, Le(0, q, k / n)],
-    proof=lambda proof: _lobe(
-        proof, lobes.lower_lobe, low, [lobes.r >= 0, lobes.r < k / n], order, root_below
-    ),
 )
+
+
+@lower_peak.proof
+def _(proof: Proof) -> None:
+    _lobe(proof, lobes.lower_lobe, low, [lobes.r >= 0, lobes.r < k / n], order, root_below)
+
+
 upper_peak = claim(
     "painsky.eq30.upper_peak",
     "The envelope above k/n",
     Le(rho_envelope(n, k, q), rho_envelope(n, k, high)),
     [k >= 0, 2 * k + 2 <= n, Le(k / n, q, HALF)],
-    proof=lambda proof: _lobe(
-        proof, lobes.upper_lobe, high, [lobes.r > k / n, lobes.r <= HALF], order, root_above
-    ),
 )
 
 
-def _eq30(proof: Proof) -> None:
-    for peak, side in ((upper_peak, k / n <= q), (lower_peak, [q < k / n, k >= 1])):
-        proof.have(
-            eq30_corrected.statement, "the peak of a lobe", order, root_above, peak, where=side
-        )
+@upper_peak.proof
+def _(proof: Proof) -> None:
+    _lobe(proof, lobes.upper_lobe, high, [lobes.r > k / n, lobes.r <= HALF], order, root_above)
 
 
 eq30_corrected = claim(
@@ -148,8 +144,16 @@ eq30_corrected = claim(
     "The global maximum at (30), for n >= 2k+2",
     Le(rho_envelope(n, k, q), _at_roots),
     [k >= 0, 2 * k + 2 <= n, Le(0, q, HALF)],
-    proof=_eq30,
 )
+
+
+@eq30_corrected.proof
+def _(proof: Proof) -> None:
+    for peak, side in ((upper_peak, k / n <= q), (lower_peak, [q < k / n, k >= 1])):
+        proof.have(
+            eq30_corrected.statement, "the peak of a lobe", by=[order, root_above, peak], where=side
+        )
+
 
 maximizer = erratum(
     "painsky.eq30.maximizer",
@@ -165,71 +169,70 @@ maximizer = erratum(
 )
 
 
-def _rho_bound(proof: Proof) -> None:
+rho_bound = claim(
+    "painsky.eq30.maximizer.corrected",
+    "The envelope at q1* bounds rho",
+    [Le(rho(n, k, q1, q2), rho_peak(n, k)), Le(0, rho_peak(n, k))],
+    [EVERY_K, PAIR],
+    remark="At n = 2k the bound is the value at q1 = q2 = 1/2, and for 2k > n it is 0.",
+)
+
+
+@rho_bound.proof
+def _(proof: Proof) -> None:
     peak, half = rho_peak(n, k), Le(0, q, HALF)
     roomy, tight = [2 * k + 2 <= n], [Eq(n, 2 * k + 1)]
     usual = proof.chain(
         rho(n, k, q, q),
-        at_most(rho_envelope(n, k, q), "", envelope),
-        at_most(_at_roots, "(30)", eq30_corrected),
-        equals(peak, "", order, root_above),
+        at_most(rho_envelope(n, k, q), by=envelope),
+        at_most(_at_roots, "(30)", by=eq30_corrected),
+        equals(peak, by=[order, root_above]),
         where=[roomy, half],
     )
     first_lobe = proof.chain(
         rho(n, k, q, q),
-        at_most(rho_envelope(n, k, q), "", envelope),
-        at_most(peak, "(30)", lower_peak),
+        at_most(rho_envelope(n, k, q), by=envelope),
+        at_most(peak, "(30)", by=lower_peak),
         where=[tight, k >= 1, Le(0, q, k / n)],
     )
     square = proof.have(
         Le(0, rho_envelope(n, k, q)), "a square times powers", where=[2 * k < n, q >= 0, q < HALF]
     )
     at_low = proof.have(
-        Le(0, rho_envelope(n, k, low)), "", order, square.at({q: low}), where=2 * k < n
+        Le(0, rho_envelope(n, k, low)), by=[order, square.at({q: low})], where=2 * k < n
     )
     either = proof.chain(
         0,
-        at_most(_at_roots, "", at_low, order, root_above),
-        equals(peak, "", order, root_above),
+        at_most(_at_roots, by=[at_low, order, root_above]),
+        equals(peak, by=[order, root_above]),
         where=roomy,
     )
-    squared = proof.have(Le(0, peak), "", either, at_low)
+    squared = proof.have(Le(0, peak), by=[either, at_low])
     beyond = proof.chain(
         rho(n, k, q, q),
         at_most(0, "at n = 2k+1, rho is negative beyond k/n"),
-        at_most(peak, "", squared),
+        at_most(peak, by=squared),
         where=[tight, Le(k / n, q, HALF)],
     )
     diagonal = proof.have(
-        Le(rho(n, k, q, q), peak), "", usual, beyond, first_lobe, where=[2 * k < n, half]
+        Le(rho(n, k, q, q), peak), by=[usual, beyond, first_lobe], where=[2 * k < n, half]
     )
     proof.have(
         Le(rho(n, k, q1, q2), peak),
         "as in Proposition 11",
-        eq72,
-        diagonal.at({q: (q1 + q2) / 2}),
-        squared,
+        by=[eq72, diagonal.at({q: (q1 + q2) / 2}), squared],
         where=2 * k < n,
     )
     means = elementary.mean_power.at({elementary.x: q1, elementary.y: q2, elementary.a: k})
     proof.chain(
         rho(n, k, q1, q2),
-        at_most(n**2 * ((q1 + q2) / 2) ** (2 * k), "arithmetic and geometric means", means),
+        at_most(n**2 * ((q1 + q2) / 2) ** (2 * k), "arithmetic and geometric means", by=means),
         at_most(n**2 * HALF ** (2 * k)),
         equals(peak),
         where=Eq(n, 2 * k),
     )
-    proof.have(Le(0, peak), "", squared)
+    proof.have(Le(0, peak), by=squared)
 
-
-rho_bound = claim(
-    "painsky.eq30.maximizer.corrected",
-    "The envelope at q1* bounds rho",
-    [Le(rho(n, k, q1, q2), rho_peak(n, k)), Le(0, rho_peak(n, k))],
-    [EVERY_K, PAIR],
-    proof=_rho_bound,
-    remark="At n = 2k the bound is the value at q1 = q2 = 1/2, and for 2k > n it is 0.",
-)
 
 (_t1,) = solve(slope_numerator(k * log(q) + (n - k - 1) * log(1 - q), q), q)
 (_t2,) = solve(slope_numerator((k + 1) * log(q) + (n - k) * log(1 - q), q), q)
@@ -237,11 +240,6 @@ rho_bound = claim(
 
 def _peak_at(first: Expr, second: Expr) -> Instance:
     return elementary.beta_peak.at({elementary.x: q, elementary.a: first, elementary.b: second})
-
-
-def _eq32(proof: Proof) -> None:
-    proof.have(Le(eta_1(n, k, q), eta_1(n, k, t1_star(n, k))), "", _peak_at(k, n - k - 1))
-    proof.have(Le(eta_2(n, k, q), eta_2(n, k, t2_star(n, k))), "", _peak_at(k + 1, n - k))
 
 
 eq31_32 = claim(
@@ -255,18 +253,14 @@ eq31_32 = claim(
         Le(eta_2(n, k, q), eta_2(n, k, t2_star(n, k))),
     ],
     [k >= 1, k < n, Le(0, q, 1)],
-    proof=_eq32,
     remark="The left sides of the second and third lines come from differentiating.",
 )
 
 
-def _eta_bound(proof: Proof) -> None:
-    second = proof.have(Le(eta_2(n, k, q), eta_2(n, k, t2_star(n, k))), "", _peak_at(k + 1, n - k))
-    bound = Le(eta(n, k, q), eta_peak(n, k))
-    proof.have(bound, "(31) and (32)", eq31_32, where=[k >= 1, k < n])
-    flat = proof.have(Le((1 - q) ** (n - 1), 1))
-    proof.have(bound, "at k = 0 the first peak is at 0", flat, second, where=Eq(k, 0))
-    proof.have(bound, "at k = n the first part vanishes", second, where=Eq(k, n))
+@eq31_32.proof
+def _(proof: Proof) -> None:
+    proof.have(Le(eta_1(n, k, q), eta_1(n, k, t1_star(n, k))), by=_peak_at(k, n - k - 1))
+    proof.have(Le(eta_2(n, k, q), eta_2(n, k, t2_star(n, k))), by=_peak_at(k + 1, n - k))
 
 
 eta_bound = claim(
@@ -274,5 +268,14 @@ eta_bound = claim(
     "Equations (31) and (32) for every k",
     Le(eta(n, k, q), eta_peak(n, k)),
     [EVERY_K, Le(0, q, 1)],
-    proof=_eta_bound,
 )
+
+
+@eta_bound.proof
+def _(proof: Proof) -> None:
+    second = proof.have(Le(eta_2(n, k, q), eta_2(n, k, t2_star(n, k))), by=_peak_at(k + 1, n - k))
+    bound = Le(eta(n, k, q), eta_peak(n, k))
+    proof.have(bound, "(31) and (32)", by=eq31_32, where=[k >= 1, k < n])
+    flat = proof.have(Le((1 - q) ** (n - 1), 1))
+    proof.have(bound, "at k = 0 the first peak is at 0", by=[flat, second], where=Eq(k, 0))
+    proof.have(bound, "at k = n the first part vanishes", by=second, where=Eq(k, n))

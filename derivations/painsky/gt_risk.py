@@ -99,21 +99,19 @@ eq17 = erratum(
 )
 
 
-def _eq17(proof: Proof) -> None:
+eq17_corrected = claim(
+    "painsky.eq17.corrected", "Equation (17), corrected", Eq(R_GT(n, k), _double_sum(-1)), EVERY_K
+)
+
+
+@eq17_corrected.proof
+def _(proof: Proof) -> None:
     proof.chain(
         R_GT(n, k),
-        equals(Mean(_expansion), "expand the square", sq_error),
+        equals(Mean(_expansion), "expand the square", by=sq_error),
         equals(_double_sum(-1), "the multinomial law"),
     )
 
-
-eq17_corrected = claim(
-    "painsky.eq17.corrected",
-    "Equation (17), corrected",
-    Eq(R_GT(n, k), _double_sum(-1)),
-    EVERY_K,
-    proof=_eq17,
-)
 
 closed_form = (
     trinomial(n, k) / n**2 * PairSum(pu * pv * rho_printed(n, k, pu, pv))
@@ -125,7 +123,7 @@ closed_form = (
 def _from_eq17(proof: Proof, result: Expr) -> None:
     proof.chain(
         R_GT(n, k),
-        equals(_double_sum(-1), "(17)", eq17_corrected),
+        equals(_double_sum(-1), "(17)", by=eq17_corrected),
         equals(result, "symmetrise in u and v, and collect the factorials"),
     )
 
@@ -135,9 +133,14 @@ eq18 = claim(
     "Equation (18)",
     Eq(R_GT(n, k), closed_form),
     [k >= 0, n >= 2 * k + 2],
-    proof=lambda proof: _from_eq17(proof, closed_form),
     remark="The paper states it for 2k < n. For n = 2k+1, see painsky.eq18.edge.",
 )
+
+
+@eq18.proof
+def _(proof: Proof) -> None:
+    _from_eq17(proof, closed_form)
+
 
 eq18_edge = erratum(
     "painsky.eq18.edge",
@@ -154,9 +157,10 @@ eq18_edge = erratum(
 
 gt_sums = PairSum(pu * pv * gt_pair_kernel(n, k, pu, pv)) + SymbolSum(pu * gt_diagonal(n, k, pu))
 eq18_edge_corrected = claim(
-    "painsky.eq18.edge.corrected",
-    "Equation (18) for every k",
-    Eq(R_GT(n, k), gt_sums),
-    EVERY_K,
-    proof=lambda proof: _from_eq17(proof, gt_sums),
+    "painsky.eq18.edge.corrected", "Equation (18) for every k", Eq(R_GT(n, k), gt_sums), EVERY_K
 )
+
+
+@eq18_edge_corrected.proof
+def _(proof: Proof) -> None:
+    _from_eq17(proof, gt_sums)

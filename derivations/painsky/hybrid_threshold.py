@@ -36,34 +36,23 @@ def _exponent(rate: Expr) -> Expr:
 _gt, _ml_pairs, _ml_singles = map(_exponent, (sqrt(k) / n, 1 / k**2, 1 / (n * sqrt(k))))
 
 
-def _eq41(proof: Proof) -> None:
-    for risk, side, whole in (
-        (R_GT, k <= n**SWITCH, Le(k**5, n**2)),
-        (R_ML, k > n**SWITCH, Lt(n**2, k**5)),
-    ):
-        powers = proof.have(whole, "take fifth powers", where=side)
-        proof.have(Eq(R_hyb(n, k), risk(n, k)), "", powers, where=side)
-
-
 eq41 = claim(
     "painsky.eq41",
     "The risk of the estimator (41), with r = 2/5",
     Eq(R_hyb(n, k), Piecewise((R_GT(n, k), k <= n**SWITCH), (R_ML(n, k), True))),
     EVERY_K,
-    proof=_eq41,
     remark="The estimator is defined by the test k^5 <= n^2, which needs no rounding.",
 )
 
 
-def _missing_mass(proof: Proof) -> None:
-    pairs = proof.have(Le(formulas.rho_peak(n, k), 4), "the roots (30) are 0 and 1/n")
-    singles = proof.have(Le(formulas.eta_peak(n, k), 2 * n))
-    proof.chain(
-        R_GT(n, k),
-        at_most(formulas.eq33(n, k), "(33)", theorem6.eq33),
-        at_most(4 / n**2 + 2 / n, "", pairs, singles),
-        at_most(6 / n),
-    )
+@eq41.proof
+def _(proof: Proof) -> None:
+    for risk, side, whole in (
+        (R_GT, k <= n**SWITCH, Le(k**5, n**2)),
+        (R_ML, k > n**SWITCH, Lt(n**2, k**5)),
+    ):
+        powers = proof.have(whole, "take fifth powers", where=side)
+        proof.have(Eq(R_hyb(n, k), risk(n, k)), by=powers, where=side)
 
 
 missing_mass = claim(
@@ -71,25 +60,19 @@ missing_mass = claim(
     "The rate of Good-Turing at k = 0",
     Le(R_GT(n, k), 6 / n),
     [n >= 1, Eq(k, 0)],
-    proof=_missing_mass,
     remark="Corollary 7 leaves this case out.",
 )
 
 
-def _eq42(proof: Proof) -> None:
-    bound = 30 * n**_gt
+@missing_mass.proof
+def _(proof: Proof) -> None:
+    pairs = proof.have(Le(formulas.rho_peak(n, k), 4), "the roots (30) are 0 and 1/n")
+    singles = proof.have(Le(formulas.eta_peak(n, k), 2 * n))
     proof.chain(
         R_GT(n, k),
-        at_most(30 * sqrt(k) / n, "Corollary 7", corollary7.rate),
-        at_most(30 * sqrt(n**r) / n),
-        equals(bound),
-        where=k >= 1,
-    )
-    proof.chain(
-        R_GT(n, k),
-        at_most(6 / n, "the case k = 0", missing_mass),
-        at_most(bound),
-        where=Eq(k, 0),
+        at_most(formulas.eq33(n, k), "(33)", by=theorem6.eq33),
+        at_most(4 / n**2 + 2 / n, by=[pairs, singles]),
+        at_most(6 / n),
     )
 
 
@@ -98,19 +81,24 @@ eq42 = claim(
     "Equation (42)",
     Le(R_GT(n, k), 30 * n ** (r / 2 - 1)),
     [k >= 0, 2 * k < n, k <= n**r, _EXPONENTS],
-    proof=_eq42,
 )
 
 
-def _eq43(proof: Proof) -> None:
-    at_switch = Rational(5, 2) * n**_ml_pairs + 8 * n**_ml_singles
-    seen = proof.have(Le(1, k), "k > n^r > 0")
-    pairs = proof.have(Le(1 / k**2, n**_ml_pairs))
-    singles = proof.have(Le(1 / (n * sqrt(k)), n**_ml_singles))
+@eq42.proof
+def _(proof: Proof) -> None:
+    bound = 30 * n**_gt
     proof.chain(
-        R_ML(n, k),
-        at_most(ml_rate.ml_rate, "(40)", seen, ml_rate.eq40),
-        at_most(at_switch, "both terms fall with k", pairs, singles),
+        R_GT(n, k),
+        at_most(30 * sqrt(k) / n, "Corollary 7", by=corollary7.rate),
+        at_most(30 * sqrt(n**r) / n),
+        equals(bound),
+        where=k >= 1,
+    )
+    proof.chain(
+        R_GT(n, k),
+        at_most(6 / n, "the case k = 0", by=missing_mass),
+        at_most(bound),
+        where=Eq(k, 0),
     )
 
 
@@ -119,8 +107,21 @@ eq43 = claim(
     "Equation (43)",
     Le(R_ML(n, k), Rational(5, 2) * n ** (-2 * r) + 8 * n ** (-r / 2 - 1)),
     [EVERY_K, k > n**r, _EXPONENTS],
-    proof=_eq43,
 )
+
+
+@eq43.proof
+def _(proof: Proof) -> None:
+    at_switch = Rational(5, 2) * n**_ml_pairs + 8 * n**_ml_singles
+    seen = proof.have(Le(1, k), "k > n^r > 0")
+    pairs = proof.have(Le(1 / k**2, n**_ml_pairs))
+    singles = proof.have(Le(1 / (n * sqrt(k)), n**_ml_singles))
+    proof.chain(
+        R_ML(n, k),
+        at_most(ml_rate.ml_rate, "(40)", by=[seen, ml_rate.eq40]),
+        at_most(at_switch, "both terms fall with k", by=[pairs, singles]),
+    )
+
 
 (_balanced,) = solve(_gt - _ml_pairs, r)
 _worst = Max(_gt, _ml_pairs, _ml_singles, evaluate=False)
@@ -166,23 +167,13 @@ half_is_ml = claim(
     "n/2 > n^(2/5) exactly when n > 3",
     Eq(Piecewise((1, n**SWITCH < n / 2), (0, True)), Piecewise((1, n > 3), (0, True))),
     n >= 1,
-    proof=lambda proof: (
-        proof.have(Lt(n**SWITCH, n / 2), "n^3 > 32", where=n > 3),
-        proof.have(Le(n / 2, n**SWITCH), "n^3 < 32", where=n <= 3),
-    ),
 )
 
 
-def _large_k(proof: Proof) -> None:
-    beyond = proof.chain(n**SWITCH, less_than(n / 2, "n^3 > 32"), at_most(k))
-    proof.chain(
-        R_hyb(n, k),
-        equals(R_ML(n, k), "(41)", eq41, beyond),
-        at_most(Rational(5, 2) / k**2 + 8 / (n * sqrt(k)), "(40)", ml_rate.eq40),
-        at_most(5 / (n * sqrt(k)) + 8 / (n * sqrt(k)), "n <= 2k"),
-        at_most(13 / (n * sqrt(n**SWITCH)), "", beyond),
-        equals(13 * n ** Rational(-6, 5)),
-    )
+@half_is_ml.proof
+def _(proof: Proof) -> None:
+    proof.have(Lt(n**SWITCH, n / 2), "n^3 > 32", where=n > 3)
+    proof.have(Le(n / 2, n**SWITCH), "n^3 < 32", where=n <= 3)
 
 
 large_k = claim(
@@ -190,5 +181,17 @@ large_k = claim(
     "The hybrid's rate for k >= n/2",
     Le(R_hyb(n, k), 13 * n ** Rational(-6, 5)),
     [n > 3, 2 * k >= n, k <= n],
-    proof=_large_k,
 )
+
+
+@large_k.proof
+def _(proof: Proof) -> None:
+    beyond = proof.chain(n**SWITCH, less_than(n / 2, "n^3 > 32"), at_most(k))
+    proof.chain(
+        R_hyb(n, k),
+        equals(R_ML(n, k), "(41)", by=[eq41, beyond]),
+        at_most(Rational(5, 2) / k**2 + 8 / (n * sqrt(k)), "(40)", by=ml_rate.eq40),
+        at_most(5 / (n * sqrt(k)) + 8 / (n * sqrt(k)), "n <= 2k"),
+        at_most(13 / (n * sqrt(n**SWITCH)), by=beyond),
+        equals(13 * n ** Rational(-6, 5)),
+    )

@@ -47,17 +47,10 @@ def bound_each_sum(proof: Proof, pairs: Step, singles: Step) -> None:
     """Bound the risk, given steps that bound `pair_sum` and `diagonal_sum`."""
     proof.chain(
         R_ML(n, k),
-        equals(ml_sums, "(37)", eq37),
+        equals(ml_sums, "(37)", by=eq37),
         equals(_weighted(pair_sum, diagonal_sum)),
-        at_most(_weighted(pairs.relation.rhs, singles.relation.rhs), "", pairs, singles),
+        at_most(_weighted(pairs.relation.rhs, singles.relation.rhs), by=[pairs, singles]),
     )
-
-
-def _maxima(proof: Proof) -> None:
-    corner = proof.have(Le(0, psi(n, k, 0, 0)), "so Proposition 2 applies")
-    pairs = proof.have(Le(pair_sum, _psi_top), "as in Proposition 2", corner)
-    singles = proof.have(Le(diagonal_sum, _varphi_top), "as in Proposition 3")
-    bound_each_sum(proof, pairs, singles)
 
 
 maxima = claim(
@@ -65,10 +58,18 @@ maxima = claim(
     "The display after (37)",
     Le(R_ML(n, k), _weighted(_psi_top, _varphi_top)),
     EVERY_K,
-    proof=_maxima,
     remark="Here max psi >= 0, as the corrected Proposition 2 requires. At k = 0 the factors of q"
     " in psi and Phi are cancelled first, and for 2k > n psi is 0.",
 )
+
+
+@maxima.proof
+def _(proof: Proof) -> None:
+    corner = proof.have(Le(0, psi(n, k, 0, 0)), "so Proposition 2 applies")
+    pairs = proof.have(Le(pair_sum, _psi_top), "as in Proposition 2", by=corner)
+    singles = proof.have(Le(diagonal_sum, _varphi_top), "as in Proposition 3")
+    bound_each_sum(proof, pairs, singles)
+
 
 _offsets, _offset_squared = (q1 - k / n) * (q2 - k / n), (MIDDLE - k / n) ** 2
 at_middle = psi(n, k, MIDDLE, MIDDLE)
@@ -81,18 +82,28 @@ eq79 = claim(
 )
 
 
-def _eq83(proof: Proof) -> None:
+eq83 = claim(
+    "painsky.prop12.midpoint",
+    "Moving to the midpoint does not lower psi",
+    Le(psi(n, k, q1, q2), at_middle),
+    [EVERY_K, PAIR],
+    remark="This is what the proof of Proposition 12 shows, and what (83) uses.",
+)
+
+
+@eq83.proof
+def _(proof: Proof) -> None:
     usual = [k >= 1, 2 * k <= n]
     powers, rest = q1 ** (k - 1) * q2 ** (k - 1), (1 - q1 - q2) ** (n - 2 * k)
-    closer = proof.have(Le(_offsets, _offset_squared), "(79)", eq79)
+    closer = proof.have(Le(_offsets, _offset_squared), "(79)", by=eq79)
     proof.chain(
         psi(n, k, q1, q2),
         equals(_offsets * powers * rest),
-        at_most(_offset_squared * powers * rest, "", closer),
+        at_most(_offset_squared * powers * rest, by=closer),
         at_most(
             _offset_squared * MIDDLE ** (2 * k - 2) * rest,
             "arithmetic and geometric means",
-            mean_power.at({x: q1, y: q2, a: k - 1}),
+            by=mean_power.at({x: q1, y: q2, a: k - 1}),
         ),
         equals(at_middle),
         where=usual,
@@ -101,21 +112,11 @@ def _eq83(proof: Proof) -> None:
     proof.have(Eq(psi(n, k, q1, q2), at_middle), "both sides are 0", where=2 * k > n)
 
 
-eq83 = claim(
-    "painsky.prop12.midpoint",
-    "Moving to the midpoint does not lower psi",
-    Le(psi(n, k, q1, q2), at_middle),
-    [EVERY_K, PAIR],
-    proof=_eq83,
-    remark="This is what the proof of Proposition 12 shows, and what (83) uses.",
-)
-
 prop12 = claim(
     "painsky.prop12",
     "Proposition 12",
     Eq(_psi_top, on_diagonal(_psi)),
     [n >= 1, k >= 0, 2 * k <= n],
-    proof=lambda proof: by_midpoint(proof, _psi, eq83),
     finding=Finding(
         Flaw.MISPRINT,
         "(76) maximises a function of q2 over q1, and the proof cites (38) for the definition of"
@@ -124,3 +125,8 @@ prop12 = claim(
         " logarithms.",
     ),
 )
+
+
+@prop12.proof
+def _(proof: Proof) -> None:
+    by_midpoint(proof, _psi, eq83)

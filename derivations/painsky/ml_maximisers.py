@@ -91,15 +91,15 @@ def _two_peaks(proof: Proof, curve: Curve, roots: Claim) -> None:
         peak = lemma.at({**shape, lobes.x: s * q, r: s * r})
         any_root = proof.chain(
             curve.value,
-            equals(here, "", rescaled),
-            at_most(there, "a stationary point is the peak of its lobe", peak),
-            equals(curve.at(r), "", rescaled.at({q: r})),
+            equals(here, by=rescaled),
+            at_most(there, "a stationary point is the peak of its lobe", by=peak),
+            equals(curve.at(r), by=rescaled.at({q: r})),
             where=[lobe, side, Eq(level, 0)],
         )
         stationary = proof.have(Eq(level.xreplace({r: root}), 0), "by (38)")
         proof.chain(
             curve.value,
-            at_most(curve.at(root), "", roots, further, stationary, any_root.at({r: root})),
+            at_most(curve.at(root), by=[roots, further, stationary, any_root.at({r: root})]),
             at_most(curve.peak),
             where=lobe,
         )
@@ -110,39 +110,22 @@ pair_peak = claim(
     "The maximum of psi_2",
     Le(PSI_2.value, PSI_2.peak),
     [PSI_2.domain, Le(0, q, HALF)],
-    proof=lambda proof: _two_peaks(proof, PSI_2, pair_roots),
 )
+
+
+@pair_peak.proof
+def _(proof: Proof) -> None:
+    _two_peaks(proof, PSI_2, pair_roots)
+
+
 single_peak = claim(
-    "painsky.eq38.singles",
-    "The maximum of Phi",
-    Le(PHI.value, PHI.peak),
-    [PHI.domain, Le(0, q, 1)],
-    proof=lambda proof: _two_peaks(proof, PHI, single_roots),
+    "painsky.eq38.singles", "The maximum of Phi", Le(PHI.value, PHI.peak), [PHI.domain, Le(0, q, 1)]
 )
 
 
-def _eq38(proof: Proof) -> None:
-    half = Le(0, q, HALF)
-    falling = proof.chain(
-        PSI_2.value,
-        at_most(1, "at k = 0 the peak is at 0"),
-        equals(PSI_2.peak),
-        where=[k <= 0, half],
-    )
-    diagonal = proof.have(Le(PSI_2.value, PSI_2.peak), "", pair_peak, falling, where=half)
-    proof.chain(
-        psi(n, k, q1, q2),
-        at_most(at_middle, "as in Proposition 12", eq83),
-        at_most(PSI_2.peak, "", diagonal.at({q: (q1 + q2) / 2})),
-    )
-    beta = elementary.beta_peak.at({elementary.x: q, elementary.a: 1, elementary.b: n})
-    unseen = proof.chain(
-        PHI.value,
-        at_most(PHI.at(1 / (n + 1)), "at k = 0 there is one peak", beta),
-        at_most(PHI.peak, "", proof.have(Eq(PHI.high, 1 / (n + 1)), where=k <= 0)),
-        where=k <= 0,
-    )
-    proof.have(Le(PHI.value, PHI.peak), "", single_peak, unseen)
+@single_peak.proof
+def _(proof: Proof) -> None:
+    _two_peaks(proof, PHI, single_roots)
 
 
 eq38 = claim(
@@ -150,7 +133,31 @@ eq38 = claim(
     "Equation (38)",
     [Le(psi(n, k, q1, q2), PSI_2.peak), Le(PHI.value, PHI.peak)],
     [EVERY_K, PAIR, Le(0, q, 1)],
-    proof=_eq38,
     remark="The two signs in (38) give two candidates, and the better one is taken in each"
     " function. The paper asks for k > 1, but the formulas serve for every k.",
 )
+
+
+@eq38.proof
+def _(proof: Proof) -> None:
+    half = Le(0, q, HALF)
+    falling = proof.chain(
+        PSI_2.value,
+        at_most(1, "at k = 0 the peak is at 0"),
+        equals(PSI_2.peak),
+        where=[k <= 0, half],
+    )
+    diagonal = proof.have(Le(PSI_2.value, PSI_2.peak), by=[pair_peak, falling], where=half)
+    proof.chain(
+        psi(n, k, q1, q2),
+        at_most(at_middle, "as in Proposition 12", by=eq83),
+        at_most(PSI_2.peak, by=diagonal.at({q: (q1 + q2) / 2})),
+    )
+    beta = elementary.beta_peak.at({elementary.x: q, elementary.a: 1, elementary.b: n})
+    unseen = proof.chain(
+        PHI.value,
+        at_most(PHI.at(1 / (n + 1)), "at k = 0 there is one peak", by=beta),
+        at_most(PHI.peak, by=proof.have(Eq(PHI.high, 1 / (n + 1)), where=k <= 0)),
+        where=k <= 0,
+    )
+    proof.have(Le(PHI.value, PHI.peak), by=[single_peak, unseen])

@@ -12,24 +12,25 @@ from gtproofs.occupancy.formulas import HALF, Bin, k, ml_peak_bound, n, q, trino
 _cap = sqrt((n + 1) / ((k + 1) * (n - k + 1)))
 
 
-def _binomial_cap(proof: Proof) -> None:
+binomial_cap = claim(
+    "painsky.eq40.binomial",
+    "A form of (34) that is never singular",
+    Le(Bin(k, n, q), _cap),
+    [Le(0, k, n), Le(0, q, 1)],
+)
+
+
+@binomial_cap.proof
+def _(proof: Proof) -> None:
     proof.chain(
         Bin(k, n, q),
-        at_most(1 / spread, "(34)", binomial_peak),
+        at_most(1 / spread, "(34)", by=binomial_peak),
         at_most(_cap),
         where=[k >= 1, k < n],
     )
     for end in (0, n):
         proof.chain(Bin(k, n, q), at_most(1), equals(_cap), where=Eq(k, end))
 
-
-binomial_cap = claim(
-    "painsky.eq40.binomial",
-    "A form of (34) that is never singular",
-    Le(Bin(k, n, q), _cap),
-    [Le(0, k, n), Le(0, q, 1)],
-    proof=_binomial_cap,
-)
 
 _offset = (q - k / n) ** 2
 
@@ -43,25 +44,34 @@ def _at_both_roots(
     for root in (curve.low, curve.high):
         near = proof.have(Le(_offset.subs(q, root), reach), "by (38)")
         relation = Le(term.xreplace({q: root}), bound)
-        at_roots.append(proof.have(relation, "", roots, near, near_centre.at({q: root})))
-    proof.have(Le(term.xreplace({curve.value: curve.peak}), bound), "at either root", *at_roots)
+        at_roots.append(proof.have(relation, by=[roots, near, near_centre.at({q: root})]))
+    proof.have(Le(term.xreplace({curve.value: curve.peak}), bound), "at either root", by=at_roots)
 
 
 _pair_bound, _diagonal_bound = Rational(5, 2) / k**2, 8 / (n * sqrt(k))
 
 
-def _pair_term(proof: Proof) -> None:
+pair_term = claim(
+    "painsky.eq40.pairs",
+    "The pair term is of order 1/k^2",
+    Le(trinomial(n, k) * PSI_2.peak, _pair_bound),
+    PSI_2.domain,
+)
+
+
+@pair_term.proof
+def _(proof: Proof) -> None:
     room = n - 2 * k + 1
     central, capped = binomial(2 * k, k) / 4**k, Rational(5, 8) / sqrt(k)
     chance, most = Bin(2 * k - 2, n - 2, 2 * q), sqrt(n / (k * room))
     ratio, reach = 2 * n * (n - 1) / (k * (2 * k - 1)), 2 * k * room / n**3
-    small = proof.have(Le(central, capped), "the central binomial coefficient", central_binom)
+    small = proof.have(Le(central, capped), "the central binomial coefficient", by=central_binom)
     likely = proof.chain(
         chance,
         at_most(
             sqrt((n - 1) / ((2 * k - 1) * room)),
             "(34)",
-            binomial_cap.at({n: n - 2, k: 2 * k - 2, q: 2 * q}),
+            by=binomial_cap.at({n: n - 2, k: 2 * k - 2, q: 2 * q}),
         ),
         at_most(most),
         where=Le(0, q, HALF),
@@ -69,8 +79,8 @@ def _pair_term(proof: Proof) -> None:
     near_centre = proof.chain(
         trinomial(n, k) * PSI_2.value,
         equals(ratio * central * chance * _offset),
-        at_most(ratio * capped * chance * _offset, "", small),
-        at_most(ratio * capped * most * _offset, "", likely),
+        at_most(ratio * capped * chance * _offset, by=small),
+        at_most(ratio * capped * most * _offset, by=likely),
         at_most(ratio * capped * most * reach),
         equals(_pair_bound * (n - 1) / n * k / (2 * k - 1) * sqrt(room / n)),
         at_most(_pair_bound),
@@ -79,22 +89,22 @@ def _pair_term(proof: Proof) -> None:
     _at_both_roots(proof, PSI_2, pair_roots, reach, near_centre)
 
 
-pair_term = claim(
-    "painsky.eq40.pairs",
-    "The pair term is of order 1/k^2",
-    Le(trinomial(n, k) * PSI_2.peak, _pair_bound),
-    PSI_2.domain,
-    proof=_pair_term,
+diagonal_term = claim(
+    "painsky.eq40.diagonal",
+    "The diagonal term is of order 1/(n sqrt k)",
+    Le(binomial(n, k) * PHI.peak, _diagonal_bound),
+    PHI.domain,
 )
 
 
-def _diagonal_term(proof: Proof) -> None:
+@diagonal_term.proof
+def _(proof: Proof) -> None:
     room = n - k + 1
     chance, most, reach = Bin(k - 1, n - 1, q), sqrt(n / (k * room)), 8 * k * room / n**3
     near_centre = proof.chain(
         binomial(n, k) * PHI.value,
         equals(n / k * chance * _offset),
-        at_most(n / k * most * _offset, "(34)", binomial_cap.at({n: n - 1, k: k - 1})),
+        at_most(n / k * most * _offset, "(34)", by=binomial_cap.at({n: n - 1, k: k - 1})),
         at_most(n / k * most * reach),
         equals(_diagonal_bound * sqrt(room / n)),
         at_most(_diagonal_bound),
@@ -103,20 +113,11 @@ def _diagonal_term(proof: Proof) -> None:
     _at_both_roots(proof, PHI, single_roots, reach, near_centre)
 
 
-diagonal_term = claim(
-    "painsky.eq40.diagonal",
-    "The diagonal term is of order 1/(n sqrt k)",
-    Le(binomial(n, k) * PHI.peak, _diagonal_bound),
-    PHI.domain,
-    proof=_diagonal_term,
-)
-
-
 def _term_by_term(proof: Proof, bound: Expr, *terms: Claim) -> None:
     proof.chain(
         R_ML(n, k),
-        at_most(ml_peak_bound(n, k), "(37) and (38)", at_peaks),
-        at_most(bound, "bound each term", *terms),
+        at_most(ml_peak_bound(n, k), "(37) and (38)", by=at_peaks),
+        at_most(bound, "bound each term", by=terms),
     )
 
 
@@ -126,7 +127,6 @@ eq40 = claim(
     "Equation (40)",
     Le(R_ML(n, k), ml_rate),
     PHI.domain,
-    proof=lambda proof: _term_by_term(proof, ml_rate, pair_term, diagonal_term),
     remark="The paper states it for 2k <= n. The constants are explicit, not the best possible.",
     finding=Finding(
         Flaw.GAP,
@@ -136,10 +136,21 @@ eq40 = claim(
         " roots to k/n cancels that factor.",
     ),
 )
+
+
+@eq40.proof
+def _(proof: Proof) -> None:
+    _term_by_term(proof, ml_rate, pair_term, diagonal_term)
+
+
 large = claim(
     "painsky.eq40.large",
     "The rate for 2k > n",
     Le(R_ML(n, k), _diagonal_bound),
     [n >= 1, 2 * k > n, k <= n],
-    proof=lambda proof: _term_by_term(proof, _diagonal_bound, diagonal_term),
 )
+
+
+@large.proof
+def _(proof: Proof) -> None:
+    _term_by_term(proof, _diagonal_bound, diagonal_term)

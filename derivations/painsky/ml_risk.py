@@ -22,7 +22,17 @@ from gtproofs.occupancy.formulas import k, ml_diagonal, ml_pair_kernel, n, trino
 ml_sums = PairSum(pu * pv * ml_pair_kernel(n, k, pu, pv)) + SymbolSum(pu * ml_diagonal(n, k, pu))
 
 
-def _eq37(proof: Proof) -> None:
+eq37 = claim(
+    "painsky.eq37",
+    "Equation (37)",
+    Eq(R_ML(n, k), ml_sums),
+    EVERY_K,
+    remark="For every k. The printed display and (53) are its two cases.",
+)
+
+
+@eq37.proof
+def _(proof: Proof) -> None:
     for error, reason, case in (
         (k * Phi(n, k) / n - Mass(n, k), "the definition", k >= 1),
         (Mass(n, k), "at k = 0 the estimate is 0", k <= 0),
@@ -35,15 +45,6 @@ def _eq37(proof: Proof) -> None:
         )
 
 
-eq37 = claim(
-    "painsky.eq37",
-    "Equation (37)",
-    Eq(R_ML(n, k), ml_sums),
-    EVERY_K,
-    proof=_eq37,
-    remark="For every k. The printed display and (53) are its two cases.",
-)
-
 _pairs = trinomial(n, k) * PairSum(
     (pu - k / n) * (pv - k / n) * pu**k * pv**k * (1 - pu - pv) ** (n - 2 * k)
 )
@@ -51,7 +52,7 @@ _singles = binomial(n, k) * SymbolSum((pu - k / n) ** 2 * pu**k * (1 - pu) ** (n
 
 
 def _as_printed(proof: Proof, printed: Expr) -> None:
-    proof.chain(R_ML(n, k), equals(ml_sums, "(37)", eq37), equals(printed))
+    proof.chain(R_ML(n, k), equals(ml_sums, "(37)", by=eq37), equals(printed))
 
 
 eq37_printed = claim(
@@ -59,13 +60,17 @@ eq37_printed = claim(
     "Equation (37) as it is displayed",
     Eq(R_ML(n, k), _pairs + _singles),
     [k >= 1, 2 * k <= n],
-    proof=lambda proof: _as_printed(proof, _pairs + _singles),
 )
 
-eq53 = claim(
-    "painsky.eq53",
-    "Equation (53)",
-    Eq(R_ML(n, k), _singles),
-    [n >= 1, 2 * k > n, k <= n],
-    proof=lambda proof: _as_printed(proof, _singles),
-)
+
+@eq37_printed.proof
+def _(proof: Proof) -> None:
+    _as_printed(proof, _pairs + _singles)
+
+
+eq53 = claim("painsky.eq53", "Equation (53)", Eq(R_ML(n, k), _singles), [n >= 1, 2 * k > n, k <= n])
+
+
+@eq53.proof
+def _(proof: Proof) -> None:
+    _as_printed(proof, _singles)

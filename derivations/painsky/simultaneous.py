@@ -22,7 +22,6 @@ from gtproofs.derivations.painsky.additive_risk import (
 from gtproofs.derivations.painsky.binomial_bounds import INNER_K, coefficients
 from gtproofs.derivations.painsky.diagonal_maximum import on_diagonal, on_triangle
 from gtproofs.derive import (
-    Claim,
     Eq,
     Finding,
     Flaw,
@@ -101,32 +100,33 @@ _pair_terms = over_sets(gt_pair_summand(n, k, q), ml_pair_summand(n, k, q))
 _pair_bound = Sup(_pair_terms, q, 0, HALF)
 
 
-def _eq51(proof: Proof) -> None:
-    half = Le(0, q, HALF)
-    by_gt = proof.chain(
-        gt_omega(n, k, q, q),
-        equals(formulas.trinomial(n, k) * rho_envelope(n, k, q) / n**2),
-        at_most(gt_pair_summand(n, k, q), "(34)", coefficients),
-        where=[BY_GT, half],
-    )
-    by_ml = proof.have(
-        Le(ml_pair_kernel(n, k, q, q), ml_pair_summand(n, k, q)),
-        "(34)",
-        coefficients,
-        where=[ANY_K, half],
-    )
-    each = proof.have(Le(omega(q, q), _pair_terms), "term by term", by_gt, by_ml, where=half)
-    proof.have(eq51.statement, "", each)
-
-
 eq51 = claim(
     "painsky.eq51",
     "The inequality in (51)",
     Le(on_diagonal(omega), _pair_bound),
     INDICES,
-    proof=_eq51,
     remark=_REPAIRED,
 )
+
+
+@eq51.proof
+def _(proof: Proof) -> None:
+    half = Le(0, q, HALF)
+    by_gt = proof.chain(
+        gt_omega(n, k, q, q),
+        equals(formulas.trinomial(n, k) * rho_envelope(n, k, q) / n**2),
+        at_most(gt_pair_summand(n, k, q), "(34)", by=coefficients),
+        where=[BY_GT, half],
+    )
+    by_ml = proof.have(
+        Le(ml_pair_kernel(n, k, q, q), ml_pair_summand(n, k, q)),
+        "(34)",
+        by=coefficients,
+        where=[ANY_K, half],
+    )
+    each = proof.have(Le(omega(q, q), _pair_terms), "term by term", by=[by_gt, by_ml], where=half)
+    proof.have(eq51.statement, by=each)
+
 
 _diagonal_sums = over_sets(
     SymbolSum(pu * gt_diagonal(n, k, pu)), SymbolSum(pu * ml_diagonal(n, k, pu))
@@ -135,29 +135,30 @@ _diagonal_terms = over_sets(gt_diagonal_summand(n, k, q), ml_diagonal_summand(n,
 _diagonal_bound = Sup(_diagonal_terms, q, 0, 1)
 
 
-def _appendix_h(proof: Proof) -> None:
+appendix_h = claim(
+    "painsky.appH",
+    "Appendix H",
+    Le(_diagonal_sums, _diagonal_bound),
+    INDICES,
+    remark=f"{_REPAIRED} The main text cites Proposition 2 here, for Proposition 3.",
+)
+
+
+@appendix_h.proof
+def _(proof: Proof) -> None:
     place = [ANY_K, pu > 0, pu <= 1]
     each = [
-        proof.have(Le(exact(n, k, pu), bound(n, k, pu)), "(34)", coefficients, where=place)
+        proof.have(Le(exact(n, k, pu), bound(n, k, pu)), "(34)", by=coefficients, where=place)
         for exact, bound in ((gt_diagonal, gt_diagonal_summand), (ml_diagonal, ml_diagonal_summand))
     ]
     inside = over_sets(gt_diagonal(n, k, pu), ml_diagonal(n, k, pu))
     proof.chain(
         _diagonal_sums,
         equals(SymbolSum(pu * inside), "exchange the sums"),
-        at_most(SymbolSum(pu * _diagonal_terms.xreplace({q: pu})), "term by term", *each),
+        at_most(SymbolSum(pu * _diagonal_terms.xreplace({q: pu})), "term by term", by=each),
         at_most(_diagonal_bound, "as in Proposition 3"),
     )
 
-
-appendix_h = claim(
-    "painsky.appH",
-    "Appendix H",
-    Le(_diagonal_sums, _diagonal_bound),
-    INDICES,
-    proof=_appendix_h,
-    remark=f"{_REPAIRED} The main text cites Proposition 2 here, for Proposition 3.",
-)
 
 eq54 = erratum(
     "painsky.eq54",
@@ -176,38 +177,41 @@ eq54 = erratum(
 )
 
 
-def _eq54(proof: Proof) -> None:
+_simultaneous = Le(additive_risk, _pair_bound + _diagonal_bound)
+eq54_corrected = claim(
+    "painsky.eq54.corrected", "Equation (54), corrected", _simultaneous, INDICES, remark=SETS
+)
+
+
+@eq54_corrected.proof
+def _(proof: Proof) -> None:
     pairs = proof.chain(
         pair_sums,
-        at_most(on_triangle(omega), "(48)", eq48_corrected),
-        equals(on_diagonal(omega), "Proposition 10", prop10),
-        at_most(_pair_bound, "(51)", eq51),
+        at_most(on_triangle(omega), "(48)", by=eq48_corrected),
+        equals(on_diagonal(omega), "Proposition 10", by=prop10),
+        at_most(_pair_bound, "(51)", by=eq51),
     )
     proof.chain(
         additive_risk,
-        equals(eq47_corrected.statement[0].rhs, "(47)", eq47_corrected),
+        equals(eq47_corrected.statement[0].rhs, "(47)", by=eq47_corrected),
         equals(pair_sums + _diagonal_sums),
-        at_most(_pair_bound + _diagonal_bound, "with Appendix H", pairs, appendix_h),
+        at_most(_pair_bound + _diagonal_bound, "with Appendix H", by=[pairs, appendix_h]),
     )
 
 
-_simultaneous = Le(additive_risk, _pair_bound + _diagonal_bound)
-eq54_corrected = claim(
-    "painsky.eq54.corrected",
-    "Equation (54), corrected",
-    _simultaneous,
-    INDICES,
-    proof=_eq54,
-    remark=SETS,
-)
 eq52 = claim(
     "painsky.eq52",
     "Equation (52)",
     _simultaneous,
     [n >= 1, first >= 1, 2 * last < n],
-    proof=lambda proof: proof.cite(eq54_corrected),
     remark=f"{SETS} The paper allows k = 0, where its terms have no value: see painsky.eq54.",
 )
+
+
+@eq52.proof
+def _(proof: Proof) -> None:
+    proof.cite(eq54_corrected)
+
 
 _finite_term = Le(0, gt_pair_summand(n, k, q))
 kstar_range = erratum(
@@ -242,33 +246,21 @@ _split_risk = _split(R_GT(n, k), R_ML(n, k), threshold + 1)
 _thresholds = [n >= 1, Le(0, threshold, n)]
 _MARGINAL = "Each worst-case risk in (55) is replaced by its bound from Theorem 6 or 8."
 
-eq55_corrected: Claim = claim(
+eq55_corrected = claim(
     "painsky.eq55.corrected",
     "Equation (55), with k* counted once",
     Le(_split_risk, _split(eq35(n, k), eq39(n, k), threshold + 1)),
     _thresholds,
-    proof=lambda proof: proof.have(
-        eq55_corrected.statement,
-        "Theorems 6 and 8, term by term",
-        theorem6.every_k,
-        theorem8.every_k,
-    ),
     remark=_MARGINAL,
 )
 
 
-def _eq55(proof: Proof) -> None:
-    twice = Sum(R_ML(n, k), (k, threshold, n))
-    extra = proof.have(Le(0, Sum(R_ML(n, k), (k, threshold, threshold))), "a risk is not negative")
-    proof.chain(
-        _split_risk,
-        at_most(
-            _split(R_GT(n, k), R_ML(n, k), threshold),
-            "",
-            extra,
-            by_rule(split_sum, twice, threshold),
-        ),
-        at_most(eq55.statement[0].rhs, "Theorems 6 and 8", theorem6.every_k, theorem8.every_k),
+@eq55_corrected.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        eq55_corrected.statement,
+        "Theorems 6 and 8, term by term",
+        by=[theorem6.every_k, theorem8.every_k],
     )
 
 
@@ -277,7 +269,6 @@ eq55 = claim(
     "Equation (55)",
     Le(_split_risk, _split(eq35(n, k), eq39(n, k), threshold)),
     _thresholds,
-    proof=_eq55,
     remark=_MARGINAL,
     finding=Finding(
         Flaw.MISPRINT,
@@ -285,3 +276,17 @@ eq55 = claim(
         "It is an upper bound either way, and the comparison in Figure 3 stands.",
     ),
 )
+
+
+@eq55.proof
+def _(proof: Proof) -> None:
+    twice = Sum(R_ML(n, k), (k, threshold, n))
+    extra = proof.have(Le(0, Sum(R_ML(n, k), (k, threshold, threshold))), "a risk is not negative")
+    proof.chain(
+        _split_risk,
+        at_most(
+            _split(R_GT(n, k), R_ML(n, k), threshold),
+            by=[extra, by_rule(split_sum, twice, threshold)],
+        ),
+        at_most(eq55.statement[0].rhs, "Theorems 6 and 8", by=[theorem6.every_k, theorem8.every_k]),
+    )

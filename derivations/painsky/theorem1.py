@@ -94,49 +94,28 @@ def _by_eq58(proof: Proof, of_u: int, of_v: int, bound: Expr) -> tuple[Expr, Any
     """The sum with the factor p_u^of_u p_v^of_v, and the step that bounds it."""
     total = _pairs(pu**of_u * pv**of_v)
     instance = eq58.at({i: k + 1 + of_u, j: k + 1 + of_v, n: n - 2 * k - 2})
-    return total, proof.have(Le(total, bound / _gaps), "", instance)
+    return total, proof.have(Le(total, bound / _gaps), by=instance)
 
 
-def _eq59(proof: Proof) -> None:
+eq59 = claim(
+    "painsky.eq59", "Equation (59)", Le(0, _squares, 6 * _small), FIXED_K, remark=REMAINDER
+)
+
+
+@eq59.proof
+def _(proof: Proof) -> None:
     uu, first = _by_eq58(proof, 2, 0, (k + 1) * (k + 2))
     uv, mixed = _by_eq58(proof, 1, 1, (k + 1) ** 2)
     proof.have(Le(0, _squares), "no term is negative")
     proof.chain(
         _squares,
         equals(2 * uu + 2 * uv, "expand the square, and exchange u and v in one term"),
-        at_most(2 * (k + 1) * (2 * k + 3) / _gaps, "", first, mixed),
+        at_most(2 * (k + 1) * (2 * k + 3) / _gaps, by=[first, mixed]),
         at_most(6 * _small),
     )
 
 
-eq59 = claim(
-    "painsky.eq59",
-    "Equation (59)",
-    Le(0, _squares, 6 * _small),
-    FIXED_K,
-    proof=_eq59,
-    remark=REMAINDER,
-)
-
 _dropped = _pairs(_linear) / n**2
-
-
-def _eq60(proof: Proof) -> None:
-    plain, first = _by_eq58(proof, 0, 0, n * (n - 1))
-    weighted, second = _by_eq58(proof, 1, 0, n * (k + 1))
-    gain, loss = 2 * k * (2 * k + 1) / n**2, 8 * k / n
-    proof.chain(
-        -8 * _small,
-        at_most(-loss * n * (k + 1) / _gaps),
-        at_most(-loss * weighted, "", second),
-        at_most(_dropped, "exchange u and v in one term, and drop the positive part"),
-    )
-    proof.chain(
-        _dropped,
-        at_most(gain * plain, "drop the negative part"),
-        at_most(gain * n * (n - 1) / _gaps, "", first),
-        at_most(4 * _small),
-    )
 
 
 eq60 = claim(
@@ -144,21 +123,34 @@ eq60 = claim(
     "Equation (60)",
     Le(-8 * _small, _dropped, 4 * _small),
     FIXED_K,
-    proof=_eq60,
     remark=REMAINDER,
 )
+
+
+@eq60.proof
+def _(proof: Proof) -> None:
+    plain, first = _by_eq58(proof, 0, 0, n * (n - 1))
+    weighted, second = _by_eq58(proof, 1, 0, n * (k + 1))
+    gain, loss = 2 * k * (2 * k + 1) / n**2, 8 * k / n
+    proof.chain(
+        -8 * _small,
+        at_most(-loss * n * (k + 1) / _gaps),
+        at_most(-loss * weighted, by=second),
+        at_most(_dropped, "exchange u and v in one term, and drop the positive part"),
+    )
+    proof.chain(
+        _dropped,
+        at_most(gain * plain, "drop the negative part"),
+        at_most(gain * n * (n - 1) / _gaps, by=first),
+        at_most(4 * _small),
+    )
 
 
 def _between(proof: Proof, low: int, high: int, exact: Any, *cited: Any) -> None:
     """Bound the left side of the equation `exact` by bounding its right side."""
     left, right = exact.relation.args
-    proof.chain(low * _small, at_most(right, "", *cited), equals(left, "", exact))
-    proof.chain(left, equals(right, "", exact), at_most(high * _small, "", *cited))
-
-
-def _eq61(proof: Proof) -> None:
-    split = proof.have(Eq(_first_sum + leading_pairs, _squares + _dropped), "split the bracket")
-    _between(proof, -8, 10, split, eq59, eq60)
+    proof.chain(low * _small, at_most(right, by=cited), equals(left, by=exact))
+    proof.chain(left, equals(right, by=exact), at_most(high * _small, by=cited))
 
 
 eq61 = claim(
@@ -166,17 +158,18 @@ eq61 = claim(
     "Equation (61)",
     Le(-8 * _small, _first_sum + leading_pairs, 10 * _small),
     FIXED_K,
-    proof=_eq61,
     remark=REMAINDER,
 )
 
+
+@eq61.proof
+def _(proof: Proof) -> None:
+    split = proof.have(Eq(_first_sum + leading_pairs, _squares + _dropped), "split the bracket")
+    _between(proof, -8, 10, split, eq59, eq60)
+
+
 _doubles = binomial(n, k) * SymbolSum(pu ** (k + 2) * (1 - pu) ** (n - k))
 _beyond_eq62 = R_GT(n, k) - (singles + _doubles - leading_pairs)
-
-
-def _eq62(proof: Proof) -> None:
-    exact = proof.have(Eq(_beyond_eq62, _first_sum + leading_pairs), "", eq18)
-    _between(proof, -8, 10, exact, eq61)
 
 
 eq62 = claim(
@@ -184,22 +177,17 @@ eq62 = claim(
     "Equation (62)",
     Le(-8 * _small, _beyond_eq62, 10 * _small),
     FIXED_K,
-    proof=_eq62,
     remark=REMAINDER,
 )
 
+
+@eq62.proof
+def _(proof: Proof) -> None:
+    exact = proof.have(Eq(_beyond_eq62, _first_sum + leading_pairs), by=eq18)
+    _between(proof, -8, 10, exact, eq61)
+
+
 _square_term = square_weight * Mean(Phi(n, k + 1) ** 2)
-
-
-def _eq67(proof: Proof) -> None:
-    count = Mean(Phi(n, k + 1))
-    exact = proof.chain(
-        _square_term - leading_pairs,
-        equals(_square_term - square_weight * Mean(Phi(n, k + 1) ** 2 - Phi(n, k + 1)), "", eq64),
-        equals(square_weight * count, "the mean is linear"),
-    )
-    signed = proof.have(Le(0, count), "a count is not negative")
-    _between(proof, 0, 1, exact, signed, eq65)
 
 
 eq67 = claim(
@@ -207,32 +195,24 @@ eq67 = claim(
     "Equation (67)",
     Le(0, _square_term - leading_pairs, _small),
     FIXED_K,
-    proof=_eq67,
     remark=REMAINDER,
 )
 
+
+@eq67.proof
+def _(proof: Proof) -> None:
+    count = Mean(Phi(n, k + 1))
+    exact = proof.chain(
+        _square_term - leading_pairs,
+        equals(_square_term - square_weight * Mean(Phi(n, k + 1) ** 2 - Phi(n, k + 1)), by=eq64),
+        equals(square_weight * count, "the mean is linear"),
+    )
+    signed = proof.have(Le(0, count), "a count is not negative")
+    _between(proof, 0, 1, exact, signed, eq65)
+
+
 third_weight = (k + 1) * (k + 2) / ((n - k) * (n - k - 1))
 _third_term = third_weight * Mean(Phi(n, k + 2))
-
-
-def _eq69(proof: Proof) -> None:
-    def moment(order: Expr) -> Expr:
-        return binomial(n, k) * SymbolSum(pu**order * (1 - pu) ** (n - k - 2))
-
-    main = proof.have(Eq(moment(k + 2), _third_term), "", eq63.at({k: k + 2}))
-    rest = proof.have(Le(moment(k + 3), third_weight), "", eq66.at({i: k + 3, n: n - k - 2}))
-    proof.chain(
-        -4 * _small,
-        at_most(-2 * third_weight),
-        at_most(-2 * moment(k + 3), "", rest),
-        at_most(_doubles - moment(k + 2), "(1 - p)^2 is at least 1 - 2p"),
-        equals(_doubles - _third_term, "", main),
-    )
-    proof.chain(
-        _doubles - _third_term,
-        equals(_doubles - moment(k + 2), "", main),
-        at_most(0, "(1 - p)^2 is at most 1"),
-    )
 
 
 eq69 = claim(
@@ -240,9 +220,30 @@ eq69 = claim(
     "Equation (69)",
     Le(-4 * _small, _doubles - _third_term, 0),
     FIXED_K,
-    proof=_eq69,
     remark=REMAINDER,
 )
+
+
+@eq69.proof
+def _(proof: Proof) -> None:
+    def moment(order: Expr) -> Expr:
+        return binomial(n, k) * SymbolSum(pu**order * (1 - pu) ** (n - k - 2))
+
+    main = proof.have(Eq(moment(k + 2), _third_term), by=eq63.at({k: k + 2}))
+    rest = proof.have(Le(moment(k + 3), third_weight), by=eq66.at({i: k + 3, n: n - k - 2}))
+    proof.chain(
+        -4 * _small,
+        at_most(-2 * third_weight),
+        at_most(-2 * moment(k + 3), by=rest),
+        at_most(_doubles - moment(k + 2), "(1 - p)^2 is at least 1 - 2p"),
+        equals(_doubles - _third_term, by=main),
+    )
+    proof.chain(
+        _doubles - _third_term,
+        equals(_doubles - moment(k + 2), by=main),
+        at_most(0, "(1 - p)^2 is at most 1"),
+    )
+
 
 eq19 = define(
     "eq19",
@@ -252,17 +253,17 @@ eq19 = define(
 )
 
 
-def _thm1(proof: Proof) -> None:
-    errors = _beyond_eq62 + (_square_term - leading_pairs) + (_doubles - _third_term)
-    exact = proof.have(Eq(R_GT(n, k) - eq19(n, k), errors), "", eq68)
-    _between(proof, -12, 12, exact, eq62, eq67, eq69)
-
-
 thm1 = claim(
     "painsky.thm1",
     "Theorem 1",
     Le(-12 * _small, R_GT(n, k) - eq19(n, k), 12 * _small),
     FIXED_K,
-    proof=_thm1,
     remark=f"Equations (19) and (70), whose first coefficient needs n >= 2k + 2. {REMAINDER}",
 )
+
+
+@thm1.proof
+def _(proof: Proof) -> None:
+    errors = _beyond_eq62 + (_square_term - leading_pairs) + (_doubles - _third_term)
+    exact = proof.have(Eq(R_GT(n, k) - eq19(n, k), errors), by=eq68)
+    _between(proof, -12, 12, exact, eq62, eq67, eq69)

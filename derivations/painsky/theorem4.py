@@ -36,27 +36,30 @@ _three_terms = quadratic(n, k, f(n, k + 1)) + third_weight * f(n, k + 2)
 remainder = 12 * epsilon(n, k)
 
 
-def _eq20(proof: Proof) -> None:
-    count = Phi(n, k + 1)
-    tangent = proof.have(Le(2 * x * Mean(count) - x**2, Mean(count**2)), "a square is not negative")
-    variance = proof.have(
-        Le(Mean(count) ** 2, Mean(count**2)), "take x to be the mean", tangent.at({x: Mean(count)})
-    )
-    proof.chain(
-        R_GT(n, k),
-        at_most(eq19(n, k) + remainder, "", thm1),
-        at_most(_three_terms + remainder, "a variance is not negative", variance),
-    )
-
-
 eq20 = claim(
     "painsky.eq20",
     "Equation (20)",
     Le(R_GT(n, k), _three_terms + remainder),
     FIXED_K,
-    proof=_eq20,
     remark=f"Q is the quadratic made by the first two terms. {REMAINDER}",
 )
+
+
+@eq20.proof
+def _(proof: Proof) -> None:
+    count = Phi(n, k + 1)
+    tangent = proof.have(Le(2 * x * Mean(count) - x**2, Mean(count**2)), "a square is not negative")
+    variance = proof.have(
+        Le(Mean(count) ** 2, Mean(count**2)),
+        "take x to be the mean",
+        by=tangent.at({x: Mean(count)}),
+    )
+    proof.chain(
+        R_GT(n, k),
+        at_most(eq19(n, k) + remainder, by=thm1),
+        at_most(_three_terms + remainder, "a variance is not negative", by=variance),
+    )
+
 
 eq20_no_o = claim(
     "painsky.eq20.no_o",
@@ -68,32 +71,22 @@ eq20_no_o = claim(
 )
 
 
-def _eq21(proof: Proof) -> None:
+eq21 = claim("painsky.eq21", "Equation (21)", Le(f(n, k + 1), f_max(n, k)), [k >= 1, k < n])
+
+
+@eq21.proof
+def _(proof: Proof) -> None:
     shape = q**k * (1 - q) ** (n - k - 1)
     (mode,) = solve(diff(k * log(q) + (n - k - 1) * log(1 - q), q), q)
     peak = beta_peak.at({x: pu, a: k, b: n - k - 1})
     choices = binomial(n, k + 1)
     proof.chain(
         f(n, k + 1),
-        equals(choices * SymbolSum(pu * shape.subs(q, pu)), "", eq63.at({k: k + 1})),
+        equals(choices * SymbolSum(pu * shape.subs(q, pu)), by=eq63.at({k: k + 1})),
         at_most(
-            choices * shape.subs(q, mode), "Proposition 3, at the zero of the derivative", peak
+            choices * shape.subs(q, mode), "Proposition 3, at the zero of the derivative", by=peak
         ),
         equals(f_max(n, k)),
-    )
-
-
-eq21 = claim(
-    "painsky.eq21", "Equation (21)", Le(f(n, k + 1), f_max(n, k)), [k >= 1, k < n], proof=_eq21
-)
-
-
-def _fstar(proof: Proof) -> None:
-    (vertex,) = solve(diff(quadratic.formula, x), x)
-    proof.chain(
-        quadratic(n, k, x),
-        at_most(quadratic(n, k, vertex), "a concave quadratic peaks where its derivative is 0"),
-        equals(quadratic(n, k, f_star(n, k))),
     )
 
 
@@ -102,8 +95,18 @@ fstar = claim(
     "The vertex of the quadratic in (20)",
     Le(quadratic(n, k, x), quadratic(n, k, f_star(n, k))),
     FIXED_K,
-    proof=_fstar,
 )
+
+
+@fstar.proof
+def _(proof: Proof) -> None:
+    (vertex,) = solve(diff(quadratic.formula, x), x)
+    proof.chain(
+        quadratic(n, k, x),
+        at_most(quadratic(n, k, vertex), "a concave quadratic peaks where its derivative is 0"),
+        equals(quadratic(n, k, f_star(n, k))),
+    )
+
 
 rising = claim(
     "painsky.fstar.boundary",
@@ -113,45 +116,45 @@ rising = claim(
 )
 
 
-def _thm4(proof: Proof) -> None:
+thm4 = claim(
+    "painsky.thm4",
+    "Theorem 4",
+    Le(R_GT(n, k), formulas.thm4(n, k) + remainder),
+    [k >= 1, n >= 2 * k + 2],
+    remark="Equations (22) and (23). In passing from (20) the paper replaces (n-k)(n-k-1) by"
+    " (n-k-1)^2 and (n-2k)(n-2k-1) by (n-2k)^2; both changes enlarge the bound."
+    f" {REMAINDER}",
+)
+
+
+@thm4.proof
+def _(proof: Proof) -> None:
     mean, top, vertex = f(n, k + 1), f_max(n, k), f_star(n, k)
     last = formulas.eq23_third * Bin(k + 2, n, (k + 1) / (n - 1))
     third = proof.chain(
         third_weight * f(n, k + 2),
-        at_most(third_weight * f_max(n, k + 1), "", eq21.at({k: k + 1})),
+        at_most(third_weight * f_max(n, k + 1), by=eq21.at({k: k + 1})),
         at_most(last, "n - k is more than n - k - 1"),
     )
-    start = proof.have(Le(R_GT(n, k), quadratic(n, k, mean) + last + remainder), "", eq20, third)
+    start = proof.have(Le(R_GT(n, k), quadratic(n, k, mean) + last + remainder), by=[eq20, third])
     proof.chain(
         R_GT(n, k),
-        at_most(quadratic(n, k, vertex) + last + remainder, "", start, fstar.at({x: mean})),
+        at_most(quadratic(n, k, vertex) + last + remainder, by=[start, fstar.at({x: mean})]),
         equals(eq22(n, k) + remainder),
         equals(formulas.thm4(n, k) + remainder, "the first case"),
         where=Le(vertex, top),
     )
     boundary = rising.at({x: mean, f1: top})
     reached = proof.have(
-        Le(quadratic(n, k, mean), quadratic(n, k, top)), "", eq21, boundary, where=Lt(top, vertex)
+        Le(quadratic(n, k, mean), quadratic(n, k, top)), by=[eq21, boundary], where=Lt(top, vertex)
     )
     proof.chain(
         R_GT(n, k),
-        at_most(quadratic(n, k, top) + last + remainder, "", start, reached),
+        at_most(quadratic(n, k, top) + last + remainder, by=[start, reached]),
         at_most(eq23(n, k) + remainder, "n - 2k is more than n - 2k - 1"),
         equals(formulas.thm4(n, k) + remainder, "the second case"),
         where=Lt(top, vertex),
     )
-
-
-thm4 = claim(
-    "painsky.thm4",
-    "Theorem 4",
-    Le(R_GT(n, k), formulas.thm4(n, k) + remainder),
-    [k >= 1, n >= 2 * k + 2],
-    proof=_thm4,
-    remark="Equations (22) and (23). In passing from (20) the paper replaces (n-k)(n-k-1) by"
-    " (n-k-1)^2 and (n-2k)(n-2k-1) by (n-2k)^2; both changes enlarge the bound."
-    f" {REMAINDER}",
-)
 
 
 def _without_remainder() -> Iterator[tuple[str, bool]]:

@@ -57,32 +57,32 @@ from gtproofs.syntax.notation import is_true
 PRINTED_RANGE = [k >= 1, 2 * k < n]
 
 
-def _eq33(proof: Proof) -> None:
-    positive = proof.have(Le(0, rho_peak(n, k)), "", rho_bound.at({q1: 0, q2: 0}))
-    pairs = proof.have(
-        Le(pair_sum, rho_peak(n, k)),
-        "as in Proposition 2, with (30)",
-        positive,
-        rho_bound.at({q1: pu, q2: pv}),
-    )
-    singles = proof.have(
-        Le(diagonal_sum, eta_peak(n, k)), "as in Proposition 3, with (32)", eta_bound.at({q: pu})
-    )
-    proof.chain(
-        R_GT(n, k),
-        equals(weighted(pair_sum, diagonal_sum), "(28)", eq28),
-        at_most(formulas.eq33(n, k), "", pairs, singles),
-    )
-
-
 eq33 = claim(
     "painsky.eq33",
     "Equation (33)",
     Le(R_GT(n, k), formulas.eq33(n, k)),
     EVERY_K,
-    proof=_eq33,
     remark="The better root of (30) in [0, 1/2] is taken, and the bound is extended to every k.",
 )
+
+
+@eq33.proof
+def _(proof: Proof) -> None:
+    positive = proof.have(Le(0, rho_peak(n, k)), by=rho_bound.at({q1: 0, q2: 0}))
+    pairs = proof.have(
+        Le(pair_sum, rho_peak(n, k)),
+        "as in Proposition 2, with (30)",
+        by=[positive, rho_bound.at({q1: pu, q2: pv})],
+    )
+    singles = proof.have(
+        Le(diagonal_sum, eta_peak(n, k)), "as in Proposition 3, with (32)", by=eta_bound.at({q: pu})
+    )
+    proof.chain(
+        R_GT(n, k),
+        equals(weighted(pair_sum, diagonal_sum), "(28)", by=eq28),
+        at_most(formulas.eq33(n, k), by=[pairs, singles]),
+    )
+
 
 _t1, _t2 = t1_star(n, k), t2_star(n, k)
 diagonal_as_binomials = (n - k) * (k + 1) / (n**2 * (1 - _t1)) * Bin(k, n, _t1) + _t2 * Bin(
@@ -103,27 +103,30 @@ eq33_binomials = claim(
 )
 
 
-def _every_k(proof: Proof) -> None:
-    pairs = proof.have(Le(0, rho_peak(n, k)), "", rho_bound.at({q1: 0, q2: 0}))
-    singles = proof.have(Le(0, eta_peak(n, k)))
-    proof.chain(
-        R_GT(n, k),
-        at_most(formulas.eq33(n, k), "(33)", eq33),
-        at_most(
-            eq35(n, k), "(34), and the central binomial coefficient", coefficients, pairs, singles
-        ),
-    )
-
-
 every_k = claim(
     "painsky.thm6.edge.corrected",
     "Theorem 6 for every k",
     Le(R_GT(n, k), eq35(n, k)),
     EVERY_K,
-    proof=_every_k,
     remark="At n = 2k+2 this is the limit of the printed formula. Where the printed coefficient"
     " is singular (k = 0, 2k = n, k = n), the exact one stays.",
 )
+
+
+@every_k.proof
+def _(proof: Proof) -> None:
+    pairs = proof.have(Le(0, rho_peak(n, k)), by=rho_bound.at({q1: 0, q2: 0}))
+    singles = proof.have(Le(0, eta_peak(n, k)))
+    proof.chain(
+        R_GT(n, k),
+        at_most(formulas.eq33(n, k), "(33)", by=eq33),
+        at_most(
+            eq35(n, k),
+            "(34), and the central binomial coefficient",
+            by=[coefficients, pairs, singles],
+        ),
+    )
+
 
 as_printed = claim(
     "painsky.eq35",
@@ -143,9 +146,14 @@ thm6 = claim(
     "Theorem 6",
     Le(R_GT(n, k), eq35(n, k)),
     PRINTED_RANGE,
-    proof=lambda proof: proof.cite(every_k),
     remark="The bound is (35) at the better root of (30) in [0, 1/2], and its limit at n = 2k+2.",
 )
+
+
+@thm6.proof
+def _(proof: Proof) -> None:
+    proof.cite(every_k)
+
 
 thm6_edge = erratum(
     "painsky.thm6.edge",
@@ -173,14 +181,20 @@ large_k = claim(
     "The first term drops for 2k > n",
     Le(R_GT(n, k), _diagonal_only),
     [n >= 1, 2 * k > n, k <= n],
-    proof=lambda proof: proof.chain(
-        R_GT(n, k),
-        at_most(eq35(n, k), "Theorem 6", every_k),
-        equals(_diagonal_only, "two symbols cannot both appear k times"),
-    ),
     remark="At k = n-1 the second printed term is 0/0, and its limit is used. At k = n both terms"
     " divide by zero, and the exact coefficient is used.",
 )
+
+
+@large_k.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        R_GT(n, k),
+        at_most(eq35(n, k), "Theorem 6", by=every_k),
+        equals(_diagonal_only, "two symbols cannot both appear k times"),
+    )
+
+
 large_k_printed = claim(
     "painsky.2k_gt_n.printed",
     "The printed form of the last two terms of (35)",
@@ -194,11 +208,15 @@ half_k = claim(
     "The case 2k = n",
     Le(R_GT(n, k), _with_pairs),
     [k >= 1, Eq(n, 2 * k)],
-    proof=lambda proof: proof.chain(
-        R_GT(n, k), at_most(eq35(n, k), "Theorem 6", every_k), equals(_with_pairs)
-    ),
     remark="The paper makes no claim here.",
 )
+
+
+@half_k.proof
+def _(proof: Proof) -> None:
+    proof.chain(R_GT(n, k), at_most(eq35(n, k), "Theorem 6", by=every_k), equals(_with_pairs))
+
+
 half_k_pairs = claim(
     "painsky.2k_eq_n.pairs",
     "The first term cannot be dropped at 2k = n",

@@ -48,32 +48,19 @@ from gtproofs.occupancy.formulas import (
 _INSIDE = [k >= 1, 2 * k < n, Lt(0, q2, HALF), Lt(0, q, 1)]
 
 
-def _not_negative(proof: Proof) -> None:
-    corner = eq38.at({q1: 0, q2: 0, q: 0})
-    for value, peak in ((psi(n, k, 0, 0), PSI_2.peak), (PHI.at(0), PHI.peak)):
-        proof.chain(0, at_most(value), at_most(peak, "(38)", corner))
-
-
 not_negative = claim(
     "painsky.eq38.signs",
     "The maxima are not negative",
     [Le(0, PSI_2.peak), Le(0, PHI.peak)],
     EVERY_K,
-    proof=_not_negative,
 )
 
 
-def _at_peaks(proof: Proof) -> None:
-    pairs = proof.have(
-        Le(pair_sum, PSI_2.peak),
-        "as in Proposition 2, with (38)",
-        not_negative,
-        eq38.at({q1: pu, q2: pv, q: 0}),
-    )
-    singles = proof.have(
-        Le(diagonal_sum, PHI.peak), "as in Proposition 3, with (38)", eq38.at({q1: 0, q2: 0, q: pu})
-    )
-    bound_each_sum(proof, pairs, singles)
+@not_negative.proof
+def _(proof: Proof) -> None:
+    corner = eq38.at({q1: 0, q2: 0, q: 0})
+    for value, peak in ((psi(n, k, 0, 0), PSI_2.peak), (PHI.at(0), PHI.peak)):
+        proof.chain(0, at_most(value), at_most(peak, "(38)", by=corner))
 
 
 at_peaks = claim(
@@ -81,8 +68,23 @@ at_peaks = claim(
     "The display before Theorem 8",
     Le(R_ML(n, k), ml_peak_bound(n, k)),
     EVERY_K,
-    proof=_at_peaks,
 )
+
+
+@at_peaks.proof
+def _(proof: Proof) -> None:
+    pairs = proof.have(
+        Le(pair_sum, PSI_2.peak),
+        "as in Proposition 2, with (38)",
+        by=[not_negative, eq38.at({q1: pu, q2: pv, q: 0})],
+    )
+    singles = proof.have(
+        Le(diagonal_sum, PHI.peak),
+        "as in Proposition 3, with (38)",
+        by=eq38.at({q1: 0, q2: 0, q: pu}),
+    )
+    bound_each_sum(proof, pairs, singles)
+
 
 as_binomials = claim(
     "painsky.eq38.binomial",
@@ -96,24 +98,27 @@ as_binomials = claim(
 )
 
 
-def _every_k(proof: Proof) -> None:
-    proof.chain(
-        R_ML(n, k),
-        at_most(ml_peak_bound(n, k), "(37) and (38)", at_peaks),
-        at_most(
-            eq39(n, k), "(34), and the central binomial coefficient", coefficients, not_negative
-        ),
-    )
-
-
 every_k = claim(
     "painsky.thm8.every_k",
     "Theorem 8 for every k",
     Le(R_ML(n, k), eq39(n, k)),
     EVERY_K,
-    proof=_every_k,
     remark="Where (34) is singular (k = 0, 2k = n, k = n), the exact coefficient stays.",
 )
+
+
+@every_k.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        R_ML(n, k),
+        at_most(ml_peak_bound(n, k), "(37) and (38)", by=at_peaks),
+        at_most(
+            eq39(n, k),
+            "(34), and the central binomial coefficient",
+            by=[coefficients, not_negative],
+        ),
+    )
+
 
 as_printed = claim(
     "painsky.eq39",
@@ -132,10 +137,14 @@ thm8 = claim(
     "Theorem 8",
     Le(R_ML(n, k), eq39(n, k)),
     [n >= 1, 2 * k > 1, 2 * k <= n],
-    proof=lambda proof: proof.cite(every_k),
     remark="The bound is (39) at the better root of (38) in each term. At k = 1 it is the limit of"
     " that formula, and at 2k = n the first term keeps its exact coefficient.",
 )
+
+
+@thm8.proof
+def _(proof: Proof) -> None:
+    proof.cite(every_k)
 
 
 def _largest(*values: Expr) -> Expr:
@@ -146,7 +155,17 @@ _roots = list(product((PSI_2.low, PSI_2.high), (PHI.low, PHI.high)))
 _printed = Le(R_ML(n, k), _largest(*[eq39_printed(n, k, *pair) for pair in _roots]))
 
 
-def _literally(proof: Proof) -> None:
+literally = claim(
+    "painsky.thm8.printed",
+    "Theorem 8 exactly as displayed, away from the edges",
+    _printed,
+    [k >= 2, 2 * k < n],
+    remark="The largest value over the four choices of sign in (38) is taken.",
+)
+
+
+@literally.proof
+def _(proof: Proof) -> None:
     inside = [
         proof.have(side, "by (38)")
         for curve in (PSI_2, PHI)
@@ -162,12 +181,12 @@ def _literally(proof: Proof) -> None:
         proof.chain(
             separately,
             equals(total),
-            at_most(_largest(*totals), "", proof.have(Le(total, _largest(*totals)))),
+            at_most(_largest(*totals), by=proof.have(Le(total, _largest(*totals)))),
             where=[same, order],
         )
         for total, order in zip(totals, orders, strict=True)
     ]
-    some_choice = proof.have(Le(separately, _largest(*totals)), "by cases", *choices, where=same)
+    some_choice = proof.have(Le(separately, _largest(*totals)), "by cases", by=choices, where=same)
     values = {w: robbins_trinomial(n, k), z: robbins_binomial(n, k)}
     for names, curve in ((pairs, PSI_2), (singles, PHI)):
         values |= zip(names, (curve.at(curve.low), curve.at(curve.high)), strict=True)
@@ -175,19 +194,12 @@ def _literally(proof: Proof) -> None:
     displays = [as_printed.at({q2: pair, q: single}) for pair, single in _roots]
     proof.chain(
         R_ML(n, k),
-        at_most(eq39(n, k), "Theorem 8", thm8),
-        at_most(_printed.rhs, "(39) at each choice", *inside, *displays, some_choice.at(values)),
+        at_most(eq39(n, k), "Theorem 8", by=thm8),
+        at_most(
+            _printed.rhs, "(39) at each choice", by=[*inside, *displays, some_choice.at(values)]
+        ),
     )
 
-
-literally = claim(
-    "painsky.thm8.printed",
-    "Theorem 8 exactly as displayed, away from the edges",
-    _printed,
-    [k >= 2, 2 * k < n],
-    proof=_literally,
-    remark="The largest value over the four choices of sign in (38) is taken.",
-)
 
 k1 = erratum(
     "painsky.thm8.k1",
@@ -207,9 +219,15 @@ k1_corrected = claim(
     "Theorem 8 at k = 1",
     Le(R_ML(n, 1), eq39(n, 1)),
     n >= 2,
-    proof=lambda proof: proof.have(Le(R_ML(n, 1), eq39(n, 1)), "Theorem 8", thm8.at({k: 1})),
     remark="Each term is written as a constant times psi_2 or Phi, which are defined at 0.",
 )
+
+
+@k1_corrected.proof
+def _(proof: Proof) -> None:
+    proof.have(Le(R_ML(n, 1), eq39(n, 1)), "Theorem 8", by=thm8.at({k: 1}))
+
+
 upper_roots_only = claim(
     "painsky.thm8.k1.upper_roots",
     "The singular roots of Theorem 8 cannot be skipped",
@@ -237,10 +255,19 @@ _peak_at_half = (HALF - 1 / n) ** (n - 2) / n**2
 _at_half = binomial(n, k) * _peak_at_half + _second_term
 
 
-def _half(proof: Proof) -> None:
+half_corrected = claim(
+    "painsky.thm8.half.corrected",
+    "Theorem 8 at 2k = n",
+    Le(R_ML(n, k), _at_half),
+    [k >= 1, Eq(n, 2 * k)],
+)
+
+
+@half_corrected.proof
+def _(proof: Proof) -> None:
     low = proof.have(Eq(PSI_2.low, HALF - 1 / n), "(38)")
     high = proof.have(Eq(PSI_2.high, HALF), "(38)")
-    peak = proof.have(Eq(PSI_2.peak, _peak_at_half), "", low, high)
+    peak = proof.have(Eq(PSI_2.peak, _peak_at_half), by=[low, high])
     first_term = proof.have(
         Le(robbins_trinomial(n, k) * x, binomial(n, k) * _peak_at_half),
         "the exact coefficient",
@@ -248,31 +275,28 @@ def _half(proof: Proof) -> None:
     )
     proof.chain(
         R_ML(n, k),
-        at_most(eq39(n, k), "Theorem 8", thm8),
-        at_most(_at_half, "", peak, first_term.at({x: PSI_2.peak})),
+        at_most(eq39(n, k), "Theorem 8", by=thm8),
+        at_most(_at_half, by=[peak, first_term.at({x: PSI_2.peak})]),
     )
 
-
-half_corrected = claim(
-    "painsky.thm8.half.corrected",
-    "Theorem 8 at 2k = n",
-    Le(R_ML(n, k), _at_half),
-    [k >= 1, Eq(n, 2 * k)],
-    proof=_half,
-)
 
 large = claim(
     "painsky.thm8.large",
     "The first term of (39) drops for 2k > n",
     Le(R_ML(n, k), _second_term),
     [n >= 1, 2 * k > n, k <= n],
-    proof=lambda proof: proof.chain(
-        R_ML(n, k),
-        at_most(eq39(n, k), "Theorem 8", every_k),
-        equals(_second_term, "two symbols cannot both appear k times"),
-    ),
     remark="At k = n, where the printed term is undefined, the exact coefficient is used.",
 )
+
+
+@large.proof
+def _(proof: Proof) -> None:
+    proof.chain(
+        R_ML(n, k),
+        at_most(eq39(n, k), "Theorem 8", by=every_k),
+        equals(_second_term, "two symbols cannot both appear k times"),
+    )
+
 
 last = erratum(
     "painsky.thm8.large.edge",
@@ -290,16 +314,16 @@ last = erratum(
 _at_end = (2 / (n + 1)) ** 2 * ((n - 1) / (n + 1)) ** (n - 1)
 
 
-def _last(proof: Proof) -> None:
-    low = proof.have(Eq(PHI.low, (n - 1) / (n + 1)), "(38)")
-    high = proof.have(Eq(PHI.high, 1), "(38)")
-    proof.chain(R_ML(n, k), at_most(_second_term, "", large), equals(_at_end, "", low, high))
-
-
 last_corrected = claim(
     "painsky.thm8.large.edge.corrected",
     "The bound at k = n",
     Le(R_ML(n, k), _at_end),
     [n >= 1, Eq(k, n)],
-    proof=_last,
 )
+
+
+@last_corrected.proof
+def _(proof: Proof) -> None:
+    low = proof.have(Eq(PHI.low, (n - 1) / (n + 1)), "(38)")
+    high = proof.have(Eq(PHI.high, 1), "(38)")
+    proof.chain(R_ML(n, k), at_most(_second_term, by=large), equals(_at_end, by=[low, high]))

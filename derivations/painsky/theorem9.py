@@ -31,40 +31,11 @@ _unit = n ** Rational(-4, 5)
 _bound = 30 * _unit
 
 
-def _thm9(proof: Proof) -> None:
-    small, large = k <= n**SWITCH, k > n**SWITCH
-    usual = proof.have(
-        Le(R_GT(n, k), _bound), "(42)", eq42.at({r: SWITCH}), where=[small, 2 * k < n]
-    )
-    beyond = proof.have(Lt(n**SWITCH, n / 2), "n^3 > 32", where=n > 3)
-    tiny = proof.have(Le(n, 3), "", beyond, where=[small, 2 * k >= n])
-    trivial = proof.chain(
-        R_GT(n, k),
-        at_most(1, "the estimate and the mass both lie in [0, 1]"),
-        at_most(_bound, "", tiny),
-        where=[small, 2 * k >= n],
-    )
-    proof.chain(
-        R_hyb(n, k),
-        equals(R_GT(n, k), "(41)", eq41),
-        at_most(_bound, "", usual, trivial),
-        where=small,
-    )
-    proof.chain(
-        R_hyb(n, k),
-        equals(R_ML(n, k), "(41)", eq41),
-        at_most(Rational(5, 2) * _unit + 8 * n ** Rational(-6, 5), "(43)", eq43.at({r: SWITCH})),
-        at_most(_bound),
-        where=large,
-    )
-
-
 thm9 = claim(
     "painsky.thm9",
     "Theorem 9",
     Le(R_hyb(n, k), _bound),
     EVERY_K,
-    proof=_thm9,
     remark="The constant is explicit, not the best possible.",
     finding=Finding(
         Flaw.GAP,
@@ -75,39 +46,32 @@ thm9 = claim(
 )
 
 
-def _uniform_missing_mass(proof: Proof) -> None:
-    size, each = (3 * t) ** 4, 1 / (2 * (3 * t) ** 4)
-    spread = [n >= 2, q > 0, 2 * q < 1]
-    pairs = (1 - q) * (1 - 2 * q) ** (n - 2) * (4 * q**2 - 1 / n)
-    exact = pairs + (1 - q) ** (n - 1) / n + q * (1 - q) ** n
-    smaller = proof.have(Le((1 - 2 * q) ** (n - 2), (1 - q) ** (n - 2)), where=spread)
-    floor = proof.chain(
-        q * (1 - n * q),
-        at_most(q * (1 - q) ** n, "Bernoulli's inequality"),
-        at_most(exact + (1 - q) * ((1 - 2 * q) ** (n - 2) - (1 - q) ** (n - 2)) / n),
-        at_most(exact, "", smaller),
-        where=spread,
+@thm9.proof
+def _(proof: Proof) -> None:
+    small, large = k <= n**SWITCH, k > n**SWITCH
+    usual = proof.have(
+        Le(R_GT(n, k), _bound), "(42)", by=eq42.at({r: SWITCH}), where=[small, 2 * k < n]
     )
-    at_family = {n: size, q: each}
-    missing_mass = {n: size, k: 0}
-    risk = proof.chain(
-        R_hyb(size, 0),
-        equals(R_GT(size, 0), "at k = 0 the hybrid is Good-Turing"),
-        equals(gt_sums.xreplace(missing_mass), "(18)", eq18_edge_corrected.at(missing_mass)),
-        equals(exact.xreplace(at_family), "every symbol has probability q = 1/(2n)"),
+    beyond = proof.have(Lt(n**SWITCH, n / 2), "n^3 > 32", where=n > 3)
+    tiny = proof.have(Le(n, 3), by=beyond, where=[small, 2 * k >= n])
+    trivial = proof.chain(
+        R_GT(n, k),
+        at_most(1, "the estimate and the mass both lie in [0, 1]"),
+        at_most(_bound, by=tiny),
+        where=[small, 2 * k >= n],
     )
-    large = proof.chain(
-        1 / (4 * size),
-        at_most(exact.xreplace(at_family), "", floor.at(at_family)),
-        equals(R_hyb(size, 0), "", risk),
-    )
-    claimed = size ** (-2 / sqrt(5))
     proof.chain(
-        C * claimed,
-        at_most(t * claimed),
-        at_most(t * size ** Rational(-3, 4), "2/sqrt(5) > 3/4"),
-        less_than(sqrt(1 / (4 * size))),
-        at_most(sqrt(R_hyb(size, 0)), "", large),
+        R_hyb(n, k),
+        equals(R_GT(n, k), "(41)", by=eq41),
+        at_most(_bound, by=[usual, trivial]),
+        where=small,
+    )
+    proof.chain(
+        R_hyb(n, k),
+        equals(R_ML(n, k), "(41)", by=eq41),
+        at_most(Rational(5, 2) * _unit + 8 * n ** Rational(-6, 5), "(43)", by=eq43.at({r: SWITCH})),
+        at_most(_bound),
+        where=large,
     )
 
 
@@ -126,21 +90,67 @@ rate = erratum(
         headline=True,
     ),
     witness=Family(t, {n: (3 * t) ** 4, k: 0}, Uniform(2 * (3 * t) ** 4), constant=C),
-    proof=_uniform_missing_mass,
     remark="The paper's rate is that of the radius in (15), which at a fixed confidence level is a"
     " multiple of the root of the risk. The witness, at k = 0, rules out every rate faster than"
     " n^(-1/2). That n^(-2/5) cannot be improved is not shown here.",
 )
+
+
+@rate.proof
+def _(proof: Proof) -> None:
+    size, each = (3 * t) ** 4, 1 / (2 * (3 * t) ** 4)
+    spread = [n >= 2, q > 0, 2 * q < 1]
+    pairs = (1 - q) * (1 - 2 * q) ** (n - 2) * (4 * q**2 - 1 / n)
+    exact = pairs + (1 - q) ** (n - 1) / n + q * (1 - q) ** n
+    smaller = proof.have(Le((1 - 2 * q) ** (n - 2), (1 - q) ** (n - 2)), where=spread)
+    floor = proof.chain(
+        q * (1 - n * q),
+        at_most(q * (1 - q) ** n, "Bernoulli's inequality"),
+        at_most(exact + (1 - q) * ((1 - 2 * q) ** (n - 2) - (1 - q) ** (n - 2)) / n),
+        at_most(exact, by=smaller),
+        where=spread,
+    )
+    at_family = {n: size, q: each}
+    missing_mass = {n: size, k: 0}
+    risk = proof.chain(
+        R_hyb(size, 0),
+        equals(R_GT(size, 0), "at k = 0 the hybrid is Good-Turing"),
+        equals(gt_sums.xreplace(missing_mass), "(18)", by=eq18_edge_corrected.at(missing_mass)),
+        equals(exact.xreplace(at_family), "every symbol has probability q = 1/(2n)"),
+    )
+    large = proof.chain(
+        1 / (4 * size),
+        at_most(exact.xreplace(at_family), by=floor.at(at_family)),
+        equals(R_hyb(size, 0), by=risk),
+    )
+    claimed = size ** (-2 / sqrt(5))
+    proof.chain(
+        C * claimed,
+        at_most(t * claimed),
+        at_most(t * size ** Rational(-3, 4), "2/sqrt(5) > 3/4"),
+        less_than(sqrt(1 / (4 * size))),
+        at_most(sqrt(R_hyb(size, 0)), by=large),
+    )
+
 
 _error = Hybrid(n, k) - Mass(n, k)
 _radius = sqrt(30 / delta) * n**-SWITCH
 _covered = Probability(Abs(_error) <= _radius)
 
 
-def _corrected(proof: Proof) -> None:
+rate_corrected = claim(
+    "painsky.rate.corrected",
+    "The convergence rate after Theorem 9, corrected",
+    [Le(sqrt(R_hyb(n, k)), sqrt(30) * n**-SWITCH), Le(1 - delta, _covered)],
+    [EVERY_K, Lt(0, delta, 1)],
+)
+
+
+@rate_corrected.proof
+def _(proof: Proof) -> None:
     proof.chain(
         sqrt(R_hyb(n, k)),
-        at_most(sqrt(_bound), "Theorem 9", thm9, proof.have(Le(0, R_hyb(n, k)))),
+        at_most(sqrt(_bound), "Theorem 9", by=[thm9, proof.have(Le(0, R_hyb(n, k)))]),
         equals(sqrt(30) * n**-SWITCH),
     )
     markov = proof.have(
@@ -150,15 +160,6 @@ def _corrected(proof: Proof) -> None:
     )
     proof.chain(
         1 - delta,
-        at_most(1 - R_hyb(n, k) / _radius**2, "Theorem 9", thm9),
-        at_most(_covered, "as in (15)", markov.at({w: _radius})),
+        at_most(1 - R_hyb(n, k) / _radius**2, "Theorem 9", by=thm9),
+        at_most(_covered, "as in (15)", by=markov.at({w: _radius})),
     )
-
-
-rate_corrected = claim(
-    "painsky.rate.corrected",
-    "The convergence rate after Theorem 9, corrected",
-    [Le(sqrt(R_hyb(n, k)), sqrt(30) * n**-SWITCH), Le(1 - delta, _covered)],
-    [EVERY_K, Lt(0, delta, 1)],
-    proof=_corrected,
-)

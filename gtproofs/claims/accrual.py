@@ -18,7 +18,7 @@ _RULES = (
 
 
 def by_definition(name: str, *formulas: Any) -> tuple[Theorem, ...]:
-    """All that a law of `kernel.accrual` says of these formulas. Cite it with a star.
+    """All that a law of `kernel.accrual` says of these formulas. Cite it with `by=`.
 
     >>> by_definition("whole mass")
     ( |- tail(1) = 1,)

@@ -178,6 +178,15 @@ class Claim(Entry):
         """This claim with formulas in place of its variables, to cite in another proof."""
         return Instance(self, values)
 
+    def proof(self, steps: Callable[[Proof], object]) -> Callable[[Proof], object]:
+        """A decorator for the function that writes this claim's steps."""
+        if not callable(steps):
+            raise InputError("a proof is a function that takes a Proof")
+        if self.derive is not _no_steps:
+            raise InputError(f"the claim {self.id} already has a proof")
+        object.__setattr__(self, "derive", steps)  # the statement stays frozen
+        return steps
+
 
 @dataclass(frozen=True)
 class Instance:
@@ -277,7 +286,7 @@ def claim(
     within: Any = (),
     expect: str = "",
 ) -> Claim:
-    """Declare a claim. `proof` is a function that writes the steps, if any are needed.
+    """Declare a claim. If it needs steps, write them in a function under `@the_claim.proof`.
 
     `expect` is the weakest verdict that counts as success: proved, or certified when `within`
     narrows the domain that the proof covers.

@@ -8,7 +8,7 @@ from typing import Any
 
 import sympy
 
-from gtproofs.claims.proofs import Proof, Step
+from gtproofs.claims.proofs import Proof, Step, citations
 from gtproofs.kernel import poisson
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem, require
@@ -16,16 +16,27 @@ from gtproofs.prover.steps.lifting import derive
 from gtproofs.syntax.notation import Mass, pu, to_term
 
 
-def by_series(proof: Proof, bound: Any, pieces: Sequence[Any], reason: str, *uses: Any) -> Step:
+def by_series(
+    proof: Proof, bound: Any, pieces: Sequence[Any], reason: str = "", *uses: Any, by: Any = ()
+) -> Step:
     """`bound` is `Sum(f, (j, 0, m)) <= ...`; a piece (c, x, d) is c exp(x), from j = d on."""
+    uses = citations(uses, by)
     inputs = (bound.lhs, bound.lhs.variables[0], pieces)
     return _applied(proof, bound, reason, uses, poisson.series, poisson.exponential_series, inputs)
 
 
 def by_poissonisation(
-    proof: Proof, bound: Any, mean: Any, j: Any, reason: str, *uses: Any, spread: Sequence[Any] = ()
+    proof: Proof,
+    bound: Any,
+    mean: Any,
+    j: Any,
+    reason: str = "",
+    *uses: Any,
+    by: Any = (),
+    spread: Sequence[Any] = (),
 ) -> Step:
     """`bound` limits the `mean` of a product. `spread` is (share, rest, gated, peak)."""
+    uses = citations(uses, by)
     inputs = (mean, pu, j, *spread)
     if not spread:
         return _applied(proof, bound, reason, uses, poisson.product, poisson.poissonise, inputs)
@@ -34,9 +45,16 @@ def by_poissonisation(
 
 
 def by_markov_over_symbols(
-    proof: Proof, bound: Any, mass: Mass, line: Sequence[Any], reason: str, *uses: Any
+    proof: Proof,
+    bound: Any,
+    mass: Mass,
+    line: Sequence[Any],
+    reason: str = "",
+    *uses: Any,
+    by: Any = (),
 ) -> Step:
     """`bound` is `Probability(event) <= level`, and `line` is (height, slope)."""
+    uses = citations(uses, by)
     inputs = (bound.lhs.args[0], pu, mass, *line, bound.rhs)
     rule = poisson.markov_over_symbols
     return _applied(proof, bound, reason, uses, poisson.rare_event, rule, inputs)

@@ -68,19 +68,28 @@ class Link:
     location: Location
 
 
-def equals(formula: Any, reason: str = "", *uses: Any) -> Link:
-    """The next link of a chain: `= formula`, for this reason, citing these claims and steps."""
-    return Link(Eq, formula, reason, uses, Location.of_caller())
+def citations(*given: Any) -> tuple[Any, ...]:
+    """What a step cites, as one flat tuple: `by=` takes one thing or a list of them."""
+    return tuple(
+        use
+        for item in given
+        for use in (citations(*item) if isinstance(item, list | tuple) else [item])
+    )
 
 
-def at_most(formula: Any, reason: str = "", *uses: Any) -> Link:
+def equals(formula: Any, reason: str = "", *uses: Any, by: Any = ()) -> Link:
+    """The next link of a chain: `= formula`, for this reason, `by` these claims and steps."""
+    return Link(Eq, formula, reason, citations(uses, by), Location.of_caller())
+
+
+def at_most(formula: Any, reason: str = "", *uses: Any, by: Any = ()) -> Link:
     """The next link of a chain: `<= formula`."""
-    return Link(Le, formula, reason, uses, Location.of_caller())
+    return Link(Le, formula, reason, citations(uses, by), Location.of_caller())
 
 
-def less_than(formula: Any, reason: str = "", *uses: Any) -> Link:
+def less_than(formula: Any, reason: str = "", *uses: Any, by: Any = ()) -> Link:
     """The next link of a chain: `< formula`."""
-    return Link(Lt, formula, reason, uses, Location.of_caller())
+    return Link(Lt, formula, reason, citations(uses, by), Location.of_caller())
 
 
 class Proof:
@@ -94,18 +103,21 @@ class Proof:
         self._lines: list[Step] = []
         self._uncited: list[Step] = []
 
-    def have(self, relation: Any, reason: str = "", *uses: Any, where: Any = ()) -> Step:
-        """One relation, which the prover derives from what is cited."""
+    def have(
+        self, relation: Any, reason: str = "", *uses: Any, by: Any = (), where: Any = ()
+    ) -> Step:
+        """One relation, which the prover derives from the claims and steps in `by`."""
         stated = relations(relation)
         if len(stated) != 1:
             raise InputError("a step states one comparison; use chain for several")
-        return self._keep(self._derived(stated[0], reason, uses, where, Location.of_caller()))
+        cited = citations(uses, by)
+        return self._keep(self._derived(stated[0], reason, cited, where, Location.of_caller()))
 
     def cite(self, *claims: Claim) -> None:
         """Repeat the statements of other claims as steps."""
         for cited in claims:
             for relation in cited.statement:
-                self.have(relation, cited.title, cited)
+                self.have(relation, cited.title, by=cited)
 
     def chain(self, start: Any, *links: Link, where: Any = ()) -> Step:
         """`start = ... <= ... < ...`. The result relates its two ends."""
@@ -134,6 +146,7 @@ class Proof:
         high: Any,
         reason: str = "the derivative is not negative",
         *uses: Any,
+        by: Any = (),
         where: Any = (),
         strictly: bool = False,
     ) -> Step:
@@ -151,7 +164,7 @@ class Proof:
             monotone = calculus.monotone(f, x, a, b, continuity, slope)
             return derive(to_term(relation), hypotheses, [monotone], indices)
 
-        return self._keep(self._step(relation, reason, uses, where, by_slope))
+        return self._keep(self._step(relation, reason, citations(uses, by), where, by_slope))
 
     def induction(
         self, relation: Any, variable: sympy.Symbol, start: Any, base: Any, step: Any
@@ -200,7 +213,7 @@ class Proof:
         shown: bool = True,
     ) -> Step:
         if not isinstance(reason, str):
-            raise InputError("a step takes its reason, in words, before what it cites")
+            raise InputError("a step's reason is in words; give what it cites as by=...")
         conditions = relations(where)
         sources = [_source(use) for use in uses]
         self._uncited = [step for step in self._uncited if step not in sources]

@@ -143,3 +143,19 @@ def test_a_product_of_sums():
 def test_a_comparison_that_sympy_decided_is_refused():
     with pytest.raises(InputError, match="Eq, Le, Lt or Ne"):
         claim("test", "A test", x**2 >= 0)
+
+
+def test_a_proof_follows_its_statement_and_cites_by_name():
+    y = reals("y")
+    tangent = claim("t.tangent", "A tangent", Le(1 + y, exp(y)))
+    square = claim("t.square", "A square", Le(0, y**2))
+    both = claim("t.both", "Both", Le(1 + y, exp(y) + y**2))
+
+    @both.proof
+    def _(proof):
+        proof.chain(1 + y, at_most(exp(y), by=tangent), at_most(both.statement[0].rhs, by=[square]))
+
+    assert attempt(both).complete
+    assert [step.cited for step in attempt(both).steps[:2]] == [(tangent,), (square,)]
+    with pytest.raises(InputError, match="already has a proof"):
+        both.proof(_)
