@@ -6,12 +6,9 @@ from gtproofs.derive import computation
 
 
 def _gain() -> Iterator[tuple[str, bool]]:
-    from gtproofs.occupancy.bounds.simultaneous import (
-        best_threshold,
-        joint_bound,
-        marginal_bound,
-        split,
-    )
+    from gtproofs.occupancy.bounds.risk_terms import split
+    from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
+    from gtproofs.occupancy.bounds.threshold import best_threshold
 
     for n in (100, 500, 1000, 2000):
         parts = split(n, range(n + 1), best_threshold(n, range(n + 1)))
@@ -31,7 +28,7 @@ gain = computation(
 
 
 def _slow_growth() -> Iterator[tuple[str, bool]]:
-    from gtproofs.occupancy.bounds.simultaneous import best_threshold
+    from gtproofs.occupancy.bounds.threshold import best_threshold
 
     previous = 0
     for n in (100, 1000, 5000, 20000):

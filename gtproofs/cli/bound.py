@@ -12,6 +12,8 @@ from gtproofs.cli.options import (
     json_option,
     k_option,
     n_option,
+    threshold_option,
+    with_switch,
 )
 from gtproofs.cli.output import ended_by_ctrl_c, print_json, print_table, short_of_certain
 
@@ -24,12 +26,7 @@ if TYPE_CHECKING:
 @n_option
 @k_option
 @click.option("-m", type=INTEGER, help="Consider only distributions on at most m symbols.")
-@click.option(
-    "--threshold",
-    type=INTEGER,
-    help="The last k at which the hybrid uses Good-Turing.  "
-    "[default: n^(2/5) for one k, the best k* for several]",
-)
+@threshold_option
 @confidence_option
 @digits_option
 @json_option
@@ -43,7 +40,7 @@ def command(k: str, as_json: bool, **options: Any) -> None:
     \b
     Examples:
       gtproofs bound --estimator gt -n 1000 -k 1
-      gtproofs bound -n 1000 -k all
+      gtproofs bound -n 1000 -k all --threshold best
     """
     result = gtproofs.bound(k=k, **options)
     if as_json:
@@ -58,9 +55,7 @@ def command(k: str, as_json: bool, **options: Any) -> None:
 
 def _summary(result: "Bound", k: str) -> Iterator[tuple[str, object]]:
     several = len(result.ks) > 1
-    switch = f": gt for k <= {result.threshold}, ml above"
-    has_switch = result.estimator == "hybrid" and result.threshold is not None
-    yield "estimator", result.estimator + switch * has_switch
+    yield "estimator", with_switch(result.estimator, result.threshold)
     yield "n", result.n
     yield "k", f"{k} (the risks are added)" if several else result.ks[0]
     yield (

@@ -34,6 +34,13 @@ confidence_option = click.option(
     "--confidence", default="0.95", metavar="C", show_default=True, help="How surely it must hold."
 )
 
+threshold_option = click.option(
+    "--threshold",
+    metavar="NUMBER|best",
+    help="The last k at which the hybrid uses Good-Turing; best is the paper's k* for the k's "
+    "asked.  [default: n^(2/5)]",
+)
+
 digits_option = click.option(
     "--digits", type=INTEGER, default=12, show_default=True, help="Significant digits."
 )
@@ -43,6 +50,13 @@ def estimator_option(choices: str) -> Callable[[Callable[..., None]], Callable[.
     return click.option(
         "--estimator", default="hybrid", metavar="E", show_default=True, help=f"{choices}."
     )
+
+
+def with_switch(estimator: str, threshold: int | None) -> str:
+    """The estimator's name, and for the hybrid where it switches."""
+    if estimator != "hybrid":
+        return estimator
+    return f"hybrid: gt for k <= {threshold}, ml above"
 
 
 def distribution_options(command: Callable[..., None]) -> Callable[..., None]:

@@ -10,6 +10,8 @@ from gtproofs.cli.options import (
     json_option,
     k_option,
     n_option,
+    threshold_option,
+    with_switch,
 )
 from gtproofs.cli.output import ended_by_ctrl_c, print_json, print_table
 
@@ -21,6 +23,7 @@ _LONGEST_FRACTION = 80
 @n_option
 @k_option
 @distribution_options
+@threshold_option
 @digits_option
 @json_option
 @ended_by_ctrl_c()
@@ -38,7 +41,11 @@ def command(as_json: bool, **options: Any) -> None:
     if as_json:
         print_json(result.to_json())
         return
-    rows = [("estimator", result.estimator), ("distribution", result.distribution), ("n", result.n)]
+    rows = [
+        ("estimator", with_switch(result.estimator, result.threshold)),
+        ("distribution", result.distribution),
+        ("n", result.n),
+    ]
     if result.bias is None:
         table = [(part.k, part.risk, part.bias, part.variance) for part in result.parts]
         print_table([("k", "risk", "bias", "variance"), *table])

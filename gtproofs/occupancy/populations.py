@@ -11,6 +11,7 @@ from gtproofs.arguments import occupancy_indices, whole_number
 from gtproofs.counts.profiles import Profile
 from gtproofs.errors import InputError
 from gtproofs.occupancy.accruals import Accrual, accrual_of
+from gtproofs.occupancy.bounds.threshold import with_threshold
 from gtproofs.occupancy.distributions import (
     MAX_LISTED_SYMBOLS,
     SPELLINGS,
@@ -111,11 +112,13 @@ def risk(
     *,
     sample: str | None = None,
     layout: str | None = None,
+    threshold: int | str | None = None,
 ) -> Risk:
     """Enclose the mean squared error of an estimate of M_k from n draws, its bias and variance.
 
     `estimator` is gt, ml, hybrid, laplace, add:c=1/2, or linear:a=..,b=.. for a*Phi_k +
-    b*Phi_(k+1). Several k, such as "0-5" or "all", give the sum of their risks.
+    b*Phi_(k+1). Several k, such as "0-5" or "all", give the sum of their risks. The hybrid uses
+    Good-Turing up to `threshold`: a number, "best" for the paper's k*, or by default n^(2/5).
 
     >>> risk("gt", n=5, k=0, dist="weights:3,2,1").exact
     Fraction(467, 6480)
@@ -123,18 +126,27 @@ def risk(
     [1.03648e-18, 1.03649e-18]
     """
     n = _draws(n)
-    method, ks, digits = parse_estimator(estimator), occupancy_indices(k, n), _digits(digits)
+    ks, digits = occupancy_indices(k, n), _digits(digits)
+    method = with_threshold(parse_estimator(estimator), threshold, n, ks)
     return risk_on(distribution(dist, sample, layout), method, n, ks, digits)
 
 
-def fast_risk(estimator: str, n: int, k: int | str | Iterable[int], dist: Source) -> FastRisk:
+def fast_risk(
+    estimator: str,
+    n: int,
+    k: int | str | Iterable[int],
+    dist: Source,
+    *,
+    threshold: int | str | None = None,
+) -> FastRisk:
     """`risk` in floating point, for sweeps. An array of weights is used as it is, unsorted.
 
     >>> round(fast_risk("gt", n=5, k=0, dist=[3, 2, 1]).risk * 6480, 9)
     467.0
     """
     n = _draws(n)
-    method, ks = parse_estimator(estimator), occupancy_indices(k, n)
+    ks = occupancy_indices(k, n)
+    method = with_threshold(parse_estimator(estimator), threshold, n, ks)
     if isinstance(dist, str | os.PathLike | Distribution):
         law = distribution(dist)
         estimates = [linear_estimate(method, n, index, law.size) for index in ks]

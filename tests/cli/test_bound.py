@@ -10,7 +10,7 @@ def test_json_has_the_published_bounds_and_the_bracket(cli):
 
 
 def test_several_k_have_a_threshold(cli):
-    found = json.loads(cli("bound", "-n", 100, "-k", "all", "--json").stdout)
+    found = json.loads(cli("bound", "-n", 100, "-k", "all", "--threshold", "best", "--json").stdout)
     assert (found["threshold"], list(found["published"])) == (3, ["painsky.eq54", "painsky.eq55"])
 
 

@@ -12,13 +12,9 @@ from scipy.special import comb
 from gtproofs import InputError, bound, risk
 from gtproofs.occupancy.bounds.bounded_alphabet import largest_expected_count
 from gtproofs.occupancy.bounds.published import published_value
-from gtproofs.occupancy.bounds.risk_terms import Part, precision
-from gtproofs.occupancy.bounds.simultaneous import (
-    best_threshold,
-    joint_bound,
-    marginal_bound,
-    split,
-)
+from gtproofs.occupancy.bounds.risk_terms import Part, precision, split
+from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
+from gtproofs.occupancy.bounds.threshold import best_threshold
 from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 from gtproofs.occupancy.distributions import Finite
 from gtproofs.occupancy.strategies import distributions, sizes
@@ -49,15 +45,8 @@ def guarantees(result):
 
 def true_risk(result, distribution):
     """An enclosure of the risk that `result` bounds, on this distribution."""
-    last = result.threshold if result.estimator == "hybrid" else None
-    groups = {result.estimator: result.ks}
-    if last is not None:
-        groups = {
-            "gt": [k for k in result.ks if k <= last],
-            "ml": [k for k in result.ks if k > last],
-        }
-    risks = [risk(name, result.n, ks, distribution, 20).risk for name, ks in groups.items() if ks]
-    return sum(Fraction(r.lower) for r in risks), sum(Fraction(r.upper) for r in risks)
+    found = risk(result.estimator, result.n, result.ks, distribution, 20).risk
+    return Fraction(found.lower), Fraction(found.upper)
 
 
 def check_bracket(result):
@@ -96,7 +85,7 @@ def test_bounded_alphabet_reference_values(reference):
 
 def test_simultaneous_reference_values(reference):
     for row in reference["simultaneous"]:
-        found = bound("hybrid", row["n"], "all", digits=15)
+        found = bound("hybrid", row["n"], "all", digits=15, threshold="best")
         assert found.threshold == row["k_star"]
         assert matches(found.published["painsky.eq54"], row["eq54"], digits=12)
         assert matches(found.published["painsky.eq55"], row["eq55"], digits=12)

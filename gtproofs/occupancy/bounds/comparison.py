@@ -6,21 +6,17 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from flint import arb, fmpz
+from flint import arb
 
 from gtproofs.arguments import MAX_DIGITS, occupancy_indices, probability, whole_number
-from gtproofs.errors import InputError
 from gtproofs.occupancy.bounds.least_favourable import Levels, least_favourable
 from gtproofs.occupancy.bounds.published import ASYMPTOTIC, Published, published_bounds
 from gtproofs.occupancy.bounds.risk_terms import MAX_DRAWS, Part, alphabet_size, parts_of, precision
-from gtproofs.occupancy.bounds.simultaneous import (
-    best_threshold,
-    joint_bound,
-    marginal_bound,
-    split,
-)
+from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
+from gtproofs.occupancy.bounds.threshold import with_threshold
 from gtproofs.occupancy.bounds.worst_case import ceiling
 from gtproofs.occupancy.distributions import rational
+from gtproofs.occupancy.estimators.catalogue import parse_estimator
 from gtproofs.occupancy.risk.exact import digit_bits
 from gtproofs.typeset.enclosures import Enclosure
 
@@ -91,12 +87,12 @@ def bound(
     m: int | str | None = None,
     digits: int = 12,
     confidence: object = 0.95,
-    threshold: int | None = None,
+    threshold: int | str | None = None,
 ) -> Bound:
     """Bound the risk of "gt", "ml" or "hybrid" as an estimate of M_k, over all distributions.
 
-    k is a number, a collection, or text such as "0-7" or "all". For several k the hybrid switches
-    from Good-Turing to ML after `threshold`, by default the k* that makes (54) least.
+    k is a number, a collection, or text such as "0-7" or "all". The hybrid uses Good-Turing up to
+    `threshold`: a number, "best" for the k* that makes (54) least, or by default n^(2/5).
 
     >>> found = bound("gt", n=100, k=1, digits=4)
     >>> print(found.published["painsky.thm6"], found.worst_case, found.distribution)
@@ -106,17 +102,8 @@ def bound(
     digits = whole_number(digits, "digits", least=1, most=MAX_DIGITS)
     ks, level = occupancy_indices(k, n), probability(confidence, "confidence")
     m = alphabet_size(m)
-    name, parts = parts_of(estimator, n, ks)
-    if threshold is not None:
-        if name != "hybrid":
-            raise InputError(f"only the hybrid estimator has a threshold, not {name}")
-        threshold = whole_number(threshold, "threshold", least=0)
-    elif name == "hybrid":
-        threshold = best_threshold(n, ks) if ks[1:] else int(fmpz(n * n).root(5))
-    if threshold is not None:
-        parts = split(n, ks, threshold)
-    elif name == "gt" and ks[1:]:
-        threshold = ks[-1]
+    rule = with_threshold(parse_estimator(estimator), threshold, n, ks)
+    parts = parts_of(rule, n, ks)
 
     published = _additive(parts, digits) if ks[1:] else published_bounds(parts[0], m, digits)
     bits = _ADDITIVE_BITS if ks[1:] else _BRACKET_BITS
@@ -127,11 +114,11 @@ def bound(
         radius = (arb(end) / rational(1 - level) for end in (lower, worst_case.upper))
         radii = [value.sqrt() for value in radius]
     return Bound(
-        name,
+        rule.name,
         n,
         tuple(ks),
         m,
-        threshold,
+        ks[-1] if rule.name == "gt" and ks[1:] else rule.threshold_at(n),
         {claim: entry.value for claim, entry in published.items()},
         {claim: entry.note for claim, entry in published.items() if entry.note},
         worst_case,

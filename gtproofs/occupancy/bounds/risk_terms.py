@@ -3,7 +3,7 @@
 This is the fast path of `formulas` and `bracket_formulas`, to which property tests tie it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from flint import arb, ctx, fmpq
 
 from gtproofs.arguments import whole_number
 from gtproofs.errors import InputError
-from gtproofs.occupancy.estimators.catalogue import hybrid_choice, parse_estimator
+from gtproofs.occupancy.estimators.catalogue import Estimator
 from gtproofs.occupancy.maxima.bumps import HALF, ZERO, Bump
 
 MAX_DRAWS = 10**18
@@ -132,16 +132,21 @@ class Part(NamedTuple):
         return [Bump(scale, power=k * exponent, fall=fall, stretch=2, stop=HALF)]
 
 
-def parts_of(estimator: str, n: int, ks: Sequence[int]) -> tuple[str, list[Part]]:
-    """The estimator's name, and what it does at each k."""
-    name = parse_estimator(estimator).name
+def parts_of(estimator: Estimator, n: int, ks: Sequence[int]) -> list[Part]:
+    """What the estimator does at each k."""
+    name = estimator.name
     if name not in ("gt", "ml", "hybrid"):
         raise InputError(f"the worst case is known for gt, ml and hybrid, not for {name}")
     if not (1 <= n <= MAX_DRAWS and min(ks) >= 0 and max(ks) <= n):
         raise InputError(f"the worst case needs 0 <= k <= n and 1 <= n <= {MAX_DRAWS:.0e}")
     if len(ks) > MAX_PARTS:
         raise InputError(f"the worst case is found for at most {MAX_PARTS:,} values of k at once")
-    return name, [Part(hybrid_choice(n, k) if name == "hybrid" else name, n, k) for k in ks]
+    return [Part(estimator.choice(n, k), n, k) for k in ks]
+
+
+def split(n: int, ks: Iterable[int], threshold: int) -> list[Part]:
+    """Good-Turing up to the threshold, and maximum likelihood above it."""
+    return [Part("gt" if k <= threshold else "ml", n, k) for k in ks]
 
 
 def alphabet_size(m: object) -> int | None:

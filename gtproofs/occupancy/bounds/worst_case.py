@@ -18,6 +18,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from gtproofs.occupancy.bounds.risk_terms import Part, parts_of, precision
+from gtproofs.occupancy.estimators.catalogue import parse_estimator
 from gtproofs.occupancy.maxima.branch_and_bound import exact, maximum, total
 from gtproofs.occupancy.maxima.bumps import HALF, ONE, Bump
 from gtproofs.occupancy.maxima.peaks import Sketch, fraction, likely_peak
@@ -41,7 +42,7 @@ def worst_case_upper(estimator: str, n: int, k: int) -> Fraction:
     >>> round(float(10**6 * worst_case_upper("gt", 10**6, 0)), 3)
     0.608
     """
-    return additive_upper(parts_of(estimator, n, [k])[1])
+    return additive_upper(parts_of(parse_estimator(estimator), n, [k]))
 
 
 def additive_upper(parts: Sequence[Part], m: int | None = None) -> Fraction:

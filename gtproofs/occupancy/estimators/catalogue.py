@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple
 
+from flint import fmpz
+
 from gtproofs.arguments import exact_number
 from gtproofs.counts.profiles import Profile
 from gtproofs.errors import InputError
@@ -43,7 +45,10 @@ def hybrid_choice(n: int, k: int) -> str:
 
 @dataclass(frozen=True)
 class Estimator:
-    """Made by `parse_estimator`. `name` is the part of `text` before any colon."""
+    """Made by `parse_estimator`. `name` is the part of `text` before any colon.
+
+    `threshold` is the last k at which the hybrid uses Good-Turing, if that is not n^(2/5).
+    """
 
     text: str
     name: str
@@ -52,9 +57,24 @@ class Estimator:
     c: Fraction = Fraction(1)
     z: float = SWITCH_DEVIATIONS
     continuous_is_unseen: bool = True
+    threshold: int | None = None
 
     def __str__(self) -> str:
         return self.text
+
+    def choice(self, n: int, k: int) -> str:
+        """The name of the estimator that is used at this k: for the hybrid, "gt" or "ml"."""
+        if self.name != "hybrid":
+            return self.name
+        if self.threshold is None:
+            return hybrid_choice(n, k)
+        return "gt" if k <= self.threshold else "ml"
+
+    def threshold_at(self, n: int) -> int | None:
+        """The last k at which the hybrid uses Good-Turing; None for any other estimator."""
+        if self.name == "hybrid" and self.threshold is None:
+            return int(fmpz(n * n).root(5))
+        return self.threshold
 
     def coefficients(
         self, n: int, k: int, m: int | None = None
@@ -64,7 +84,7 @@ class Estimator:
         >>> parse_estimator("hybrid").coefficients(100, 7)
         (Fraction(7, 100), Fraction(0, 1))
         """
-        match hybrid_choice(n, k) if self.name == "hybrid" else self.name:
+        match self.choice(n, k):
             case "gt":
                 return Fraction(0), Fraction(k + 1, n)
             case "ml":

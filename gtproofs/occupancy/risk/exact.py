@@ -46,6 +46,7 @@ class Risk:
     exact: Fraction | None
     parts: tuple[RiskPart, ...]
     notes: tuple[str, ...]
+    threshold: int | None  # the last k at which the hybrid uses Good-Turing
 
     @property
     def bias(self) -> Enclosure | None:
@@ -59,6 +60,7 @@ class Risk:
             "distribution": self.distribution,
             "n": self.n,
             "k": ks if ks[1:] else ks[0],
+            "threshold": self.threshold,
             "risk": self.risk.to_json(),
             "bias": self.bias and self.bias.to_json(),
             "variance": self.variance.to_json(),
@@ -182,4 +184,5 @@ def risk_on(
         fraction,
         parts,
         distribution.notes,
+        estimator.threshold_at(n),
     )
