@@ -26,6 +26,7 @@ from gtproofs.kernel import calculus, logic
 from gtproofs.kernel.families import FailingFamily
 from gtproofs.kernel.terms import Term, build, le, lt, substitute
 from gtproofs.kernel.theorems import Fact, Refused, Theorem, cut, instantiate
+from gtproofs.prover.memory import remembering
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps.lifting import derive
 from gtproofs.syntax.notation import Sup, to_term
@@ -303,6 +304,7 @@ def attempt(claim: Claim) -> Attempt:
     return _ATTEMPTS[claim]
 
 
+@remembering()
 def _proving(claim: Claim) -> Attempt:
     hypotheses = [*claim.hypotheses, *map(to_term, claim.within)]
     proof = Proof(hypotheses)

@@ -1,10 +1,7 @@
 """What is assumed at one place in a proof, and what has been found out there."""
 
-import time
-from collections import deque
 from collections.abc import Callable, Iterable, Mapping
-from contextvars import ContextVar
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, ParamSpec, TypeVar
 
 from flint import fmpq
@@ -13,6 +10,8 @@ from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import Term, le, lt
 from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
 from gtproofs.prover.forms import is_linear, is_opaque, opaque_parts
+from gtproofs.prover.memory import Memory, active_memory
+from gtproofs.prover.memory import check_time as check_time
 from gtproofs.prover.probes import Probe, probes, repaired
 
 _Inputs = ParamSpec("_Inputs")
@@ -20,20 +19,10 @@ _Result = TypeVar("_Result")
 
 SIDE_EFFORT = 2  # for definedness
 SIGN_EFFORT = 1  # for the signs that normal forms depend on
-DEADLINE: ContextVar[float] = ContextVar("deadline", default=float("inf"))
 
 
 class Failed(Exception):
     """This way of proving the goal did not work."""
-
-
-class OutOfTime(Exception):
-    pass
-
-
-def check_time() -> None:
-    if time.process_time() > DEADLINE.get():
-        raise OutOfTime
 
 
 def attempt(
@@ -63,11 +52,11 @@ class Context:
     is a theorem that compares 0 with an expanded polynomial in normal atoms.
     """
 
-    def __init__(self, hypotheses: frozenset[Term]) -> None:
-        self.hypotheses = hypotheses
+    def __init__(self, hypotheses: frozenset[Term], memory: Memory) -> None:
+        self.hypotheses, self.memory = hypotheses, memory
         self.ordered = sorted(hypotheses, key=rank)
         linear = frozenset(filter(is_linear, hypotheses))
-        self.base = self if linear == hypotheses else self.of(linear)
+        self.base = self if linear == hypotheses else self.under(linear)
         """The context of the linear hypotheses, which many goals share."""
         self._facts: list[Theorem] = []
         self.contradiction: Theorem | None = None
@@ -78,9 +67,17 @@ class Context:
         self.exhausted: set[tuple[str, Term]] = set()  # (method, goal) where effort is no help
 
     @classmethod
-    @lru_cache(maxsize=512)
-    def of(cls, hypotheses: frozenset[Term]) -> "Context":
-        return cls(hypotheses)
+    def of(cls, hypotheses: frozenset[Term], memory: Memory | None = None) -> "Context":
+        """The one context of these hypotheses in a memory, by default the active one."""
+        memory = memory or active_memory()
+        if hypotheses not in memory.contexts:
+            memory.contexts[hypotheses] = cls(hypotheses, memory)
+        context: Context = memory.contexts[hypotheses]
+        return context
+
+    def under(self, hypotheses: Iterable[Term]) -> "Context":
+        """The context of other hypotheses, in the same search."""
+        return self.of(frozenset(hypotheses), self.memory)
 
     @property
     def facts(self) -> list[Theorem]:
@@ -88,7 +85,7 @@ class Context:
         return self._facts
 
     def assuming(self, *more: Term) -> "Context":
-        return self.of(self.hypotheses.union(more))
+        return self.under(self.hypotheses.union(more))
 
     def solve(self, goal: Term, effort: int) -> Theorem:
         raise NotImplementedError
@@ -103,8 +100,7 @@ class Context:
             return assume(goal)
         if goal in self.proved:
             return self.proved[goal]
-        earlier = _proofs_of(goal)
-        if found := next((t for t in earlier if t.hypotheses <= self.hypotheses), None):
+        if found := self.memory.recall(goal, self.hypotheses):
             return found
         effort = max(effort, 0)
         if self.failed.get(goal, -1) >= effort:
@@ -113,7 +109,7 @@ class Context:
         self.prepare()
         self.failed[goal] = effort  # also stops a search that goes in a circle
         theorem = self.proved[goal] = need(attempt(self.solve, goal, effort))
-        earlier.append(theorem)
+        self.memory.keep(theorem)
         return theorem
 
     def find(self, goal: Term, effort: int = 0) -> Theorem | None:
@@ -173,12 +169,6 @@ class Context:
         """Variables that are compared with opaque atoms, and are no parameters of any."""
         opaque = list(filter(is_opaque, self.ordered))
         return _variables(opaque) - _variables(part for h in opaque for part in opaque_parts(h))
-
-
-@lru_cache(maxsize=50_000)
-def _proofs_of(goal: Term) -> deque[Theorem]:
-    """The latest proofs of the goal in any context; callers add to them."""
-    return deque(maxlen=12)
 
 
 def _variables(terms: Iterable[Term]) -> frozenset[Term]:

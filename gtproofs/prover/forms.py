@@ -47,6 +47,12 @@ def has_branches(term: Term) -> bool:
     return term.op in ("ite", "abs", "min", "max") or any(map(has_branches, term.args))
 
 
+@lru_cache(maxsize=100_000)
+def size(term: Term) -> int:
+    """The number of operators and operands, as a measure of the work that a term will cost."""
+    return 1 if term.op in OPAQUE else 1 + sum(map(size, term.args))
+
+
 def is_constant(term: Term) -> bool:
     return not term.variables and not is_opaque(term)
 

@@ -1,6 +1,5 @@
 """The search for a proof. Nothing here is trusted: every step is made by a kernel rule."""
 
-import time
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -28,6 +27,7 @@ from gtproofs.prover.algebra import (
     splitting,
     trigonometry,
 )
+from gtproofs.prover.algebra.hypotheses import learn_hypotheses
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.calculus import (
     envelopes,
@@ -38,16 +38,14 @@ from gtproofs.prover.calculus import (
     powers,
 )
 from gtproofs.prover.context import (
-    DEADLINE,
     SIDE_EFFORT,
     Context,
     Failed,
-    OutOfTime,
     attempt,
     joined,
     need,
 )
-from gtproofs.prover.hypotheses import learn_hypotheses
+from gtproofs.prover.memory import Memory, OutOfTime, remembering
 from gtproofs.prover.polynomials import corners, squares
 from gtproofs.prover.subdivision import branch_and_bound, interval_arithmetic, isolated_zeros
 
@@ -136,19 +134,17 @@ def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theore
     >>> find_proof(le(q * q, q), [le(0, q), le(q, 1)], seconds=5)
     0 <= q, q <= 1 |- q*q <= q
     """
-    token = DEADLINE.set(min(DEADLINE.get(), time.process_time() + seconds))
-    try:
-        context = Search.of(frozenset(hypotheses))
-        for effort in range(MOST_EFFORT + 1):
-            if theorem := _at_effort(context, goal, effort):
-                return theorem
-        raise Stuck(_diagnosis(context, goal))
-    except (OutOfTime, RecursionError) as interruption:
-        Search.of.cache_clear()  # the searches that were under way are marked as failures
-        limit = f"{seconds:g} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
-        raise Stuck(f"no proof of {goal} was found within {limit}") from None
-    finally:
-        DEADLINE.reset(token)
+    with remembering(seconds) as memory:
+        try:
+            context = Search.of(frozenset(hypotheses))
+            for effort in range(MOST_EFFORT + 1):
+                if theorem := _at_effort(context, goal, effort):
+                    return theorem
+            raise Stuck(_diagnosis(context, goal))
+        except (OutOfTime, RecursionError) as interruption:
+            memory.contexts.clear()  # the searches that were under way are marked as failures
+            limit = f"{seconds:g} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
+            raise Stuck(f"no proof was found within {limit}") from None
 
 
 def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
@@ -162,24 +158,23 @@ def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 
 def _diagnosis(context: Context, goal: Term) -> str:
-    if not forms.is_opaque(goal) and (probe := context.counterexample(goal)):
-        names = sorted(goal.variables, key=repr)
-        where = ", ".join(f"{name} = {probe.value(name)}" for name in names)
-        return f"{goal} is false or undefined" + (f" at {where}" if names else "")
+    """Why the search ended. It names no point: the goal may be only a part of someone's claim."""
+    if not forms.is_opaque(goal) and context.counterexample(goal):
+        return "no proof was found from the conditions that were used"
     for condition in sorted(needs(goal), key=repr):
         if not context.find(condition, MOST_EFFORT):
             return f"could not show that {condition}"
-    tried = "algebra, signs, multiples of the hypotheses, case splits, derivatives and subdivision"
-    if goal.op in COMPARISONS and (steps := attempt(normalised, context, gap(goal))):
-        goal = build(goal.op, 0, attempt(forms.collected, steps.term) or steps.term)
-    return f"{tried} did not prove {repr(goal)[:600]}"
+    return (
+        "no proof was found by algebra, signs, multiples of the conditions, case splits, "
+        "derivatives or subdivision"
+    )
 
 
 class Search(Context):
     """A context with the methods above."""
 
-    def __init__(self, hypotheses: frozenset[Term]) -> None:
-        super().__init__(hypotheses)
+    def __init__(self, hypotheses: frozenset[Term], memory: Memory) -> None:
+        super().__init__(hypotheses, memory)
         self._polynomials: dict[Term, Theorem | int] = {}  # a proof, or the effort that failed
         self._started = self._ready = False
 

@@ -16,7 +16,7 @@ from gtproofs.checking.scheduling import Schedule
 from gtproofs.checking.targets import select
 from gtproofs.claims.model import Claim, Eq, Le, Lt
 from gtproofs.claims.proofs import attempt
-from gtproofs.prover.context import DEADLINE
+from gtproofs.prover.memory import remembering
 from gtproofs.refuter.testing import BRIEF, Tester
 from gtproofs.syntax.notation import to_term
 
@@ -76,11 +76,8 @@ def false_mutants(mutate, everything):
 
 
 def is_proved(claim, seconds):
-    token = DEADLINE.set(time.process_time() + seconds)
-    try:
+    with remembering(seconds):
         return attempt(claim).complete
-    finally:
-        DEADLINE.reset(token)
 
 
 @pytest.mark.timeout(0)

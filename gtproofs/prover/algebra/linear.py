@@ -1,7 +1,6 @@
 """Linear arithmetic, in which each monomial is an unknown."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import combinations_with_replacement
 
 from flint import fmpq
@@ -13,7 +12,7 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.simplex import Row, cancelling_weights
 from gtproofs.prover.context import Context, Failed, attempt, joined, need
-from gtproofs.prover.subdivision.segments import outward
+from gtproofs.prover.segments import outward
 
 Product = tuple[Term, ...]  # a summand of the kernel's `combination`
 _MOST_PRODUCTS = 14
@@ -78,7 +77,6 @@ def linear(context: Context, goal: Term, effort: int) -> Theorem:
     return _combined(context, goal, known, [(fact.conclusion,) for fact in known])
 
 
-@lru_cache(maxsize=1000)
 def enclosure(constant: Term) -> tuple[Theorem, ...]:
     """Facts that put a constant monomial between two close rationals."""
     sides = constant - outward(constant, False), outward(constant, True) - constant

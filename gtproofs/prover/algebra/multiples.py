@@ -11,9 +11,9 @@ from gtproofs.kernel.laws import law
 from gtproofs.kernel.terms import ONE, ZERO, Term, build, is_variable, le, lt
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
+from gtproofs.prover.algebra.hypotheses import as_fact
 from gtproofs.prover.algebra.normal_forms import Rewriting, align_powers, normalised
 from gtproofs.prover.context import Context, Failed, attempt, check_time, need
-from gtproofs.prover.hypotheses import as_fact
 
 _TRIED = 6
 

@@ -157,7 +157,7 @@ def substituted(context: Context, equation: Theorem, goal: Term, effort: int) ->
     values = {relation.args[0]: relation.args[1]}
     origins = {replaced(h, values): h for h in context.ordered}
     target = replaced(goal, values)
-    inner = context.of(frozenset(origins))
+    inner = context.under(origins)
     need(inner is not context or target is not goal)
     proof = deepening(inner, target, effort)
     moved = [h for h in inner.ordered if h in proof.hypotheses and h not in context.hypotheses]
@@ -186,7 +186,7 @@ def by_contradiction(context: Context, goal: Term, effort: int) -> Theorem:
     need(not any(map(context.admits, context.probes)) or goal is FALSE)
     for given in reversed(context.ordered):
         if given.op in ("lt", "le", "eq", "ne") and given not in context.base.hypotheses:
-            others = context.of(context.hypotheses - {given})
+            others = context.under(context.hypotheses - {given})
             if denial := others.find(opposite(given), effort - 1):
                 return from_contradiction(goal, context.close(_clash(given), denial))
     raise Failed

@@ -102,7 +102,7 @@ def digamma_increases(context: Context, goal: Term, effort: int) -> Theorem:
     need(not all(is_variable(atom.args[1]) for atom in row))
     low, high = (atom.args[1] for atom in sorted(row, key=row.__getitem__))
     a, b = variable("a"), variable("b")
-    ordered = context.of(frozenset([lt(0, a), build(goal.op, a, b)]))
+    ordered = context.under([lt(0, a), build(goal.op, a, b)])
     lemma = deepening(ordered, build(goal.op, *[build("polygamma", 0, x) for x in (a, b)]), 2)
     known = context.close(instantiate(lemma, ((a, low), (b, high))))
     return context.close(combination(goal, (known.conclusion,)), known)
@@ -113,7 +113,7 @@ def counting_from_zero(context: Context, goal: Term, effort: int) -> Theorem:
     row = forms.coefficients(goal.args[1])
     names = [n for n in sorted(goal.variables, key=str) if n.op == "integer" and log(n) in row]
     n = need([n for n in names if row.get(log(gamma(n + 1))) == -row[log(n)]])[0]
-    shifted = context.of(frozenset(substitute(h, {n: n + 1}) for h in context.hypotheses))
+    shifted = context.under(substitute(h, {n: n + 1}) for h in context.hypotheses)
     need(len(goal.variables) > 1 and not any(map(forms.is_opaque, context.hypotheses)))
     proof = instantiate(shifted.prove(substitute(goal, {n: n + 1}), effort), ((n, n - 1),))
     same = eq(gap(goal), gap(proof.conclusion))

@@ -14,7 +14,7 @@ from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening, split
 from gtproofs.prover.context import Context, Failed, attempt, check_time, first, joined, need
 from gtproofs.prover.probes import Probe
-from gtproofs.prover.subdivision.segments import outward, range_of, value_at
+from gtproofs.prover.segments import outward, range_of, value_at
 
 
 def _sole_integer(goal: Term) -> Term:
@@ -38,7 +38,7 @@ def by_stirling_limit(context: Context, goal: Term, effort: int) -> Theorem:
     decrease = build(goal.op, substitute(sequence, {n: n + 1}), sequence)
     far = value_at(correction, n, number(10**30))
     need(far is not None and abs(far) < 1e-15)
-    step = deepening(context.of(frozenset([le(start, n)])), decrease, 1)
+    step = deepening(context.under([le(start, n)]), decrease, 1)
     bound = context.close(decreasing_to_zero(n, start, side, correction, step))
     same = eq(polynomial, scale * sequence)
     return context.close(combination(goal, (same, -ONE), (lt(0, scale), bound.conclusion)), bound)
@@ -70,7 +70,7 @@ def _grows(atom: Term) -> bool:
 
 
 def _inducted(context: Context, goal: Term, n: Term, start: Term, effort: int) -> Theorem:
-    others = context.of(frozenset(h for h in context.hypotheses if n not in h.variables))
+    others = context.under(h for h in context.hypotheses if n not in h.variables)
     onward = others.assuming(le(start, n))
     need(not onward.counterexample(goal))
     following = substitute(goal, {n: n + 1})

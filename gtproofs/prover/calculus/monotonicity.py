@@ -132,14 +132,12 @@ def increase(
         name not in high.variables and high.variables <= function.variables
     )
     wanted = build(kind, 0, slope_of(substitute(function, {name: twin}), twin))
-    slope = instantiate(
-        deepening(context.of(frozenset(kept + inside)), wanted, effort), ((twin, between),)
-    )
+    slope = instantiate(deepening(context.under(kept + inside), wanted, effort), ((twin, between),))
     around = [*kept, *[fact.conclusion for fact in bounds]]
     around += [
         h for h in context.ordered if forms.is_linear(h) or not strangers.isdisjoint(h.variables)
     ]
-    outer = context.of(frozenset(around))
+    outer = context.under(around)
     slope = outer.assuming(lt(low, between), lt(between, high)).close(slope)
     return context.close(
         by_slope(outer, substitute(function, {name: between}), between, ends, slope), *bounds

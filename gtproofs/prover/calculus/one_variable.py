@@ -4,8 +4,6 @@ Subdivision settles a compact stretch on which the gap is positive. What remains
 a zero the function must grow away from it, and an infinite or singular end is moved to 0+.
 """
 
-from contextvars import ContextVar
-
 from flint import fmpq
 
 from gtproofs.kernel.laws import log
@@ -18,8 +16,7 @@ from gtproofs.prover.algebra.splitting import deepening, join_cases
 from gtproofs.prover.calculus import singular_ends
 from gtproofs.prover.calculus.monotonicity import difficulty, from_anchor, real_twin, versions
 from gtproofs.prover.context import Context, attempt, first, need
-from gtproofs.prover.subdivision.branch_and_bound import on_box
-from gtproofs.prover.subdivision.segments import (
+from gtproofs.prover.segments import (
     End,
     Segment,
     closed_forms,
@@ -28,8 +25,8 @@ from gtproofs.prover.subdivision.segments import (
     range_of,
     value_at,
 )
+from gtproofs.prover.subdivision.branch_and_bound import on_box
 
-_DEPTH: ContextVar[int] = ContextVar("depth", default=0)
 _DEEPEST, _PIECES, _ZERO_DEPTH, _LAST_DEPTH = 40, 3000, 30, 240
 
 
@@ -58,24 +55,24 @@ def _in_logarithm(context: Context, goal: Term, bounds: Segment, twin: Term) -> 
         else None
         for end in (bounds.low, bounds.high)
     ]
-    inner = context.of(frozenset(Segment(twin, *ends).conditions))
+    inner = context.under(Segment(twin, *ends).conditions)
     proof = deepening(inner, substitute(goal, {log(bounds.variable): twin}), 1)
     return context.close(instantiate(proof, ((twin, log(bounds.variable)),)))
 
 
 def on_segment(origin: Context, goal: Term, segment: Segment) -> Theorem:
     """The goal 0 < p or 0 <= p, from the segment's conditions alone."""
-    context = origin.of(frozenset(segment.conditions))
+    context = origin.under(segment.conditions)
     if goal in context.proved:
         return context.proved[goal]
-    need(("segment", goal) not in context.exhausted and _DEPTH.get() < _DEEPEST)
+    need(("segment", goal) not in context.exhausted and context.memory.depth < _DEEPEST)
     context.exhausted.add(("segment", goal))
     need(len(segment.grid) > 40 and segment.looks_nonnegative(goal.args[1]))
-    token = _DEPTH.set(_DEPTH.get() + 1)
+    context.memory.depth += 1
     try:
         context.proved[goal] = _analysed(context, goal, segment)
     finally:
-        _DEPTH.reset(token)
+        context.memory.depth -= 1
     return context.proved[goal]
 
 
@@ -107,7 +104,7 @@ def _analysed(context: Context, goal: Term, segment: Segment) -> Theorem:
     if reach is None:
         return finish(context)
     near, far = segment.cut_at(reach)
-    proofs = finish(context.of(frozenset(near.conditions))), on_segment(context, goal, far)
+    proofs = finish(context.under(near.conditions)), on_segment(context, goal, far)
     return join_cases(context, le(x, reach), *proofs)
 
 

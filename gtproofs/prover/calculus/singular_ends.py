@@ -19,8 +19,7 @@ from gtproofs.prover.algebra.normal_forms import Rewriting, normalised
 from gtproofs.prover.algebra.splitting import deepening
 from gtproofs.prover.calculus.envelopes import Bounds, from_lower_bound, lower_bound, series_bounds
 from gtproofs.prover.context import Context, Failed, attempt, check_time, need
-from gtproofs.prover.subdivision.branch_and_bound import with_free_angles
-from gtproofs.prover.subdivision.segments import (
+from gtproofs.prover.segments import (
     End,
     Segment,
     is_smooth_at,
@@ -28,6 +27,7 @@ from gtproofs.prover.subdivision.segments import (
     rational_near,
     value_at,
 )
+from gtproofs.prover.subdivision.branch_and_bound import with_free_angles
 
 Finish = Callable[[Context], Theorem]
 _REACHES = [fmpq(1, 2**bits) for bits in (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 34, 48, 70)]
@@ -59,7 +59,7 @@ def _changed(
     high = End(
         forms.collected(normalised(context, substitute(new, {x: other.value})).term), other.excluded
     )
-    inner = context.of(frozenset(Segment(x, low, high).conditions))
+    inner = context.under(Segment(x, low, high).conditions)
     proof = instantiate(deepening(inner, substitute(goal, {x: old}), 1), ((x, new),))
     same = eq(gap(goal), gap(proof.conclusion))
     step = combination(goal, (same, -ONE), (proof.conclusion,))

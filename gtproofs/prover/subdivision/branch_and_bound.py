@@ -15,7 +15,7 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.kernel.values import Undefined, Unsettled
 from gtproofs.prover import forms
 from gtproofs.prover.context import Context, Failed, check_time, need
-from gtproofs.prover.subdivision.segments import outward, range_of
+from gtproofs.prover.segments import outward, range_of
 
 _PRECISION = 320
 _DEGREE_ALONE, _DEGREE_TOGETHER = 7, 2

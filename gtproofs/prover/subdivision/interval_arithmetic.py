@@ -29,11 +29,10 @@ from gtproofs.prover.algebra.splitting import deepening
 from gtproofs.prover.context import Context, attempt, joined, need
 from gtproofs.prover.polynomials.squares import sum_of_squares
 from gtproofs.prover.rounding import folded, value_of
-from gtproofs.prover.subdivision.segments import outward, range_of
-from gtproofs.typeset.text import text
+from gtproofs.prover.segments import outward, range_of
 
 _INCREASING = ("exp", "log", "atan", "sinh", "tanh")
-_LONGEST_GOAL, _LONGEST_END, _TINY = 250, 20, fmpq(1, 10**30)
+_LARGEST_GOAL, _LARGEST_END, _TINY = 130, 10, fmpq(1, 10**30)
 _ROUND_BOUNDS = (1, 2, 10, 1000)
 _PLACES = variable("a"), variable("b")
 
@@ -59,7 +58,7 @@ def by_extremes(context: Context, goal: Term, effort: int) -> Theorem:
     need(len(goal.variables) > 1 and not forms.is_opaque(goal))
     need(all(name.op == "real" for name in goal.variables))
     need(not all(side.variables for side in goal.args))
-    need(len(text(goal)) <= _LONGEST_GOAL)
+    need(forms.size(goal) <= _LARGEST_GOAL)
     bound = need(_range(context, gap(goal)).low)
     need(not value_of(bound.conclusion.args[0]) < 0)
     spare = context.prove(build(goal.op, 0, bound.conclusion.args[0]), effort)
@@ -77,7 +76,7 @@ def _range(context: Context, term: Term) -> _Range:
 def _shortened(context: Context, bound: Theorem, side: int) -> Theorem:
     """An end with a long formula is hardly attained, so a nearby rational serves as well."""
     end, term = bound.conclusion.args[side], bound.conclusion.args[1 - side]
-    if len(text(end)) <= _LONGEST_END or end.op == "num":
+    if forms.size(end) <= _LARGEST_END:
         return bound
     nearby = outward(end + (2 * side - 1) * _TINY, bool(side))
     nearby = number(0 if abs(nearby) < 2 * _TINY and (value_of(end) < 0) == side else nearby)
@@ -133,7 +132,7 @@ def _composed(context: Context, term: Term) -> _Range:
     rest = term.args[1:] if term.op == "pow" else ()
     ranges = {place: _range(context, part) for place, part in values.items()}
     given = [g for place, found in ranges.items() for g in _between(place, *found.ends) if g]
-    inner, shape = context.of(frozenset(given)), build(term.op, *args, *rest)
+    inner, shape = context.under(given), build(term.op, *args, *rest)
     ends = [ranges[arg].ends if arg in ranges else [arg, arg] for arg in args]
     proofs = [
         attempt(deepening, inner, g, 1) if g else None

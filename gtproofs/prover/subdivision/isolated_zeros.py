@@ -11,8 +11,8 @@ from gtproofs.kernel.terms import Term, le, number, opposite, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.algebra.splitting import deepening, join_cases
 from gtproofs.prover.context import Context, Failed, attempt, first, need
+from gtproofs.prover.segments import closed_forms, outward, value_at
 from gtproofs.prover.subdivision.branch_and_bound import domain_of, on_box
-from gtproofs.prover.subdivision.segments import closed_forms, outward, value_at
 
 _PIECES, _ZERO_DEPTH, _MOST_ZEROS = 4000, 22, 8
 
