@@ -1,0 +1,153 @@
+"""Inequalities between algebraic functions: the way in to the methods of this folder."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+from gtproofs.kernel.algebra import by_signs, combination, gap, possible_signs
+from gtproofs.kernel.definedness import (
+    evaluated_parts,
+    in_domain,
+    presupposed,
+    sufficient_conditions,
+)
+from gtproofs.kernel.fractions import rank
+from gtproofs.kernel.laws import law
+from gtproofs.kernel.terms import ONE, ZERO, Term, lt, mul, subterms
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.prover import forms
+from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, attempt, first, joined, need
+from gtproofs.prover.polynomials.eliminating import Eliminator
+from gtproofs.prover.polynomials.radicals import Radicals, is_algebraic
+from gtproofs.prover.polynomials.rings import Budget, Claim, Exhausted, Plan, Polynomial, Ring
+from gtproofs.prover.polynomials.symmetry import by_symmetry
+from gtproofs.prover.polynomials.systems import System
+
+_BUDGETS = (6_000, 30_000, 300_000, 300_000, 3_000_000)  # by effort
+_MOST_UNKNOWNS = 12
+_SIDE_BUDGET = 20_000
+_ALLOWED = {"lt": {1}, "le": {0, 1}, "eq": {0}, "ne": {-1, 1}}
+
+
+def by_cones(context: Context, goal: Term, effort: int) -> Theorem:
+    """Clear denominators, remove roots, and subdivide."""
+    need(goal.op in ("lt", "le") and is_algebraic(goal) and not forms.is_linear(goal))
+    need(goal.variables and ("cones", goal) not in context.exhausted)
+    hypotheses = _related(goal, context.ordered)
+    is_hopeless = True
+    for by_scale in (True, False)[: 1 + any(h.op == "eq" for h in hypotheses)]:
+        try:
+            prover = _Prover(context, goal, hypotheses, by_scale, Budget(_BUDGETS[effort]))
+            if theorem := attempt(prover.main, goal):
+                return theorem
+        except Exhausted:
+            is_hopeless = False
+    if is_hopeless:
+        context.exhausted.add(("cones", goal))
+    raise Failed
+
+
+def _related(goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
+    usable = [h for h in hypotheses if h.op in ("lt", "le", "eq") and is_algebraic(h)]
+    names = goal.variables
+    for _ in usable:
+        names = names.union(*[h.variables for h in usable if h.variables & names])
+    return [h for h in usable if h.variables & names]
+
+
+class _Prover:
+    """Proves a goal in rational form, and then each side condition that its proof has left."""
+
+    def __init__(
+        self, context: Context, goal: Term, hypotheses: list[Term], by_scale: bool, budget: Budget
+    ) -> None:
+        self.context, self.radicals = context, Radicals([goal, *hypotheses])
+        rational = list(map(self.radicals.rational, hypotheses))
+        given = [*rational, *self.radicals.definitions]
+        names = self.radicals.rational(goal).variables.union(*[h.variables for h in given])
+        need(len(names) <= _MOST_UNKNOWNS)
+        self.system = System(Ring(names), given, self.radicals.powers, by_scale, budget)
+        self.eliminator = Eliminator(self.system)
+        self.origins = dict(zip(map(self.radicals.original, rational), hypotheses, strict=True))
+        self.signs = [h for h in hypotheses if ZERO in h.args]
+        self.proofs: dict[Term, Theorem | None] = {}
+
+    def main(self, goal: Term) -> Theorem:
+        plan = self._plan(self.radicals.rational(goal))
+        self.system.budget.left += _SIDE_BUDGET
+        return self._closed(self.radicals.restored(plan(), goal))
+
+    def _plan(self, goal: Term) -> Plan:
+        system = self.system
+        polynomial, factors = system.cleared(goal, self._sign)
+        denominator = mul(*[factor.args[1] for factor in factors])
+        claim = Claim(system.ring, goal.op, polynomial, denominator * gap(goal))
+
+        def concluded(plan: Plan) -> Theorem:
+            if claim.relation is goal:
+                return plan()
+            inverses = [factor.args[1] ** -2 for factor in factors]
+            return joined(combination(goal, (claim.relation, *factors, *inverses)), plan())
+
+        if system.orthant.is_plain(claim.op, polynomial):
+            return partial(concluded, partial(system.orthant.proof, claim, polynomial))
+        return by_symmetry(
+            system, goal, lambda more: partial(concluded, self._on_domain(claim, more))
+        )
+
+    def _on_domain(self, claim: Claim, more: Sequence[Claim] = ()) -> Plan:
+        work = partial(self.eliminator.plan, claim)
+        return self.system.orthant.within([*more, *self.system.linear], claim, work)
+
+    def _sign(self, factor: Polynomial) -> int:
+        """Of a factor of a denominator. That it is not zero is left as a side condition."""
+        if sign := self.system.evident_sign("le", factor):
+            return sign
+        claims = {sign: Claim(self.system.ring, "le", sign * factor) for sign in (1, -1)}
+        return first(attempt(self._on_domain, claims[sign]) and sign for sign in claims)
+
+    def _closed(self, theorem: Theorem) -> Theorem:
+        wanted = sorted(theorem.hypotheses - self.context.hypotheses, key=rank)
+        return joined(theorem, *map(self._side_condition, wanted))
+
+    def _side_condition(self, goal: Term) -> Theorem:
+        if goal not in self.proofs:
+            self.proofs[goal] = None  # stops a proof that goes in a circle
+            found = attempt(first, (attempt(self._closed, s) for s in self._steps(goal) if s))
+            self.proofs[goal] = found or self.context.find(goal, SIDE_EFFORT)
+        return need(self.proofs[goal])
+
+    def _steps(self, goal: Term) -> Iterator[Theorem | None]:
+        """Ways to reduce a side condition to simpler ones."""
+        if goal.op == "defined":
+            yield from self._domain_steps(goal)
+            return
+        if ZERO in goal.args:
+            signs = [h for h in self.signs if h.variables <= goal.variables]
+            if possible_signs(gap(goal), *signs) <= _ALLOWED[goal.op]:
+                yield by_signs(goal, gap(goal), *signs)
+        if goal in self.origins:
+            yield attempt(combination, goal, (self.origins[goal],))
+        if goal.op == "ne":
+            for sides in (goal.args[::-1], goal.args):
+                yield combination(goal, (lt(*sides), ONE if sides == goal.args else -ONE))
+            return
+        if goal.op == "eq":
+            yield attempt(combination, goal)
+            for part in [part for part in subterms(goal) if part.op == "abs"]:
+                square = law("even power", part.args[0], ONE)
+                if step := attempt(combination, goal, (square.conclusion, -ONE)):
+                    yield joined(step, square)
+        rational = attempt(self.radicals.rational, goal)
+        if rational and (theorem := self.system.recalled(rational)):
+            yield self.radicals.restored(theorem, goal)
+        if rational and goal.op != "eq" and (plan := attempt(self._plan, rational)):
+            yield self.radicals.restored(plan(), goal)
+
+    def _domain_steps(self, goal: Term) -> Iterator[Theorem]:
+        (term,) = goal.args
+        for hypothesis in self.context.ordered:
+            if term in evaluated_parts(hypothesis):
+                yield presupposed(hypothesis, term, goal)
+        for index in reversed(range(len(sufficient_conditions(term)))):
+            if term.args[1].data > 0 or index == (term.args[1].data.q == 1):
+                yield in_domain(term, index)

@@ -1,0 +1,112 @@
+"""Polynomials in a problem's variables, and the claims about them that the kernel is shown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import copy
+from functools import cache
+from typing import TypeAlias
+
+from flint import fmpq, fmpq_mpoly
+
+from gtproofs.kernel.fractions import Field
+from gtproofs.kernel.terms import ONE, Term, add, build, mul, power, variable
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.prover import forms
+from gtproofs.prover.context import check_time, joined
+
+Polynomial: TypeAlias = fmpq_mpoly
+Plan: TypeAlias = Callable[[], Theorem]
+"""A proof that has been found but not yet made, so that dead ends cost the kernel nothing."""
+
+_UNIT = variable("[1]")
+
+
+class Exhausted(Exception):
+    """The budget is spent. Unlike `Failed`, this ends the search for alternatives too."""
+
+
+class Budget:
+    """Work, counted in coefficients, so that the machine's speed does not change an outcome."""
+
+    def __init__(self, coefficients: int) -> None:
+        self.left = coefficients
+
+    def spend(self, coefficients: int) -> None:
+        check_time()
+        self.left -= coefficients + 20
+        if self.left < 0:
+            raise Exhausted
+
+
+class Ring:
+    """One more generator, the unit, stands for 1 and makes polynomials homogeneous."""
+
+    def __init__(self, variables: Iterable[Term]) -> None:
+        self.field = Field(_UNIT, *variables)
+        self.generators: list[Polynomial] = list(self.field.ring.gens())
+        self.unit = self.field.bases.index(_UNIT)
+        self.terms = [ONE if base is _UNIT else base for base in self.field.bases]
+        self.one = self.field.one
+        self._power = cache(lambda index, exponent: power(self.terms[index], exponent))
+
+    def written(self, polynomial: Polynomial) -> Term:
+        summands = [
+            mul(coefficient, *[self._power(i, int(e)) for i, e in enumerate(exponents) if e][::-1])
+            for exponents, coefficient in self.affine(polynomial).terms()
+        ]
+        return add(*summands[::-1])
+
+    def relation(self, op: str, polynomial: Polynomial) -> Term:
+        """`0 op polynomial`, spelt alike for all its positive multiples, and opposite ones."""
+        polynomial = self.affine(polynomial)
+        if polynomial.is_zero():
+            return build(op, 0, 0)
+        scale = signed_content(polynomial)
+        term = self.written(polynomial / scale)
+        return build(op, 0, term) if scale > 0 else build(op, term, 0)
+
+    def affine(self, polynomial: Polynomial) -> Polynomial:
+        return polynomial.subs({self.unit: 1})
+
+    def homogeneous(self, polynomial: Polynomial) -> Polynomial:
+        """Of the least degree."""
+        polynomial = self.affine(polynomial)
+        degree, unit = polynomial.total_degree(), self.unit
+        terms = polynomial.terms()
+        return self.field.ring.from_dict(
+            {(*e[:unit], degree - sum(e), *e[unit + 1 :]): c for e, c in terms}
+        )
+
+
+def signed_content(polynomial: Polynomial) -> fmpq:
+    return forms.content(polynomial) * (1 if polynomial.leading_coefficient() > 0 else -1)
+
+
+def present(*polynomials: Polynomial) -> set[int]:
+    """The generators that occur."""
+    return {i for p in polynomials for i, degree in enumerate(p.degrees()) if degree > 0}
+
+
+class Claim:
+    """That a polynomial is positive ("lt"), nonnegative ("le") or zero ("eq")."""
+
+    def __init__(self, ring: Ring, op: str, polynomial: Polynomial, term: Term | None = None):
+        self.ring, self.op, self.polynomial = ring, op, polynomial
+        self._term = cache(lambda: term or ring.written(polynomial))
+
+    def as_polynomial(self, polynomial: Polynomial) -> "Claim":
+        """The same relation, about a polynomial that differs only by powers of the unit."""
+        same = copy(self)
+        same.polynomial = polynomial
+        return same
+
+    @property
+    def term(self) -> Term:
+        return self._term()
+
+    @property
+    def relation(self) -> Term:
+        return build(self.op, 0, self.term)
+
+
+def following(step: Plan, premises: Sequence[Plan]) -> Plan:
+    return lambda: joined(step(), *[premise() for premise in premises])
