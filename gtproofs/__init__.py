@@ -1,7 +1,7 @@
 """A symbolic-numeric verifier of statistical bounds.
 
 Every command is a function of the same name here. Each is imported on first use, so that a
-program pays only for the libraries it needs.
+program pays only for the libraries it needs. Any thread may call any of them.
 """
 
 from importlib import import_module
@@ -31,7 +31,11 @@ __all__ = ["InputError", *_HOMES]
 def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'gtproofs' has no attribute {name!r}")
-    return getattr(import_module(f"gtproofs.{_HOMES[name]}"), name)
+    from gtproofs.runtime.locking import exclusive
+
+    function = exclusive()(getattr(import_module(f"gtproofs.{_HOMES[name]}"), name))
+    function.__module__, function.__qualname__ = __name__, name  # so that it pickles
+    return globals().setdefault(name, function)
 
 
 def __dir__() -> list[str]:

@@ -1,5 +1,6 @@
 """Numbers as users type or pass them, read exactly."""
 
+import os
 from collections.abc import Iterable
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -51,6 +52,13 @@ def probability(value: object, name: str, usual: str = "0.95") -> Fraction:
     if not 0 < number < 1:
         raise InputError(f"{name} must lie strictly between 0 and 1 (such as {usual}), not {value}")
     return number
+
+
+def file_path(value: object, name: str) -> str:
+    """`open` would take a number, or True, for a descriptor, and close it."""
+    if not isinstance(value, str | os.PathLike) or not os.fspath(value) or "\0" in str(value):
+        raise InputError(f"{name} must be a path, not {value!r}")
+    return os.fsdecode(value)
 
 
 MAX_INDICES = 10**6

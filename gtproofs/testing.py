@@ -16,6 +16,7 @@ from gtproofs.claims.model import Claim, Note, Witness
 from gtproofs.errors import InputError
 from gtproofs.occupancy.strategies import distributions, sizes
 from gtproofs.refuter.testing import FAILURES, THOROUGH, Outcome, Tester
+from gtproofs.runtime.locking import exclusive
 
 __all__ = ["claim_tests", "distributions", "holds", "sizes"]
 
@@ -47,6 +48,7 @@ def _beside(folder: Path, target: Target) -> Target:
     return folder / target if is_beside else target  # type: ignore[operator]
 
 
+@exclusive()
 def holds(
     claim: Claim, values: Mapping[Any, Any], p: Sequence[int | Fraction] = (1,)
 ) -> bool | None:

@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, settings
 
 import gtproofs.typeset.text  # noqa: F401  (terms print readably)
 from gtproofs.cli import main
+from gtproofs.runtime.workers import stop_all
 
 settings.register_profile(
     "quick",
@@ -26,6 +27,13 @@ def shared():
     if not folder.is_dir():
         pytest.skip("the reference data in ../shared is absent")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def fresh_workers():
+    """A worker that an earlier test left idle would not see this test's patches."""
+    yield
+    stop_all()
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
 from collections.abc import Callable
 from contextlib import closing
@@ -10,12 +9,13 @@ from itertools import chain
 from pathlib import Path
 
 from gtproofs.arguments import whole_number
+from gtproofs.checking.running import checked, in_workers
 from gtproofs.checking.targets import Selection, Target, select
 from gtproofs.checking.verdicts import with_correction
-from gtproofs.checking.workers import checked, in_workers
 from gtproofs.claims.model import Note, Verdict
 from gtproofs.claims.results import Explanation, Passage, Result, Results
 from gtproofs.errors import InputError
+from gtproofs.runtime.locking import exclusive
 from gtproofs.runtime.processes import time_limit
 
 TIMEOUT = 120
@@ -30,7 +30,8 @@ def check(
 ) -> Results:
     """Check claims given as ids, id prefixes, derivation files or objects, or all built in.
 
-    `jobs` worker processes, one for each core by default, give each claim `timeout` seconds.
+    `jobs` worker processes, one for each core by default, give each claim `timeout` seconds
+    of processor time.
     Objects, and everything if `jobs` is 0, are checked in this process with no time limit.
     `progress` is called with the number done and the total.
 
@@ -56,6 +57,7 @@ def show(id: str, *files: Target, seed: int = 0, timeout: float = TIMEOUT) -> Ex
     return Explanation(check_selection(selection.only(id), seed, 1, timeout).entries, seed)
 
 
+@exclusive()
 def check_selection(
     selection: Selection,
     seed: int = 0,
@@ -66,8 +68,6 @@ def check_selection(
     seed = whole_number(seed, "the seed")
     jobs = _cores() if jobs is None else whole_number(jobs, "jobs", least=0)
     seconds = time_limit(timeout)
-    if multiprocessing.current_process().daemon:  # a pool's worker may not start others
-        jobs = 0
     claims = [item for item in selection.items if not isinstance(item.entry, Note)]
     local = [item for item in claims if not (jobs and item.path)]
     remote = [item for item in claims if jobs and item.path]

@@ -1,19 +1,16 @@
 """`prove`: a search for a proof races a search for a counterexample."""
 
 import os
-import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 from random import Random
 
 from flint import arb, ctx
 
 from gtproofs.checking.certifying import certificate_text
 from gtproofs.checking.decisions import Decision
-from gtproofs.errors import InputError
 from gtproofs.kernel.logic import FALSE
 from gtproofs.kernel.refutation import Refutation
 from gtproofs.kernel.terms import Term
@@ -24,11 +21,13 @@ from gtproofs.refuter.confirmation import mpmath_agrees, side_values
 from gtproofs.refuter.domains import PRECISION, Domain
 from gtproofs.refuter.search import closest_approach, find_counterexample, find_point
 from gtproofs.runtime.processes import side_by_side, time_limit
+from gtproofs.runtime.publishing import check_certificate_path, save_certificate
 from gtproofs.syntax.parsing import parse_statement
 from gtproofs.syntax.statements import Statement, chains, exact_text
 
 _Outcome = tuple[Decision, str | None]  # with the text of its certificate, if one is wanted
 _SHARE_FOR_REFUTING = 0.3  # so that on one core most of the time is left for proving
+_HEAD_START = 0.02  # seconds in which an easy proof is found before a second worker is troubled
 
 
 def prove(
@@ -40,8 +39,9 @@ def prove(
 ) -> Decision:
     """Decide an identity or inequality wherever the conditions in `where` hold.
 
-    Variables are real unless named in `integers`. The answer comes within `timeout` seconds. If it
-    is proved or refuted and `certificate` is a path, a file is saved there for `replay`.
+    Variables are real unless named in `integers`. Each search has `timeout` seconds of processor
+    time. If it is proved or refuted and `certificate` is a path, a file is saved there for
+    `replay`.
 
     >>> prove("log(1+x) <= x", where="x > -1").verdict
     'proved'
@@ -49,37 +49,23 @@ def prove(
     {'n': '3'}
     """
     seconds = time_limit(timeout)
-    deadline = time.monotonic() + seconds
     statement = parse_statement(claim, _several(where), _several(integers))
-    target = None if certificate is None else _writable(certificate)
-    decision, text = _decided(statement, deadline, certify=target is not None)
-    if target is not None and text is not None:
-        with tempfile.TemporaryDirectory(dir=target.parent) as staging:  # all of it or nothing
-            (draft := Path(staging, target.name)).write_text(text, encoding="ascii")
-            draft.replace(target)
+    if certificate is not None:
+        check_certificate_path(certificate)  # now, so that no work is lost to a mistyped folder
+    decision, text = _decided(statement, seconds, certify=certificate is not None)
+    if certificate is not None and text is not None:
+        save_certificate(certificate, text)
     return decision
-
-
-def _writable(path: str | os.PathLike[str]) -> Path:
-    """Checked before the search, so that no work is lost to a mistyped folder."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InputError(f"{path} is not a file that a certificate could replace")
-    try:
-        tempfile.TemporaryFile(dir=target.parent).close()
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
-    return target
 
 
 def _several(texts: str | Iterable[str]) -> list[str]:
     return list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
 
 
-def _decided(statement: Statement, deadline: float, certify: bool) -> _Outcome:
-    tasks = [partial(task, statement, deadline, certify) for task in (_refuting, _proving)]
+def _decided(statement: Statement, seconds: float, certify: bool) -> _Outcome:
+    tasks = [partial(task, statement, seconds, certify) for task in (_proving, _refuting)]
     obstacles = []
-    with side_by_side(tasks, deadline - time.monotonic()) as messages:
+    with side_by_side(tasks, seconds, _HEAD_START) as messages:
         for message in messages:
             if isinstance(message, tuple):
                 return message
@@ -90,11 +76,11 @@ def _decided(statement: Statement, deadline: float, certify: bool) -> _Outcome:
 
 def _left(deadline: float) -> float:
     """Seconds to offer a search, keeping a little to report its result."""
-    return max(0, 0.95 * (deadline - time.monotonic()) - 0.03)
+    return max(0, 0.95 * (deadline - time.process_time()) - 0.03)
 
 
-def _refuting(statement: Statement, deadline: float, certify: bool) -> Iterator[_Outcome | str]:
-    seconds = _SHARE_FOR_REFUTING * _left(deadline)
+def _refuting(statement: Statement, seconds: float, certify: bool) -> Iterator[_Outcome | str]:
+    seconds = _SHARE_FOR_REFUTING * _left(time.process_time() + seconds)
     if refutation := find_counterexample(statement.goals, statement.hypotheses, seconds):
         yield _refuted(statement, refutation, certify)
     elif closest := closest_approach(statement.goals, statement.hypotheses):
@@ -129,8 +115,8 @@ def _roughly(point: dict[Term, arb], digits: int) -> str:
     return _listed({name.data: x.mid().str(digits, radius=False) for name, x in point.items()})
 
 
-def _proving(statement: Statement, deadline: float, certify: bool) -> Iterator[_Outcome | str]:
-    hypotheses = statement.hypotheses
+def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_Outcome | str]:
+    hypotheses, deadline = statement.hypotheses, time.process_time() + seconds
     point = find_point(hypotheses, min(0.2, _left(deadline) / 4))
     nearly = None if point else _approximate_point(hypotheses)
     if not (point or nearly):

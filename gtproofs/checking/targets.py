@@ -11,6 +11,7 @@ from pathlib import Path
 from gtproofs.checking.discovery import Item, built_in_files, load, shown
 from gtproofs.claims.model import Claim, Entry, Verdict
 from gtproofs.errors import InputError
+from gtproofs.runtime.locking import exclusive
 
 Target = str | os.PathLike[str] | Entry
 
@@ -32,6 +33,7 @@ def _correction_of(entry: Entry) -> str:
     return f"{entry.id}.corrected" if is_erratum else ""
 
 
+@exclusive()
 def select(targets: Sequence[Target]) -> Selection:
     """An exact id means that claim alone, and an erratum brings its correction along."""
     shelf = _Shelf()

@@ -1,13 +1,14 @@
 """The command line. Each command is `command` in the module of its name."""
 
 import io
+import os
 import sys
 from importlib import import_module
 from typing import Any
 
 import click
 
-from gtproofs.cli.output import BAD_INPUT, INTERRUPTED, printable
+from gtproofs.cli.output import BAD_INPUT, BROKEN_PIPE, INTERRUPTED, printable
 from gtproofs.errors import InputError
 
 COMMANDS = (
@@ -38,7 +39,9 @@ class _Commands(click.Group):
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            raise  # click leaves quietly
+            # Python would complain as it flushes, and click's exit code 1 would mean refuted.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+            raise SystemExit(BROKEN_PIPE) from None
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except click.UsageError as error:

@@ -12,6 +12,7 @@ FAILED = 1
 BAD_INPUT = 2
 UNDECIDED = 3
 INTERRUPTED = 130
+BROKEN_PIPE = 141  # as a shell reports SIGPIPE
 
 
 class Progress(Protocol):
@@ -61,7 +62,7 @@ def progress_bar(label: str) -> Iterator[Progress]:
         progress.MofNCompleteColumn(),
         progress.TimeElapsedColumn(),
         console=console.Console(stderr=True),
-        auto_refresh=False,  # a refresh thread would make forking workers unsafe
+        auto_refresh=False,  # with a second thread, workers are slower to start
     )
     task = bar.add_task(label, total=None)
 

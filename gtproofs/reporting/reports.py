@@ -41,7 +41,7 @@ def report(
     """
     if not os.fspath(out):
         raise InputError("the report needs the name of a folder")
-    check_writable(out)
+    check_writable(out, ["index.html", "report.tex"])
     to_check = [target for target in targets if not isinstance(target, Results)]
     if len(to_check) == len(targets):
         results = check(*to_check, seed=seed, jobs=jobs, timeout=timeout, progress=progress)

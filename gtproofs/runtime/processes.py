@@ -1,30 +1,23 @@
-"""Work under a time limit that is always kept.
+"""Tasks under a time limit that is always kept, in workers that are kept for the next call."""
 
-A signal cannot interrupt a long call into FLINT, so the work runs in processes that can be killed.
-`multiprocessing` does not fit a library call: it refuses to start from a pool's worker, and under
-spawn it runs the caller's script again.
-"""
-
-import os
-import pickle
-import signal
-import subprocess
-import sys
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
-from queue import Empty, SimpleQueue
-from typing import IO, Any
+from collections import deque
+from collections.abc import Callable, Generator, Iterator, Sequence
+from contextlib import closing, contextmanager
+from importlib import import_module
+from typing import Any
 
 from gtproofs.arguments import exact_number
 from gtproofs.errors import InputError
+from gtproofs.runtime.locking import exclusive
+from gtproofs.runtime.workers import Channel, Done, Worker, wait
 
 Task = Callable[[], Iterator[Any]]  # must pickle, as must all that it yields
 MAX_SECONDS = 10**6
-MAX_MEMORY = 2 * 2**30
-_FINISHED = object()
+_MOST_IDLE = 4
+_GRACE = 0.05
+_RETIREMENT = 5  # seconds of work, after which a worker may be holding much memory
+_idle: list[Worker] = []
 
 
 def time_limit(timeout: object) -> float:
@@ -35,119 +28,79 @@ def time_limit(timeout: object) -> float:
 
 
 @contextmanager
-def side_by_side(tasks: Sequence[Task], seconds: float) -> Iterator[Iterator[Any]]:
-    """What the tasks yield, as it arrives, until all have ended or the time is up.
+def side_by_side(
+    tasks: Sequence[Task], seconds: float, head_start: float = 0
+) -> Iterator[Iterator[Any]]:
+    """What the tasks yield, as it arrives, until all have ended.
 
-    Each runs in a process of its own, and none outlives the `with` block. A task that raises or
-    crashes yields a RuntimeError, and running out of time yields a TimeoutError.
+    Each has a process of its own and `seconds` of processor time, and none goes on after the `with`
+    block. One that raises or crashes yields a RuntimeError, and one that runs out of time yields a
+    TimeoutError. A task begins when those before it have ended, or have had their `head_start`.
+
+    A worker may be older than the call, so a task must bring all that it needs to know.
     """
-    deadline = time.monotonic() + seconds
-    inbox: SimpleQueue[Any] = SimpleQueue()
-    start = _forked if _may_fork() else _spawned
-
-    def messages() -> Iterator[Any]:
-        running = len(tasks)
-        while running:
-            try:
-                message = inbox.get(timeout=max(0, deadline - time.monotonic()))
-            except Empty:
-                yield TimeoutError()
-                return
-            if message is _FINISHED:
-                running -= 1
-            else:
-                yield message
-
-    with ExitStack() as readers, ExitStack() as processes:  # kill first, so that reading ends
-        for stream in [start(task, seconds, processes) for task in tasks]:
-            reader = threading.Thread(target=_relay, args=(stream, inbox), daemon=True)
-            reader.start()
-            readers.callback(reader.join)
-        yield messages()
+    with exclusive(), closing(_messages(tasks, seconds, head_start)) as messages:
+        yield messages
 
 
-def _may_fork() -> bool:
-    chosen = "multiprocessing" in sys.modules and sys.modules["multiprocessing"].get_start_method(
-        True
-    )
-    return sys.platform == "linux" and threading.active_count() == 1 and chosen != "spawn"
+def _messages(
+    tasks: Sequence[Task], seconds: float, head_start: float
+) -> Generator[Any, None, None]:
+    waiting, busy, next_start = deque(tasks), list[Worker](), 0.0
+    try:
+        while waiting or busy:
+            while waiting and (not busy or time.monotonic() >= next_start):
+                busy.append(_hired(task := waiting.popleft()))
+                busy[-1].give(task, seconds)
+                next_start = time.monotonic() + head_start
+            for worker in wait(busy, next_start - time.monotonic() if waiting else MAX_SECONDS):
+                message = worker.receive()
+                if isinstance(message, Done):
+                    busy.remove(worker)
+                    _keep(worker, message)
+                    continue
+                if not worker.is_alive:
+                    busy.remove(worker)
+                is_crash = isinstance(message, ChildProcessError)
+                yield RuntimeError(str(message)) if is_crash else message
+    except GeneratorExit:
+        # The message that satisfied the caller is usually its task's last.
+        if worker in busy and wait([worker], _GRACE):
+            news = worker.receive()
+            busy.remove(worker)
+            _keep(worker, news)
+    finally:
+        for worker in busy:
+            worker.stop()
 
 
-def _forked(task: Task, seconds: float, processes: ExitStack) -> IO[bytes]:
-    reading, writing = os.pipe()
-    if (child := os.fork()) == 0:
-        try:
-            _serve(task, seconds, os.fdopen(writing, "wb"))
-        finally:
-            os._exit(0)
-    processes.callback(_kill, child)
-    os.close(writing)
-    return os.fdopen(reading, "rb")
+def _hired(task: Task) -> Worker:
+    while _idle:
+        if (worker := _idle.pop()).is_alive and not worker.has_news:
+            return worker
+        worker.stop()  # something has killed it
+    return Worker(_Runner(getattr(task, "func", task).__module__))
 
 
-def _kill(child: int) -> None:
-    with suppress(ProcessLookupError, ChildProcessError):  # if the caller ignores SIGCHLD
-        os.kill(child, signal.SIGKILL)
-        os.waitpid(child, 0)
+def _keep(worker: Worker, news: object) -> None:
+    if isinstance(news, Done) and news.seconds < _RETIREMENT and len(_idle) < _MOST_IDLE:
+        _idle.append(worker)
+    else:
+        worker.stop()
 
 
-def _spawned(task: Task, seconds: float, processes: ExitStack) -> IO[bytes]:
-    child = subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-    )
-    processes.callback(child.wait)
-    processes.callback(child.kill)
-    assert child.stdin and child.stdout
-    with suppress(BrokenPipeError), child.stdin:
-        pickle.dump((task, seconds), child.stdin)
-    return child.stdout
+class _Runner:
+    """Unpickling it imports the module of the tasks, which a fork server then does only once."""
 
+    def __init__(self, module: str) -> None:
+        self.module = import_module(module).__name__
 
-def _relay(stream: IO[bytes], inbox: SimpleQueue[Any]) -> None:
-    with stream:
-        try:
-            while (message := pickle.load(stream)) is not None:
-                inbox.put(message)
-        except (EOFError, pickle.UnpicklingError):
-            inbox.put(RuntimeError("the worker crashed"))
-        finally:
-            inbox.put(_FINISHED)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Runner, (self.module,)
 
-
-def _serve(task: Task, seconds: float, stream: IO[bytes]) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and kills
-    if hasattr(signal, "alarm"):  # ends the worker even if its parent was killed
-        signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.alarm(int(seconds) + 2)
-    for descriptor in (1, 2):  # FLINT prints as it aborts
-        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
-    if sys.platform == "linux":
-        cap_memory()
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each thread would reserve much of that memory
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 5000))
-    with stream:
+    def __call__(self, task: Task, channel: Channel) -> None:
         try:
             for message in task():
-                pickle.dump(message, stream)
-                stream.flush()
+                channel.send(message)
         except Exception as error:
-            pickle.dump(RuntimeError(f"{type(error).__name__}: {error}"[:200]), stream)
-        pickle.dump(None, stream)
-
-
-def cap_memory() -> None:
-    import resource
-
-    inherited = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
-    soft, hard = resource.getrlimit(resource.RLIMIT_AS)
-    if soft == resource.RLIM_INFINITY:
-        resource.setrlimit(resource.RLIMIT_AS, (inherited + MAX_MEMORY, hard))
-
-
-if __name__ == "__main__":
-    job, limit = pickle.load(sys.stdin.buffer)
-    _serve(job, limit, os.fdopen(os.dup(1), "wb"))
+            channel.send(RuntimeError(f"{type(error).__name__}: {error}"[:200]))

@@ -10,7 +10,6 @@ Times add up all the processes of a call, and so depend little on the machine's 
 import argparse
 import json
 import math
-import os
 import re
 import resource
 from functools import partial
@@ -20,6 +19,7 @@ from typing import NamedTuple
 
 from gtproofs import InputError, prove
 from gtproofs.runtime.processes import side_by_side
+from gtproofs.runtime.workers import _living
 from gtproofs.syntax.parsing import parse_statement
 from tests.benchmarks.timing import SHARED
 
@@ -64,20 +64,15 @@ def by_peer(peer, row, timeout):
 
 def _processor_seconds():
     usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
-
-
-def _limit_children(seconds):
-    """Each worker gets this much processor time, however long it must wait for it."""
-    limit = (math.ceil(seconds),) * 2
-    os.register_at_fork(after_in_child=lambda: resource.setrlimit(resource.RLIMIT_CPU, limit))
+    waiting = (Path(f"/proc/{worker.pid}/schedstat") for worker in _living)  # kept for reuse
+    unreaped = sum(int(path.read_text().split()[0]) for path in waiting) / 1e9
+    return unreaped + sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
 def outcome(decide, row, seconds):
-    crowding = max(1, os.getloadavg()[0] / os.cpu_count())
     start = _processor_seconds()
     try:
-        answer, remark = decide(row, seconds * crowding)
+        answer, remark = decide(row, seconds)
         result = "undecided" if answer is None else "right" if answer == row["truth"] else "WRONG"
     except (InputError, TypeError) as error:
         result, remark = "refused", str(error)
@@ -134,7 +129,6 @@ def main():
         from tests.benchmarks.proving_peers import loaded
 
         deciders[peer] = partial(by_peer, loaded(peer))
-    _limit_children(options.seconds)
     chosen = slice(*[int(part) if part else None for part in options.rows.split(":")])
     wanted = re.compile(options.only).search
     for name in options.sets:

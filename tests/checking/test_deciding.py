@@ -56,7 +56,7 @@ def test_a_domain_may_have_no_point_in_closed_form():
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the patch reaches only a forked worker")
 def test_a_search_that_hangs_is_undecided(monkeypatch):
-    monkeypatch.setattr("gtproofs.runtime.processes._may_fork", lambda: True)
+    monkeypatch.setattr("gtproofs.runtime.workers._may_fork", lambda: True)
     monkeypatch.setattr(deciding, "find_proof", lambda *_: sum(iter(int, 1)))
     decision = prove("x <= x", timeout=0.3)
     assert decision.verdict == "undecided"

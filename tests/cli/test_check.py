@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -85,3 +86,12 @@ def test_a_usual_slip_is_told_what_to_write(cli, derivation, formula, advice):
     result = cli("check", derivation(f"import math, numpy\nclaim('mine.a', 'A', {formula})"))
     assert result.exit_code == 2
     assert "mine.py:4" in result.stderr and advice in result.stderr
+
+
+def test_a_broken_pipe_is_not_taken_for_a_refutation():
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [sys.executable, "-m", "gtproofs", "prove", "x^2 >= 0"]
+    with open(writing, "wb") as stream:
+        done = subprocess.run(command, stdout=stream, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (141, b"")

@@ -1,5 +1,8 @@
 import multiprocessing
 import os
+import signal
+import sys
+import time
 from functools import partial
 from itertools import accumulate
 
@@ -7,7 +10,7 @@ import pytest
 from flint import fmpz
 
 from gtproofs import InputError
-from gtproofs.runtime import processes
+from gtproofs.runtime import workers
 from gtproofs.runtime.processes import side_by_side, time_limit
 
 
@@ -16,11 +19,13 @@ def own_pid():
     yield fmpz(3) ** 10**9
 
 
-@pytest.fixture(params=[True, False], ids=["fork", "spawn"])
+@pytest.fixture(params=["fork", "fork server", "spawn"])
 def start_method(request, monkeypatch):
-    if request.param and not hasattr(os, "fork"):
-        pytest.skip("no fork here")
-    monkeypatch.setattr(processes, "_may_fork", lambda: request.param)
+    if request.param != "spawn" and sys.platform != "linux":
+        pytest.skip("only Linux forks")
+    monkeypatch.setattr(workers, "_may_fork", lambda: request.param == "fork")
+    if request.param == "spawn":
+        monkeypatch.setattr(workers, "_order", workers._spawn)
 
 
 def test_messages_of_all_tasks_arrive(start_method):
@@ -41,7 +46,7 @@ def test_an_error_or_a_crash_is_a_message(start_method):
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="no fork here")
 def test_an_interruption_leaves_no_worker(monkeypatch):
-    monkeypatch.setattr(processes, "_may_fork", lambda: True)
+    monkeypatch.setattr(workers, "_may_fork", lambda: True)
     with pytest.raises(KeyboardInterrupt), side_by_side([own_pid], 60) as messages:
         pid = next(messages)
         raise KeyboardInterrupt
@@ -51,10 +56,56 @@ def test_an_interruption_leaves_no_worker(monkeypatch):
 
 def test_a_choice_of_spawn_is_respected(monkeypatch):
     monkeypatch.setattr(multiprocessing, "get_start_method", lambda allow_none: "spawn")
-    assert not processes._may_fork()
+    assert not workers._may_fork()
 
 
 @pytest.mark.parametrize("timeout", [0, -1, "nan", "inf", "soon", None, 1e9])
 def test_a_time_limit_must_be_a_positive_number(timeout):
     with pytest.raises(InputError, match="timeout"):
         time_limit(timeout)
+
+
+def one_pid():
+    yield os.getpid()
+
+
+def pid_of_a_finished_worker():
+    with side_by_side([one_pid], 60) as messages:
+        (pid,) = messages
+    return pid
+
+
+def test_a_finished_worker_is_reused_unless_it_has_died(start_method):
+    first = pid_of_a_finished_worker()
+    assert pid_of_a_finished_worker() == first
+    os.kill(first, signal.SIGKILL)
+    workers.wait([worker for worker in workers._living if worker.pid == first])
+    assert pid_of_a_finished_worker() != first
+
+
+def test_a_task_that_sleeps_is_cut_short():
+    with side_by_side([partial(map, time.sleep, [600])], 0.2) as messages:
+        assert [type(message) for message in messages] == [TimeoutError]
+
+
+def pauses():
+    yield os.getpid()
+    os.kill(os.getpid(), signal.SIGSTOP)
+    yield "finished"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="stops a process")
+def test_time_spent_waiting_for_a_processor_is_not_counted():
+    with side_by_side([pauses], 0.4) as messages:
+        pid = next(messages)
+        time.sleep(0.8)
+        os.kill(pid, signal.SIGCONT)
+        assert list(messages) == ["finished"]
+
+
+def test_an_idle_worker_holds_no_pipe_of_the_caller_open():
+    reading, writing = os.pipe()
+    pid_of_a_finished_worker()
+    os.close(writing)
+    with open(reading, "rb") as stream:
+        assert stream.read() == b""

@@ -106,7 +106,7 @@ def experiment(
     if not studies:
         raise InputError("there is nothing to run: give a population")
     if out is not None:
-        check_writable(out)
+        check_writable(out, ["findings.md", *[f"{study.group}.csv" for study in studies]])
     work = [(study, size) for study in studies for size in study.sizes]
     rows: list[Row] = []
     report = progress or (lambda done, total: None)

@@ -25,9 +25,9 @@ def test_a_hang_or_crash_costs_only_its_own_claim_and_those_that_cite_it(derivat
         claim("sound", "", Le(0, x**2))
     """)
     seen = []
-    results = gtproofs.check(file, jobs=2, timeout=3, progress=lambda *news: seen.append(news))
+    results = gtproofs.check(file, jobs=2, timeout=1, progress=lambda *news: seen.append(news))
     assert [result.verdict for result in results] == ["undecided"] * 4 + ["proved"]
-    for result, cause in zip(results, ["3 s", "code 9", "MemoryError", "hangs"], strict=False):
+    for result, cause in zip(results, ["1 s", "code 9", "MemoryError", "hangs"], strict=False):
         assert cause in result.reason
     assert seen[-1] == (5, 5)
 
@@ -52,27 +52,17 @@ def test_a_mistake_in_a_proof_names_its_line(derivation, jobs):
         gtproofs.check(file, jobs=jobs)
 
 
-def run_under_spawn(tmp_path, file, guard):
+def test_a_script_with_no_main_guard_gets_the_same_results(derivation, tmp_path):
     script = tmp_path / "script.py"
     script.write_text(
         "import multiprocessing, gtproofs\n"
-        f"if {guard}:\n"
-        "    multiprocessing.set_start_method('spawn', force=True)\n"
-        f"    targets = [{str(file)!r}, 'painsky.prop2']\n"
-        "    spawned = gtproofs.check(*targets, jobs=1)\n"
-        "    print(spawned.ok, spawned == gtproofs.check(*targets, jobs=0))\n"
+        "multiprocessing.set_start_method('spawn')\n"
+        f"targets = [{str(derivation(TRUE.format('a')))!r}, 'painsky.prop2']\n"
+        "apart = gtproofs.check(*targets, jobs=1)\n"
+        "print(apart.ok, apart == gtproofs.check(*targets, jobs=0))\n"
     )
-    return subprocess.run([sys.executable, script], capture_output=True, text=True)
-
-
-def test_spawned_workers_give_the_same_results(derivation, tmp_path):
-    done = run_under_spawn(tmp_path, derivation(TRUE.format("a")), "__name__ == '__main__'")
+    done = subprocess.run([sys.executable, script], capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("True True\n", "")
-
-
-def test_an_unguarded_script_is_told_why_spawning_failed(derivation, tmp_path):
-    done = run_under_spawn(tmp_path, derivation(TRUE.format("a")), "True")
-    assert "a worker could not start" in done.stderr.splitlines()[-1]
 
 
 def is_running(pid):
@@ -94,7 +84,7 @@ def test_no_worker_outlives_ctrl_c_or_a_killed_parent(derivation, tmp_path, inte
         import os, time
         def hang(proof):
             open(os.path.join({str(tmp_path)!r}, f"{{os.getpid()}}.pid"), "w").close()
-            time.sleep(600)
+            sum(iter(int, 1))  # like a call into FLINT, this lets no signal handler run
         for name in "ab":
             claim(name, "", Le(0, x**2), proof=hang)
     """)
