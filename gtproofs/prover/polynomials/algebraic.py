@@ -12,13 +12,21 @@ from gtproofs.kernel.definedness import (
 )
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.terms import ONE, ZERO, Term, lt, mul, subterms
-from gtproofs.kernel.theorems import Theorem
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, eq, fresh, le, lt, mul, ne, subterms
+from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
 from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, attempt, first, joined, need
 from gtproofs.prover.polynomials.eliminating import Eliminator
 from gtproofs.prover.polynomials.radicals import Radicals, is_algebraic
-from gtproofs.prover.polynomials.rings import Budget, Claim, Exhausted, Plan, Polynomial, Ring
+from gtproofs.prover.polynomials.rings import (
+    Budget,
+    Claim,
+    Exhausted,
+    Plan,
+    Polynomial,
+    Ring,
+    present,
+)
 from gtproofs.prover.polynomials.symmetry import by_symmetry
 from gtproofs.prover.polynomials.systems import System
 
@@ -33,11 +41,16 @@ def by_cones(context: Context, goal: Term, effort: int) -> Theorem:
     need(goal.op in ("lt", "le") and is_algebraic(goal) and not forms.is_linear(goal))
     need(goal.variables and ("cones", goal) not in context.exhausted)
     hypotheses = _related(goal, context.ordered)
+    prover = partial(_Prover, context, goal, hypotheses)
+    ways = [lambda budget: prover(True, budget).main(goal)]
+    if any(h.op == "eq" for h in hypotheses):
+        ways.append(lambda budget: prover(False, budget).main(goal))
+    elif not all(map(forms.is_linear, hypotheses)):
+        ways.insert(0, lambda budget: prover(True, budget).with_slack(goal))
     is_hopeless = True
-    for by_scale in (True, False)[: 1 + any(h.op == "eq" for h in hypotheses)]:
+    for way in ways:
         try:
-            prover = _Prover(context, goal, hypotheses, by_scale, Budget(_BUDGETS[effort]))
-            if theorem := attempt(prover.main, goal):
+            if theorem := attempt(way, Budget(_BUDGETS[effort])):
                 return theorem
         except Exhausted:
             is_hopeless = False
@@ -60,7 +73,8 @@ class _Prover:
     def __init__(
         self, context: Context, goal: Term, hypotheses: list[Term], by_scale: bool, budget: Budget
     ) -> None:
-        self.context, self.radicals = context, Radicals([goal, *hypotheses])
+        self.context, self.hypotheses = context, hypotheses
+        self.radicals = Radicals([goal, *hypotheses])
         rational = list(map(self.radicals.rational, hypotheses))
         given = [*rational, *self.radicals.definitions]
         names = self.radicals.rational(goal).variables.union(*[h.variables for h in given])
@@ -75,6 +89,26 @@ class _Prover:
         plan = self._plan(self.radicals.rational(goal))
         self.system.budget.left += _SIDE_BUDGET
         return self._closed(self.radicals.restored(plan(), goal))
+
+    def with_slack(self, goal: Term) -> Theorem:
+        """Make an equation of a condition such as abc >= 1, by one more nonnegative variable."""
+        system, ring = self.system, self.system.ring
+        condition = first(c for c in system.curved if ring.unit in present(c.polynomial))
+        terms = condition.polynomial.terms()
+        small = ring.field.ring.from_dict({e: -c for e, c in terms if c < 0})
+        parts = forms.by_degree(condition.polynomial, ring.unit)
+        big = condition.polynomial + small
+        need(condition.term.variables.isdisjoint(self.radicals.values))
+        need(all(system.evident_sign("lt", part) for part in parts if part))
+        size = add(*sorted(condition.term.variables, key=rank))
+        slack = fresh("s", goal, *self.context.hypotheses)
+        more = [le(0, slack), eq(ring.written(big) * size, ring.written(small) * (size + slack))]
+        inner = _Prover(
+            self.context.assuming(*more), goal, [*self.hypotheses, *more], True, system.budget
+        )
+        need(inner.system.ring.unit in inner.system.roots)
+        value = size * condition.term / ring.written(small)
+        return self._closed(instantiate(inner.main(goal), ((slack, value),)))
 
     def _plan(self, goal: Term) -> Plan:
         system = self.system
@@ -103,7 +137,7 @@ class _Prover:
         if sign := self.system.evident_sign("le", factor):
             return sign
         claims = {sign: Claim(self.system.ring, "le", sign * factor) for sign in (1, -1)}
-        return first(attempt(self._on_domain, claims[sign]) and sign for sign in claims)
+        return next((sign for sign in claims if attempt(self._on_domain, claims[sign])), 0)
 
     def _closed(self, theorem: Theorem) -> Theorem:
         wanted = sorted(theorem.hypotheses - self.context.hypotheses, key=rank)
@@ -127,7 +161,14 @@ class _Prover:
                 yield by_signs(goal, gap(goal), *signs)
         if goal in self.origins:
             yield attempt(combination, goal, (self.origins[goal],))
+        if goal.op == "lt" and gap(goal).op == "pow":
+            yield attempt(by_signs, goal, gap(goal), ne(gap(goal).args[0], 0))
         if goal.op == "ne":
+            for given in [h for h in self.context.ordered if h.op == "ne"]:
+                ratio = forms.collected(gap(goal) / gap(given))
+                yield (
+                    combination(goal, (given, ratio)) if ratio.op == "num" and ratio.data else None
+                )
             for sides in (goal.args[::-1], goal.args):
                 yield combination(goal, (lt(*sides), ONE if sides == goal.args else -ONE))
             return

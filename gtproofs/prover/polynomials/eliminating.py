@@ -4,9 +4,9 @@ Roots are removed one at a time, by steps that need the signs of simpler polynom
 show which step can serve on the whole cone, and where none can the cone is cut in two.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import permutations
+from itertools import islice, permutations
 from math import prod
 from random import Random
 
@@ -21,8 +21,10 @@ from gtproofs.prover.polynomials.rings import Claim, Plan, Polynomial, following
 from gtproofs.prover.polynomials.roots import Root, Step, termwise
 from gtproofs.prover.polynomials.subdividing import by_subdividing, longest_edge
 from gtproofs.prover.polynomials.systems import System
+from gtproofs.prover.polynomials.tangents import interpolant, tangent_step
 
-_DEEPEST = 7
+_MOST_CUTS = 9
+_MOST_STEPS = 2  # tried for one claim on one cone
 _HIGHEST_DEGREE = 100
 _LONGEST_FACTORED = 3000
 _TOLERANCE = fmpq(1, 10**20)
@@ -39,30 +41,32 @@ class Eliminator:
         self._parts = cache(lambda claim, root: root.conjugate_parts(self._form(claim).polynomial))
         self._norm = cache(self._norm_step)
 
-    def plan(self, claim: Claim, cone: Cone, depth: int = 0) -> Plan:
+    def plan(self, claim: Claim, cone: Cone, cuts: int = _MOST_CUTS) -> Plan:
         polynomial, system = claim.polynomial, self.system
         if system.orthant.is_plain(claim.op, polynomial):
             return lambda: system.orthant.proof(claim, polynomial)
         if step := self._simplified(claim):
-            return self._by(step, cone, depth)
+            return self._by(lambda: step, cone, cuts)
         form = self._form(claim)
-        if not (roots := system.outermost(form.polynomial)):
+        if not system.outermost(form.polynomial):
             return by_subdividing(form, cone, system.curved, self.budget)
         if plan := cone.excluded(system.curved, claim):
             return plan
         self.budget.spend(len(polynomial))
-        deeper = partial(self.plan, claim, depth=depth + 1)
         involved = self._involved(form.polynomial, cone)
         if free := [i for i in involved if cone.signs[i] is None]:
-            return cone.by_sign(free[0], partial(self.plan, claim, depth=depth))
-        for make in self._steps(claim, roots, self._points(cone)):
-            if plan := attempt(lambda: self._by(make(), cone, depth)):  # noqa: B023
+            return cone.by_sign(free[0], partial(self.plan, claim, cuts=cuts))
+        for step_maker in islice(self._steps(claim, cone, involved), _MOST_STEPS):
+            if plan := attempt(self._by, step_maker, cone, 0):
                 return plan
-        need(depth < _DEEPEST)
-        return cone.halves(*longest_edge(cone, involved), deeper)
+        need(cuts > 0)
+        if involved and all(cone.signs[i] == "le" for i in involved):  # set the apex aside
+            return cone.by_sign(involved[0], partial(self.plan, claim, cuts=cuts))
+        return cone.halves(*longest_edge(cone, involved), partial(self.plan, claim, cuts=cuts - 1))
 
-    def _by(self, step: Step, cone: Cone, depth: int) -> Plan:
-        return following(step.rule, [self.plan(each, cone, depth) for each in step.premises])
+    def _by(self, step_maker: Callable[[], Step], cone: Cone, cuts: int) -> Plan:
+        premises, rule = step_maker()
+        return following(rule, [self.plan(premise, cone, cuts) for premise in premises])
 
     def _homogeneous(self, claim: Claim) -> Claim:
         """The unit comes in once the other roots are gone."""
@@ -102,26 +106,33 @@ class Eliminator:
 
         return Step([rest], cache(rule))
 
-    def _steps(
-        self, claim: Claim, roots: Sequence[Root], points: Sequence[list[fmpq]]
-    ) -> Iterator[Callable[[], Step]]:
-        """Those whose premises hold at the points, the cheaper ones first."""
-        later = []
+    def _steps(self, claim: Claim, cone: Cone, involved: list[int]) -> Iterator[Callable[[], Step]]:
+        """Those whose premises hold at the sample points, the more promising ones first."""
+        roots, points = self.system.outermost(self._form(claim).polynomial), self._points(cone)
+        norms, leads = [], []
         for root in roots:
             parts = self._parts(claim, root)
             self.budget.spend(sum(map(len, parts)))
             table = [[part(*point) for part in parts] for point in points]
-            slacks = [sum(map(abs, row)) * _TOLERANCE for row in table]
-            rows = list(zip(table, slacks, strict=True))
-            need(all(sum(row) >= -slack for row, slack in rows))
-            plain = [i for i, p in enumerate(parts) if p and all(r[i] >= -s for r, s in rows)]
-            if len(plain) == sum(map(bool, parts)):
+            need(all(_holds(*row) for row in table))
+            plain = [i for i, p in enumerate(parts) if p and all(row[i] >= 0 for row in table)]
+            if len(plain) == sum(map(bool, parts)) > 1:
                 for strict in plain if claim.op == "lt" else plain[:1]:
                     yield partial(termwise, claim, parts, strict)
             for i in plain if len(parts) <= 3 else []:
-                if len(parts) == 3 or all(2 * row[i] - sum(row) >= -slack for row, slack in rows):
-                    later.append(partial(self._norm, claim, root, i))
-        yield from later[:2]
+                if len(parts) == 3 or all(_holds(row[i], -row[1 - i]) for row in table):
+                    norms.append(partial(self._norm, claim, root, i))
+                if root.order == 2 and root.index != self.ring.unit and root.inputs:
+                    leads.append((root, parts[i], parts[1 - i], [(r[i], r[1 - i]) for r in table]))
+        yield from norms
+        for root, u, v, values in leads:
+            for partner in [None, *[r for r in roots[::-1] if r is not root and r.order == 2][:1]]:
+                if sides := attempt(interpolant, self.system, root, partner, cone, involved):
+                    ends = [[side(*point) for side in sides] for point in points]
+                    rows = zip(values, ends, strict=True)
+                    if all(_holds(b * (x * x + y * y), 2 * a * x * y) for (a, b), (x, y) in rows):
+                        yield partial(tangent_step, claim, u, v, *sides)
+                        break
 
     def _norm_step(self, claim: Claim, root: Root, lead: int) -> Step:
         parts = self._parts(claim, root)
@@ -151,3 +162,8 @@ class Eliminator:
             if completed := self.system.completed([fmpq(x) for x in point]):
                 points.append(completed)
         return points
+
+
+def _holds(*summands: fmpq) -> bool:
+    """Whether the sum is nonnegative, but for the error in the roots."""
+    return bool(sum(summands) >= -_TOLERANCE * sum(map(abs, summands)))

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
+from fractions import Fraction
 from functools import cache
+from math import isqrt, log
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly
@@ -81,6 +83,20 @@ def signed_content(polynomial: Polynomial) -> fmpq:
     return forms.content(polynomial) * (1 if polynomial.leading_coefficient() > 0 else -1)
 
 
+def log_size(value: fmpq) -> float:
+    return log(abs(int(value.p))) - log(int(value.q))
+
+
+def square_root(value: fmpq) -> fmpq:
+    """Exact if it is rational, and otherwise a short number near it."""
+    guess = fmpq(isqrt(int(value.p)), isqrt(int(value.q)))
+    if guess**2 == value:
+        return guess
+    shift = round(log_size(value) / log(4))
+    near = Fraction(float(value / fmpq(4) ** shift) ** 0.5).limit_denominator(40)
+    return fmpq(near.numerator, near.denominator) * fmpq(2) ** shift
+
+
 def present(*polynomials: Polynomial) -> set[int]:
     """The generators that occur."""
     return {i for p in polynomials for i, degree in enumerate(p.degrees()) if degree > 0}
@@ -89,7 +105,9 @@ def present(*polynomials: Polynomial) -> set[int]:
 class Claim:
     """That a polynomial is positive ("lt"), nonnegative ("le") or zero ("eq")."""
 
-    def __init__(self, ring: Ring, op: str, polynomial: Polynomial, term: Term | None = None):
+    def __init__(
+        self, ring: Ring, op: str, polynomial: Polynomial, term: Term | None = None
+    ) -> None:
         self.ring, self.op, self.polynomial = ring, op, polynomial
         self._term = cache(lambda: term or ring.written(polynomial))
 

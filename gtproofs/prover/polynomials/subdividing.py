@@ -5,16 +5,23 @@ ray, which looks the same however far it is cut.
 """
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import combinations
-from math import exp, isqrt, lgamma, log
+from math import exp, lgamma, log
 from typing import TypeAlias
 
 from flint import fmpq
 
 from gtproofs.prover.context import need
 from gtproofs.prover.polynomials.cones import Cone, Square
-from gtproofs.prover.polynomials.rings import Budget, Claim, Plan, Polynomial, present
+from gtproofs.prover.polynomials.rings import (
+    Budget,
+    Claim,
+    Plan,
+    Polynomial,
+    log_size,
+    present,
+    square_root,
+)
 
 _Exponents: TypeAlias = tuple[int, ...]
 _Terms: TypeAlias = dict[_Exponents, fmpq]
@@ -91,17 +98,13 @@ def _length(cone: Cone, index: int) -> float:
     return float(sum(map(abs, cone.rays[index])))
 
 
-def _log(value: fmpq) -> float:
-    return log(abs(int(value.p))) - log(int(value.q))
-
-
 def _most_curved_edge(terms: _Terms, cone: Cone) -> tuple[int, int]:
     """Bernstein's coefficients differ from the values by about their second differences."""
     lengths = [log(_length(cone, i)) for i in range(len(cone.rays))]
 
     def size(exponents: _Exponents) -> float:
         pairs = zip(exponents, lengths, strict=True)
-        return _log(terms[exponents]) + sum(lgamma(e + 1) - e * length for e, length in pairs)
+        return log_size(terms[exponents]) + sum(lgamma(e + 1) - e * length for e, length in pairs)
 
     worst = max((e for e, c in terms.items() if c < 0), key=size)
 
@@ -137,7 +140,7 @@ def _absorbing(expansion: Polynomial, terms: _Terms) -> list[Square] | None:
         lacking = -terms[packed[key]] / 2
         for low, high in sorted(pairs[key], key=lambda p: -spare[p[0]] * spare[p[1]]):
             if lacking and spare[low] and spare[high]:
-                ratio = _square_root(spare[high] / spare[low])
+                ratio = square_root(spare[high] / spare[low])
                 share = min(lacking, spare[low] * ratio, spare[high] / ratio)
                 spare[low] -= share / ratio
                 spare[high] -= share * ratio
@@ -163,13 +166,3 @@ def _squares_on_faces(expansion: Polynomial, terms: _Terms) -> list[Square]:
             if not root.is_constant() and all(c > 0 for c in (face / root**2).coeffs()):
                 return [(face / root**2, root)]
     return []
-
-
-def _square_root(value: fmpq) -> fmpq:
-    """Exact if it is rational, and otherwise a short number near it."""
-    guess = fmpq(isqrt(int(value.p)), isqrt(int(value.q)))
-    if guess**2 == value:
-        return guess
-    shift = round(_log(value) / log(4))
-    near = Fraction(float(value / fmpq(4) ** shift) ** 0.5).limit_denominator(40)
-    return fmpq(near.numerator, near.denominator) * fmpq(2) ** shift

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
-from math import prod
 from operator import mul
 
 from flint import fmpq
@@ -75,9 +74,14 @@ class System:
         """The gap times its denominator, and that as a product of positive factors."""
         above, below = self.ring.field.quotient(gap(relation))
         parts = below.factor()[1]
-        signed = [(need(sign_of(factor)) * factor, int(count)) for factor, count in parts]
-        positive = prod((factor**count for factor, count in signed), start=self.ring.one)
-        factors = [lt(0, self.ring.written(f)) for f, count in signed for _ in range(count)]
+        positive, factors = self.ring.one, []
+        for factor, count in parts:
+            if sign := (sign_of if count % 2 else partial(self.evident_sign, "lt"))(factor):
+                positive *= (sign * factor) ** count
+                factors += [lt(0, self.ring.written(sign * factor))] * int(count)
+            else:
+                positive *= factor ** (count + count % 2)
+                factors.append(lt(0, self.ring.written(factor) ** int(count + count % 2)))
         return above * (positive / below), factors
 
     def _derived(
