@@ -36,6 +36,11 @@ _SIDE_BUDGET = 20_000
 _ALLOWED = {"lt": {1}, "le": {0, 1}, "eq": {0}, "ne": {-1, 1}}
 
 
+def outright(context: Context, goal: Term, effort: int) -> Theorem | None:
+    """For the whole goal of a search, ahead of all other methods at each effort."""
+    return attempt(by_cones, context, goal, 2 * effort) if effort < 3 else None
+
+
 def by_cones(context: Context, goal: Term, effort: int) -> Theorem:
     """Clear denominators, remove roots, and subdivide."""
     need(goal.op in ("lt", "le") and is_algebraic(goal) and not forms.is_linear(goal))
