@@ -2,10 +2,12 @@
 
 import os
 from collections.abc import Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from flint import arb, ctx
 
 from gtproofs.arguments import occupancy_indices, whole_number
 from gtproofs.counts.profiles import Profile
@@ -27,6 +29,8 @@ from gtproofs.occupancy.risk.floating import FastRisk, float_moments
 MAX_DRAWS = 10**18
 MAX_DIGITS = 10**5
 DEFAULT_DRAWS = 1000
+_FEW_FOR_BALLS = 4  # on so few different probabilities, ball arithmetic is as quick as numpy
+_CANCELLED_BITS = 4096
 
 Source = str | os.PathLike[str] | Distribution | Iterable[Any]
 
@@ -148,24 +152,35 @@ def fast_risk(
     ks = occupancy_indices(k, n)
     method = with_threshold(parse_estimator(estimator), threshold, n, ks)
     if isinstance(dist, str | os.PathLike | Distribution):
-        law = distribution(dist)
-        estimates = [linear_estimate(method, n, index, law.size) for index in ks]
-        if law.size is None or law.size > MAX_LISTED_SYMBOLS:
-            balls = [enclosed_moments(law, estimate, 15) for estimate in estimates]
-            parts = [FastRisk(float(m.risk), float(m.bias), float(m.variance)) for m in balls]
-        else:
-            levels = law.float_levels()
-            parts = [float_moments(*levels, estimate) for estimate in estimates]
+        known = distribution(dist)
+        law, size = (lambda: known), known.size
+        listed = size is not None and size <= MAX_LISTED_SYMBOLS
+        levels = known.float_levels() if listed and (known.levels or 0) > _FEW_FOR_BALLS else None
     else:
-        p = _float_probabilities(_weights(dist))
-        ones = np.ones_like(p)
-        parts = [float_moments(p, ones, linear_estimate(method, n, index, len(p))) for index in ks]
-    return FastRisk(*map(sum, zip(*parts, strict=True)))
+        given = _weights(dist)
+        weights = given if hasattr(given, "__array__") else list(given)
+        p = _float_probabilities(weights)
+        law, size = cache(lambda: distribution(weights)), len(p)
+        levels = (p, np.ones_like(p)) if size > _FEW_FOR_BALLS else None
+
+    def part(index: int) -> FastRisk:
+        estimate = linear_estimate(method, n, index, size)
+        if levels and (found := float_moments(*levels, estimate)):
+            return found
+        balls = enclosed_moments(law(), estimate, 15)
+        with ctx.workprec(_CANCELLED_BITS):
+            return FastRisk(*map(_rounded, (*balls, balls.variance)))
+
+    return FastRisk(*map(sum, zip(*map(part, ks), strict=True)))
+
+
+def _rounded(ball: arb) -> float:
+    return 0.0 if ball.contains(0) else float(ball)
 
 
 def _float_probabilities(weights: Iterable[Any]) -> Any:
     try:
-        array = np.asarray(weights if hasattr(weights, "__array__") else list(weights), float)
+        array = np.asarray(weights, float)
     except (TypeError, ValueError, OverflowError):
         raise InputError("every weight must be a number within floating-point range") from None
     if array.ndim != 1 or not array.size or not (array.min() >= 0 < array.max() < np.inf):

@@ -69,6 +69,9 @@ def test_fractions_balls_and_floats_agree(estimator, p, size):
         assert balls.risk.overlaps(arb(exact.risk)) and balls.bias.overlaps(arb(exact.bias))
     assert exact.risk == 0 or balls.risk.rel_accuracy_bits() > 66
     floats = float_moments(*law.float_levels(), estimate)
+    if floats is None:
+        assert float(exact.risk) < 1e-6 or max(p) > 0.999
+        return
     assert floats.risk == pytest.approx(float(exact.risk), rel=1e-8, abs=1e-14)
     assert floats.bias == pytest.approx(float(exact.bias), rel=1e-8, abs=1e-14)
 
@@ -185,3 +188,32 @@ def test_reference_values(shared):
     for estimator in ("gt", "ml"):
         for case in reference[f"{estimator}_risk"]:
             assert risk(estimator, case["n"], case["k"], case["p"]).exact == Fraction(case["exact"])
+
+
+@pytest.mark.parametrize(
+    "estimator, n, k, dist, expected",
+    [
+        ("gt", 5, 2, [1, 2], 0.0241426611796),
+        ("gt", 5, 2, [1, 2, 0, 0, 0, 0], 0.0241426611796),
+        ("ml", 10**18, 10**18 // 3, "uniform:m=3", 2.820947923255e-46),
+        ("hybrid", 10**18, 5 * 10**17, "uniform:m=1", 0),
+        ("gt", 10**18, 10**17, [1, 0, 0], 0),
+    ],
+)
+def test_edges_that_rounding_or_size_would_spoil(estimator, n, k, dist, expected):
+    for found in (risk(estimator, n, k, dist).risk, fast_risk(estimator, n, k, dist).risk):
+        assert float(found) == pytest.approx(expected, rel=1e-10, abs=0)
+
+
+@settings(max_examples=300)
+@given(st.randoms(use_true_random=False))
+def test_fast_risk_follows_the_rigorous_risk_at_edges_and_huge_sizes(random):
+    n = random.choice([random.randint(1, 12), int(10 ** random.uniform(1, 18)), 10**18])
+    heavy = [random.randint(1, 4) for _ in range(random.randint(1, 3))]
+    dust = [10 ** -random.uniform(0, 20) for _ in range(6)]
+    weights = heavy + random.choice([[], [0] * 6, dust, heavy[:1] * 20])
+    typical = int(n * Fraction(heavy[0]) / Fraction(sum(weights)))
+    k = min(n, max(0, random.choice([0, n // 2, typical, n]) + random.randint(-1, 1)))
+    estimator = random.choice(["gt", "ml", "laplace"])
+    expected = pytest.approx(float(risk(estimator, n, k, weights).risk), rel=1e-8, abs=1e-290)
+    assert fast_risk(estimator, n, k, weights).risk == expected

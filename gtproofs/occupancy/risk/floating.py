@@ -18,6 +18,9 @@ Array = NDArray[np.float64]
 
 _HEAVY = 0.25
 _NEGLIGIBLE = 1e-17
+_ROUNDING = 1e-15
+_TRUSTED = 1e-8
+_NEARLY_CERTAIN = 1 - 1e-6
 
 
 class FastRisk(NamedTuple):
@@ -28,22 +31,33 @@ class FastRisk(NamedTuple):
     variance: float
 
 
-def float_moments(p: Array, counts: Array, estimate: LinearEstimate) -> FastRisk:
-    """For `counts[i]` symbols of probability `p[i]`, in any order."""
+def float_moments(p: Array, counts: Array, estimate: LinearEstimate) -> FastRisk | None:
+    """For `counts[i]` symbols of probability `p[i]`, in any order.
+
+    None if rounding, of the probabilities or of the sums, could reach the risk's eighth digit.
+    """
+    if p.max() > _NEARLY_CERTAIN:
+        return None
     n, k = estimate.n, estimate.k
-    gap, b = float(estimate.a) - p, float(estimate.b)
+    a, b = float(estimate.a), float(estimate.b)
+    gap = a - p
     at_k, above = _chances(n, k, p)
+    # A probability's rounding moves the gap, however small that is.
+    blur = _ROUNDING * p * at_k * (2 * abs(gap) + _ROUNDING * p)
+    # Good-Turing's two terms nearly cancel in the mean, so their exact difference is used.
+    excess = float(estimate.b * (n - k) / (k + 1) - 1)
+    means = at_k * (a + p * (excess + p) / (1 - p) if b else gap)
     at_k *= gap
     above *= b
     squares = gap * at_k + b * above
+    doubt = _dot(counts, blur + _ROUNDING * squares * _sensitivity(n, k, p))
     # By Minkowski's inequality, symbols whose terms are this small in mean square do not matter.
     weighted = counts * counts * squares
     matter = weighted > (counts * squares).max() * (_NEGLIGIBLE / len(p)) ** 2
     if not matter.all():
-        p, counts, gap, at_k, above, squares = (
-            part[matter] for part in (p, counts, gap, at_k, above, squares)
+        p, counts, gap, at_k, above, squares, means = (
+            part[matter] for part in (p, counts, gap, at_k, above, squares, means)
         )
-    means = at_k + above
     spreads = np.maximum(squares - means * means, 0)
     variance = _dot(counts, spreads)
     light = p < _HEAVY
@@ -52,7 +66,7 @@ def float_moments(p: Array, counts: Array, estimate: LinearEstimate) -> FastRisk
         partners[u] -= 1
         products = np.zeros_like(p)
         # Given u's count, the other draws fall on the other symbols.
-        share = np.minimum(p / (1 - p[u]), 1) if p[u] < 1 else products
+        share = np.minimum(p / (1 - p[u]), 1)
         for seen, term in ((k, at_k[u]), (k + 1, above[u])):
             if term and seen + k <= n:
                 other_at_k, other_above = _chances(n - seen, k, share)
@@ -62,7 +76,13 @@ def float_moments(p: Array, counts: Array, estimate: LinearEstimate) -> FastRisk
     parts = (p, counts, at_k, above, spreads)
     variance += _covariances(n, k, *(parts if light.all() else (x[light] for x in parts)))
     variance = max(float(variance), 0.0)
-    return FastRisk(bias * bias + variance, bias, variance)
+    risk = bias * bias + variance
+    return FastRisk(risk, bias, variance) if doubt <= _TRUSTED * risk else None
+
+
+def _sensitivity(n: int, k: int, p: Array) -> Array:
+    """How much a relative error in p grows in its chances; a heavy symbol also sets the others'."""
+    return np.where(p < _HEAVY, 1 + abs(k - n * p), n / (1 - p))
 
 
 def fourth_moments(p: Array, counts: Array, estimate: LinearEstimate) -> float:
@@ -110,20 +130,23 @@ def _dot(left: Array, right: Array) -> float:
 
 
 def _chances(n: int, k: int, p: Array) -> tuple[Array, Array]:
-    """The binomial probabilities of k and k+1, as ratios to the largest so that none overflows."""
+    """The binomial probabilities of k and k+1. Neither is divided by 1 - p, which may be 0."""
+    if k == n:
+        return _binomial_chance(n, n, p), np.zeros_like(p)
+    shared = _binomial_chance(n - 1, k, p)
+    return shared * (1 - p) * (n / (n - k)), shared * p * (n / (k + 1))
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _binomial_chance(n: int, k: int, p: Array) -> Array:
+    """Found as a ratio to its largest value, so that nothing overflows."""
     with ctx.workprec(64 + n.bit_length()):
-        log_largest = float(chances(n, k, arb(fmpq(k, n or 1)))[0].log())
-    with np.errstate(divide="ignore", invalid="ignore"):
-        exponent = np.full_like(p, log_largest)
-        if k:
-            mode = k / n
-            ratio = np.log(p / mode)
-            np.log1p((p - mode) / mode, out=ratio, where=p > mode / 2)
-            exponent += k * ratio
-        if k < n:
-            exponent += (n - k) * np.log1p(np.maximum((k / n - p) / ((n - k) / n), -1))
-        at_k = np.exp(exponent)
-        above = at_k * (p / (1 - p)) * ((n - k) / (k + 1))
-    certain = p == 1
-    at_k[certain], above[certain] = k == n, k + 1 == n
-    return at_k, above
+        exponent = np.full_like(p, float(chances(n, k, arb(fmpq(k, n or 1)))[0].log()))
+    if k:
+        mode = k / n
+        ratio = np.log(p / mode)
+        np.log1p((p - mode) / mode, out=ratio, where=p > mode / 2)
+        exponent += k * ratio
+    if k < n:
+        exponent += (n - k) * np.log1p(np.maximum((k / n - p) / ((n - k) / n), -1))
+    return np.exp(exponent)

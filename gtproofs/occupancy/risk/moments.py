@@ -61,8 +61,11 @@ def chances(n: int, k: int, p: Number) -> tuple[Number, Number]:
     """The probabilities that a symbol is seen k times, and k+1 times."""
     if k == n:
         return power(p, n), 0
-    ways = binomial(n, k) if isinstance(p, arb) else comb(n, k)
-    shared = ways * power(p, k) * power(1 - p, n - k - 1)
+    shared = power(p, k) * power(1 - p, n - k - 1)
+    if isinstance(p, arb):
+        shared *= binomial(n, k)
+    elif shared:  # n is huge only where p is 0 or 1, and then the coefficient may be too
+        shared *= comb(n, k)
     return shared * (1 - p), shared * p * (n - k) / (k + 1)
 
 
@@ -74,7 +77,8 @@ def moments(estimate: LinearEstimate, atoms: Sequence[Atom], gaps: Sequence[Numb
         at_k, above = chances(n, k, p)
         bias += count * (gap * at_k + b * above)
         risk += count * (gap * gap * at_k + b * b * above)
-    if 2 * k <= n:
+    # Two symbols cannot both be seen if one of them is certain.
+    if 2 * k <= n and not (k and any(p == 1 for p, _ in atoms)):
         risk += _over_pairs(estimate, atoms, gaps)
     return Moments(risk, bias)
 
