@@ -2,6 +2,7 @@
 
 import random
 import time
+from decimal import Decimal
 from math import isqrt
 
 import gtproofs
@@ -16,6 +17,8 @@ BOUNDS = (
     ("hybrid", 1000, "0-7", None),
     ("hybrid", 2000, "all", None),
     ("hybrid", 20000, "all", None),
+    ("hybrid", 10**6, "5000-5999", None),
+    ("ml", 100, 1, 100),
 )
 TIGHTNESS = (
     ("gt", "n >= 100, k <= n^(2/5)", 2, lambda n: (0, int(n**0.4))),
@@ -37,6 +40,24 @@ def largest_ratio(estimator, least_exponent, range_of_k):
     return max(ratios)
 
 
+def largest_ratio_with_few_symbols():
+    """Half the cases have k near n/j for a small j, and m near j."""
+    draws, ratios = random.Random(0), []
+    for case in range(CASES):
+        n = int(10 ** draws.uniform(2, draws.choice([2.3, 9])))
+        if case % 2:
+            symbols = draws.randint(2, 8)
+            k = n // symbols + int(draws.gauss(0, 1) * isqrt(n // symbols))
+            m = max(2, symbols + draws.randint(-1, 1))
+        else:
+            k, m = int(n ** draws.random()), draws.choice([None, 1 + int(n ** draws.random())])
+        bracket = gtproofs.bound(draws.choice(["gt", "ml"]), n, k, m).worst_case
+        ratios.append(
+            Decimal(bracket.upper) / Decimal(bracket.lower) if bracket.upper != "0" else 1
+        )
+    return max(ratios)
+
+
 def measurements(scratch):
     gtproofs.bound("gt", 10, 1)  # imports
     for estimator, n, k, m in BOUNDS:
@@ -50,6 +71,10 @@ def measurements(scratch):
         yield Measurement(f"plan() {work}", timed(gtproofs.plan, error, k=k))
     seconds = timed(lambda: [worst_case_upper("gt", n, 0) for n in range(5000, 5100)])
     yield Measurement("worst_case_upper() for 100 values of n", seconds)
+    start = time.perf_counter()
+    remark = f"upper/lower at most {largest_ratio_with_few_symbols():.3f}"
+    work = f"bound(), {CASES} random cases with n >= 100, any k and any m"
+    yield Measurement(work, time.perf_counter() - start, remark=remark)
     for estimator, scope, least_exponent, range_of_k in TIGHTNESS:
         start = time.perf_counter()
         ratio = largest_ratio(estimator, least_exponent, range_of_k)

@@ -141,7 +141,7 @@ def test_the_bracket_is_tight(random):
 def test_every_edge_has_a_bracket(estimator, n):
     for k in {0, 1, n // 2 - 1, n // 2, n // 2 + 1, n - 1, n} - {-1}:
         result = bound(estimator, n, k)
-        assert 1 <= ratio(result) <= 2
+        assert 1 <= ratio(result) <= (1.1 if n >= 100 else 2)
         assert Fraction(result.worst_case.upper) <= min(guarantees(result))
 
 

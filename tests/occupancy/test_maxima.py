@@ -1,3 +1,5 @@
+from math import comb
+
 import mpmath
 import pytest
 from flint import arb, ctx, fmpq
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from gtproofs.occupancy.maxima import branch_and_bound
 from gtproofs.occupancy.maxima.branch_and_bound import maximum, total
 from gtproofs.occupancy.maxima.bumps import Bump, Place
+from gtproofs.occupancy.maxima.expansion import expanded
 from gtproofs.occupancy.maxima.screening import Screen
 
 GRID = 240
@@ -107,3 +110,23 @@ def test_running_out_of_work_leaves_a_wide_but_true_enclosure(monkeypatch):
     found = maximum([Bump(arb(0), (0, 0, 1), fmpq(1, 2), power=9, fall=9)], bits=40)
     assert found.lower < arb(9) ** 9 / 40**10 < found.upper
     assert found.ball.rel_accuracy_bits() < 40
+
+
+@given(st.lists(bumps(), min_size=4, max_size=4), st.integers(4, 100), st.sampled_from([3, 30]))
+def test_an_expansion_is_within_its_error_of_the_sum(some, place, bits):
+    left, right = fmpq(place, GRID), fmpq(place + 2, GRID)
+    smooth = [bump for bump in some if bump.is_smooth(Place(left), Place(right))]
+    tolerance = sum((abs(total([bump], right)) for bump in smooth), arb(2) ** -200) / 2**bits
+    if found := expanded(smooth, left, right, tolerance):
+        polynomial, error = found
+        assert error <= tolerance
+        for q in inside(left, right):
+            assert not abs(total([polynomial], q) - total(smooth, q)) > error
+
+
+def test_a_plateau_of_many_bumps_is_enclosed_tightly():
+    # These are the binomial probabilities of 200..399 in 2000 draws, whose sum is nearly 1.
+    run = [Bump(arb(comb(2000, k)).log(), power=k, fall=2000 - k) for k in range(200, 400)]
+    found = maximum(run, 40, fmpq(1, 8))
+    assert found.lower <= total(run, found.place).upper() <= found.upper < 1
+    assert total(run, fmpq(1478, 10000)) <= found.upper <= found.lower * (1 + arb(2) ** -39)

@@ -10,6 +10,7 @@ from flint import arb
 
 from gtproofs.arguments import MAX_DIGITS, occupancy_indices, probability, whole_number
 from gtproofs.occupancy.bounds.least_favourable import Levels, least_favourable
+from gtproofs.occupancy.bounds.order_statistics import narrowed
 from gtproofs.occupancy.bounds.published import ASYMPTOTIC, Published, published_bounds
 from gtproofs.occupancy.bounds.risk_terms import MAX_DRAWS, Part, alphabet_size, parts_of, precision
 from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
@@ -58,7 +59,7 @@ class Bound:
         (_, count), *others = self.attained_by
         if not others:
             return f"uniform:m={count}"
-        if count >= _MAX_LISTED_WEIGHTS:
+        if sum(times for _, times in self.attained_by) > _MAX_LISTED_WEIGHTS:
             return None
         return "weights:" + ",".join(str(p) for p, times in self.attained_by for _ in range(times))
 
@@ -109,7 +110,10 @@ def bound(
     bits = _ADDITIVE_BITS if ks[1:] else _BRACKET_BITS
     with precision(n, digit_bits(digits)):
         upper, focus = ceiling(parts, m, bits)
-        lower, levels = least_favourable(parts, m, focus, upper)
+        best = least_favourable(parts, m, focus, upper)
+        lower, levels = best
+        if not ks[1:]:
+            (lower, levels), upper = narrowed(parts[0], m, best, upper)
         worst_case = _never_above(Enclosure.between(lower, upper, digits), published)
         radius = (arb(end) / rational(1 - level) for end in (lower, worst_case.upper))
         radii = [value.sqrt() for value in radius]

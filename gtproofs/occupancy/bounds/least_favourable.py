@@ -40,7 +40,7 @@ def least_favourable(parts: Sequence[Part], m: int | None, focus: fmpq, upper: a
     most = min(m or n * _SYMBOLS_PER_DRAW, n * _SYMBOLS_PER_DRAW)
     count = min(most, int((1 / focus).floor())) if focus else most
     sizes = sorted({max(1, min(most, size)) for size in (1, 2, count - 1, count, count + 1)})
-    best = _best(_candidate(parts, fmpq(1, size), size) for size in sizes)
+    best = _best(_with_remainder(parts, fmpq(1, size), size) for size in sizes)
     if best.lower >= upper * (1 - _CLOSE_ENOUGH):
         return best
     return _best([best, *(_tuned(parts, focus, size) for size in sizes if size < most)])
@@ -58,15 +58,19 @@ def _tuned(parts: Sequence[Part], focus: fmpq, count: int) -> Candidate:
         step = 0
     while True:
         tried = {max(1, min(last, centre + i * step)) for i in range(-reach, reach + 1)}
-        best = _best(_candidate(parts, i * unit, count) for i in sorted(tried))
+        best = _best(_with_remainder(parts, i * unit, count) for i in sorted(tried))
         centre, step, reach = int(best.levels[0][0] / unit), step // 3, 1
         if not step:
             return best
 
 
-def _candidate(parts: Sequence[Part], probability: fmpq, count: int) -> Candidate:
+def _with_remainder(parts: Sequence[Part], probability: fmpq, count: int) -> Candidate:
     rest = 1 - count * probability
     levels = ((probability, count), (rest, 1)) if rest > 0 else ((fmpq(1, count), count),)
+    return candidate(parts, levels)
+
+
+def candidate(parts: Sequence[Part], levels: Levels) -> Candidate:
     atoms = [(arb(p), symbols) for p, symbols in levels]
     risk = arb(0)
     # Risks are not negative, so those far from every probability may be left out of a long sum.

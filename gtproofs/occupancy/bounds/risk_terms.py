@@ -70,6 +70,22 @@ class Part(NamedTuple):
         scale = _log_trinomial(n, k, robbins)
         return [Bump(scale, polynomial, fmpq(k, n), power, fall, stretch=2, stop=HALF)]
 
+    def on_two_symbols(self) -> list[Bump]:
+        """The risk on probabilities q and 1 - q: each count's chance times its squared error."""
+        estimator, n, k = self
+        a, b = (ZERO, fmpq(k + 1, n)) if estimator == "gt" else (fmpq(k, n), ZERO)
+        bumps = []
+        for count in sorted({k, k + 1, n - k - 1, n - k} - {-1, n + 1}):
+            mean, other = fmpq(count, n), n - count
+            # The error is level + slope (q - mean).
+            level = (a - mean) * int(count == k) + (a - 1 + mean) * int(other == k)
+            level += b * [count, other].count(k + 1)
+            slope = (other == k) - (count == k)
+            if level or slope:
+                shape = level * level, 2 * level * slope, slope * slope
+                bumps.append(Bump(log_binomial(n, count), shape, mean, count, other))
+        return bumps
+
     @property
     def is_separable(self) -> bool:
         """Whether K(q1, q2) <= u(q1) u(q2) - v(q1) v(q2), with u `majorant` and v `minorant`."""

@@ -25,6 +25,7 @@ from gtproofs.occupancy.maxima.peaks import Sketch, fraction, likely_peak
 
 _QUICK_BITS = 14
 _MAX_ADDED = 100
+_HUGE = 1e100
 _CLOSE, _CLOSE_FOR_SEVERAL = fmpq(1, 1000), fmpq(1, 50)  # no other bound is tried within these
 
 
@@ -55,7 +56,7 @@ def additive_upper(parts: Sequence[Part], m: int | None = None) -> Fraction:
 def ceiling(parts: Sequence[Part], m: int | None, bits: int) -> Ceiling:
     """The least of the bounds that apply, each maximised to `bits` bits at working precision."""
     joint = _joint_ceiling(parts, m, bits)
-    if m is None or not 1 < len(parts) <= _MAX_ADDED or all(map(_fits_together, parts)):
+    if m is None or m <= 2 or not 1 < len(parts) <= _MAX_ADDED or all(map(_fits_together, parts)):
         return joint
     # On few symbols Jensen's inequality can lose more than bounding each risk by itself does.
     each = [_joint_ceiling([part], m, bits) for part in parts]
@@ -72,6 +73,8 @@ def _joint_ceiling(parts: Sequence[Part], m: int | None, bits: int) -> Ceiling:
     diagonal = [bump for part in parts for bump in part.diagonal()]
     if m == 1:
         return Ceiling(total(diagonal, ONE).upper(), ONE)
+    if m == 2:
+        return _on_two_symbols(parts, bits)
     # The risk of the uniform distribution on 1/q symbols.
     uniform = diagonal + [bump.times(1, -1) for part in parts for bump in part.pair()]
     sketch = Sketch(uniform, n)
@@ -97,6 +100,15 @@ def _joint_ceiling(parts: Sequence[Part], m: int | None, bits: int) -> Ceiling:
         focus = max(places, key=lambda q: (total(uniform, q) * min(ONE, m * q)).mid())
         uppers += _on_few_symbols(parts, diagonal, m, focus, bits, size * min(ONE, m * focus))
     return Ceiling(min(upper.upper() for upper in uppers), focus)
+
+
+def _on_two_symbols(parts: Sequence[Part], bits: int) -> Ceiling:
+    """The risk itself is a function of one probability."""
+    bumps = [bump for part in parts for bump in part.on_two_symbols()]
+    if not bumps:
+        return Ceiling(arb(0), HALF)
+    found = maximum(bumps, bits, likely_peak(bumps, parts[0].n), stop=HALF)
+    return Ceiling(found.upper, found.place)
 
 
 def separate_maxima(parts: Sequence[Part], bits: int, robbins: bool = False) -> arb:
@@ -167,7 +179,8 @@ def _mean_on_few_symbols(bumps: list[Bump], n: int, m: int, guess: fmpq, bits: i
     """For every level, sum p G(p) <= level + m max(0, sup q (G(q) - level))."""
     sketch = Sketch(bumps, n)
     places = np.append(sketch.places, 1)
-    heights = np.append(sketch.sum(), float(total(bumps, ONE)))
+    # Far from its tangent, a majorant can be beyond the range of floating point.
+    heights = np.append(sketch.sum(), float(total(bumps, ONE))).clip(-_HUGE, _HUGE)
     high = float(abs(heights).max())
     low, scale = -2 * high, arb(float(abs(places * heights).max()))
     for _ in range(80):  # the bound is convex in the level, with slope 1 - m q

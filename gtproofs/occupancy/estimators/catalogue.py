@@ -169,4 +169,5 @@ def parse_estimator(text: str) -> Estimator:
             least = "0" if key in ("c", "z") else "-1e100"
             raise InputError(f"{key} must lie between {least} and 1e100, not {given[key]}")
     z = float(numbers.pop("z", SWITCH_DEVIATIONS))
-    return Estimator(spelling, name, **numbers, z=z, continuous_is_unseen=continuous == "unseen")
+    unseen = continuous == "unseen"
+    return Estimator(spelling, name, **numbers, z=z, continuous_is_unseen=unseen, threshold=None)

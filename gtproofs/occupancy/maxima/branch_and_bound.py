@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb, fmpq
 
 from gtproofs.occupancy.maxima.bumps import HALF, ONE, ZERO, Bump, Place
+from gtproofs.occupancy.maxima.expansion import expanded
 from gtproofs.occupancy.maxima.screening import Screen
 
 MAX_WORK = 3_000_000  # bounds of one bump on one interval; then the enclosure stays wide
@@ -17,6 +18,7 @@ _WORK_PER_BUMP = 40
 _NEWTON_STEPS = 16
 _MAX_CUTS = 12
 _WORTH_SCREENING = 100
+_WORTH_EXPANDING = 40
 
 
 class Maximum(NamedTuple):
@@ -83,7 +85,8 @@ def maximum(
 
 class _Search:
     def __init__(self, bumps: Sequence[Bump], guess: fmpq, tolerance: arb, scale: arb) -> None:
-        self.bumps, self.tolerance, self.scale = bumps, tolerance, scale
+        self.bumps, self.tolerance, self.scale = list(bumps), tolerance, scale
+        self.given = len(bumps)  # later ones are polynomials that stand for many
         self.screen = Screen(bumps) if len(bumps) > _WORTH_SCREENING else None
         self.best, self.place = total(bumps, guess).lower(), guess
         self.open: list[tuple[arb, int, _Interval]] = []  # keyed by minus the exact upper bound
@@ -104,10 +107,10 @@ class _Search:
     def add(self, interval: _Interval) -> None:
         self.work += _WORK_PER_INTERVAL
         upper = None
-        if self.screen and len(interval.rows) > _WORTH_SCREENING:
+        if self.screen and len(interval.rows) > _WORTH_SCREENING and interval.rows[-1] < self.given:
             interval, upper = self._screened(self.screen, interval)
         if upper is None:
-            interval, upper = self._bounded(interval)
+            interval, upper = self._bounded(self._expanded(interval))
         if upper.is_nan():
             raise ArithmeticError("a bump is undefined where it was to be maximised")
         heappush(self.open, (-upper, next(self.order), interval))
@@ -133,6 +136,25 @@ class _Search:
         limit = screen.sizes(rows, middle, middle).sum()
         promising = limit < max(size / 2, 0.97 * float(self.best))
         return interval, upper if promising and 10**9 * (right - left) > right else None
+
+    def _expanded(self, interval: _Interval) -> _Interval:
+        """The same interval, with its smooth bumps added into one polynomial if they are many."""
+        left, right, rows, slack = interval
+        if len(rows) < _WORTH_EXPANDING:
+            return interval
+        smooth = [row for row in rows if self.bumps[row].is_smooth(left, right)]
+        bumps = [self.bumps[row] for row in smooth]
+        if len(bumps) < _WORTH_EXPANDING:
+            return interval
+        if not bumps[len(bumps) // 2].bend(left, right) * (right.q - left.q) ** 2 < 5:
+            return interval
+        self.work += 5 * len(bumps)
+        found = expanded(bumps, left.q, right.q, (self.allowance() / 4 - slack) / 4)
+        if found is None:
+            return interval
+        self.bumps.append(found[0])
+        rows = [*sorted({*rows} - {*smooth}), len(self.bumps) - 1]
+        return _Interval(left, right, rows, slack + found[1])
 
     def _bounded(self, interval: _Interval) -> tuple[_Interval, arb]:
         left, right, rows, slack = interval
@@ -164,7 +186,7 @@ class _Search:
             else:
                 rest_low, rest_high = rest_low + least, rest_high + greatest
         width = arb(right.q - left.q)
-        if smooth and smooth[len(smooth) // 2].bend(at) * width * width > 8:
+        if smooth and smooth[len(smooth) // 2].bend(at, at) * width * width > 8:
             return crude  # too wide for a parabola to follow
         self.work += 5 * len(smooth)
         curvature = sum((bump.curvature(left, right) for bump in smooth), arb(0)).upper()

@@ -45,11 +45,11 @@ class Bump:
     start: fmpq = ZERO
     stop: fmpq = ONE
     mode: fmpq = field(init=False)  # of the factor, were it not cut off at start and stop
-    _shape: arb_poly = field(init=False, repr=False)
+    shape: arb_poly = field(init=False, repr=False)
     _peak: arb | None = field(init=False, repr=False)
 
     def __post_init__(self) -> None:
-        self._shape, self._peak = arb_poly(list(self.polynomial)), None
+        self.shape, self._peak = arb_poly(list(self.polynomial)), None
         if self.rate > 0:
             self.mode = self.power / fmpq(self.rate)
         elif self.rate and self.fall:
@@ -64,7 +64,7 @@ class Bump:
         factor = arb_poly([constant + slope * self.centre, slope])
         return Bump(
             self.log_scale,
-            tuple((self._shape * factor).coeffs()),
+            tuple((self.shape * factor).coeffs()),
             self.centre,
             self.power,
             self.fall,
@@ -77,7 +77,7 @@ class Bump:
     def value(self, at: Place) -> arb:
         if at.q > self.stop or (self.start and at.q <= self.start):
             return arb(0)
-        return self._shape(at.ball - self.centre) * self._factor(at)
+        return self.shape(at.ball - self.centre) * self.factor(at)
 
     def extent(self, left: Place, right: Place) -> tuple[arb, arb] | None:
         """Exact (least, greatest) bounds for left < q <= right; None if it is absent there."""
@@ -86,9 +86,9 @@ class Bump:
                 return None
             left = left if self.start <= left.q else Place(self.start)
             right = right if right.q <= self.stop else Place(self.stop)
-            least, greatest = self._range(self._shape(self._offsets(left, right)), left, right)
+            least, greatest = self._range(self.shape(self._offsets(left, right)), left, right)
             return least.min(0), greatest.max(0)
-        return self._range(self._shape(self._offsets(left, right)), left, right)
+        return self._range(self.shape(self._offsets(left, right)), left, right)
 
     def covers(self, left: Place, right: Place) -> bool:
         return self.start <= left.q and right.q <= self.stop
@@ -103,43 +103,44 @@ class Bump:
 
     def derivatives(self, at: Place) -> tuple[arb, arb, arb]:
         """The value and two derivatives."""
-        factor, offset, slope = self._factor(at), at.ball - self.centre, self._slope(at)
-        value = self._shape(offset)
-        first = self._shape.derivative()(offset) + value * slope
-        return value * factor, first * factor, self._second(offset, slope, self.bend(at)) * factor
+        factor, offset, slope = self.factor(at), at.ball - self.centre, self.log_slope(at)
+        value = self.shape(offset)
+        first = self.shape.derivative()(offset) + value * slope
+        return (
+            value * factor,
+            first * factor,
+            self._second(offset, slope, self.bend(at, at)) * factor,
+        )
 
     def curvature(self, left: Place, right: Place) -> arb:
         """An upper bound on the second derivative."""
         # The slope of the logarithm falls, and each of the two parts of its bend is monotone.
-        slopes = self._slope(left).union(self._slope(right))
-        bends = self._bend(left, right).union(self._bend(right, left))
+        slopes = self.log_slope(left).union(self.log_slope(right))
+        bends = self.bend(left, right).union(self.bend(right, left))
         return self._range(self._second(self._offsets(left, right), slopes, bends), left, right)[1]
 
-    def bend(self, at: Place) -> arb:
-        """Minus the second derivative of the factor's logarithm: one over its squared width."""
-        return self._bend(at, at)
-
-    def _bend(self, for_power: Place, for_fall: Place) -> arb:
+    def bend(self, for_power: Place, for_fall: Place) -> arb:
+        """Minus the second derivative of the factor's logarithm, its two parts at two places."""
         bend = self.power / (for_power.ball * for_power.ball) if self.power else arb(0)
         if self.fall:
             gap = for_fall.gaps[self.stretch]
             bend += self.fall * self.stretch**2 / (gap * gap)
         return bend
 
-    def _slope(self, at: Place) -> arb:
+    def log_slope(self, at: Place) -> arb:
         slope = self.power / at.ball - self.rate if self.power else arb(-self.rate)
         return slope - self.fall * self.stretch / at.gaps[self.stretch] if self.fall else slope
 
     def _second(self, offset: arb, slope: arb, bend: arb) -> arb:
         """The second derivative, divided by the factor."""
-        first = self._shape.derivative()
+        first = self.shape.derivative()
         return (
             first.derivative()(offset)
             + 2 * first(offset) * slope
-            + self._shape(offset) * (slope * slope - bend)
+            + self.shape(offset) * (slope * slope - bend)
         )
 
-    def _factor(self, at: Place) -> arb:
+    def factor(self, at: Place) -> arb:
         exponent = self.log_scale - self.rate * at.ball if self.rate else self.log_scale
         if self.power:
             if at.log is None:
@@ -156,10 +157,10 @@ class Bump:
 
     def _range(self, multiplier: arb, left: Place, right: Place) -> tuple[arb, arb]:
         """Bounds on a number in `multiplier` times a value of the factor on the interval."""
-        ends = self._factor(left), self._factor(right)
+        ends = self.factor(left), self.factor(right)
         if left.q < self.mode < right.q:
             if self._peak is None:
-                self._peak = self._factor(Place(self.mode))
+                self._peak = self.factor(Place(self.mode))
             top = self._peak
         else:
             top = ends[right.q <= self.mode]
