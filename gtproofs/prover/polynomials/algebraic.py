@@ -1,6 +1,6 @@
 """Inequalities between algebraic functions: the way in to the methods of this folder."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import partial
 
 from gtproofs.kernel.algebra import by_signs, combination, gap, possible_signs
@@ -104,7 +104,7 @@ class _Prover:
         parts = forms.by_degree(condition.polynomial, ring.unit)
         big = condition.polynomial + small
         need(condition.term.variables.isdisjoint(self.radicals.values))
-        need(all(system.evident_sign("lt", part) for part in parts if part))
+        need(all(system.evident_sign("le", part) for part in parts))
         size = add(*sorted(condition.term.variables, key=rank))
         slack = fresh("s", goal, *self.context.hypotheses)
         more = [le(0, slack), eq(ring.written(big) * size, ring.written(small) * (size + slack))]
@@ -129,9 +129,16 @@ class _Prover:
 
         if system.orthant.is_plain(claim.op, polynomial):
             return partial(concluded, partial(system.orthant.proof, claim, polynomial))
-        return by_symmetry(
-            system, goal, lambda more: partial(concluded, self._on_domain(claim, more))
-        )
+
+        def in_order(order: list[Claim]) -> Plan:
+            plan = self._on_domain(claim, order)
+            if self.radicals.values or not order:
+                return partial(concluded, plan)
+            # Side conditions are fewer if they are proved before the variables are permuted.
+            kept = {system.ring.relation(c.op, c.polynomial) for c in order}
+            return lambda: self._closed(concluded(plan), kept)
+
+        return by_symmetry(system, goal, in_order)
 
     def _on_domain(self, claim: Claim, more: Sequence[Claim] = ()) -> Plan:
         work = partial(self.eliminator.plan, claim)
@@ -144,8 +151,8 @@ class _Prover:
         claims = {sign: Claim(self.system.ring, "le", sign * factor) for sign in (1, -1)}
         return next((sign for sign in claims if attempt(self._on_domain, claims[sign])), 0)
 
-    def _closed(self, theorem: Theorem) -> Theorem:
-        wanted = sorted(theorem.hypotheses - self.context.hypotheses, key=rank)
+    def _closed(self, theorem: Theorem, kept: Set[Term] = frozenset()) -> Theorem:
+        wanted = sorted(theorem.hypotheses - self.context.hypotheses - kept, key=rank)
         return joined(theorem, *map(self._side_condition, wanted))
 
     def _side_condition(self, goal: Term) -> Theorem:

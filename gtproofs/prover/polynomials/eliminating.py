@@ -17,6 +17,7 @@ from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.context import attempt, need
 from gtproofs.prover.polynomials.cones import Cone
+from gtproofs.prover.polynomials.implicit import ImplicitRoot
 from gtproofs.prover.polynomials.rings import Claim, Plan, Polynomial, following, present
 from gtproofs.prover.polynomials.roots import Root, Step, termwise
 from gtproofs.prover.polynomials.subdividing import by_subdividing, longest_edge
@@ -119,6 +120,9 @@ class Eliminator:
             if len(plain) == sum(map(bool, parts)) > 1:
                 for strict in plain if claim.op == "lt" else plain[:1]:
                     yield partial(termwise, claim, parts, strict)
+            if isinstance(root, ImplicitRoot):
+                yield from self._implicit_steps(claim, root, plain, points)
+                continue
             for i in plain if len(parts) <= 3 else []:
                 if len(parts) == 3 or all(_holds(row[i], -row[1 - i]) for row in table):
                     norms.append(partial(self._norm, claim, root, i))
@@ -133,6 +137,18 @@ class Eliminator:
                     if all(_holds(b * (x * x + y * y), 2 * a * x * y) for (a, b), (x, y) in rows):
                         yield partial(tangent_step, claim, u, v, *sides)
                         break
+
+    def _implicit_steps(
+        self, claim: Claim, root: ImplicitRoot, plain: list[int], points: list[list[fmpq]]
+    ) -> Iterator[Callable[[], Step]]:
+        form = self._form(claim)
+        if len(self._parts(claim, root)) == 2:
+            yield from (partial(self._norm, claim, root, lead) for lead in plain[::-1])
+            return
+        for multiplier, linear in root.multipliers(form.polynomial):
+            for sign in (1, -1):
+                if all(sign * multiplier(*point) > 0 for point in points):
+                    yield partial(root.euclid_step, form, sign * multiplier, sign * linear)
 
     def _norm_step(self, claim: Claim, root: Root, lead: int) -> Step:
         parts = self._parts(claim, root)

@@ -48,6 +48,7 @@ class Ring:
         self.unit = self.field.bases.index(_UNIT)
         self.terms = [ONE if base is _UNIT else base for base in self.field.bases]
         self.one = self.field.one
+        self._relations: dict[tuple[str, str], Term] = {}
         self._power = cache(lambda index, exponent: power(self.terms[index], exponent))
 
     def written(self, polynomial: Polynomial) -> Term:
@@ -59,7 +60,12 @@ class Ring:
 
     def relation(self, op: str, polynomial: Polynomial) -> Term:
         """`0 op polynomial`, spelt alike for all its positive multiples, and opposite ones."""
-        polynomial = self.affine(polynomial)
+        key = op, str(polynomial)
+        if key not in self._relations:
+            self._relations[key] = self._relation(op, self.affine(polynomial))
+        return self._relations[key]
+
+    def _relation(self, op: str, polynomial: Polynomial) -> Term:
         if polynomial.is_zero():
             return build(op, 0, 0)
         scale = signed_content(polynomial)

@@ -20,7 +20,7 @@ from gtproofs.prover import forms
 from gtproofs.prover.context import joined, need
 from gtproofs.prover.polynomials.rings import Claim, Plan, Polynomial, Ring, present
 
-_BITS = 100
+BITS = 100
 
 
 class Step(NamedTuple):
@@ -57,9 +57,8 @@ class Root:
         raised = self.radicand(*point) / below
         if self.order == 1 or raised <= 0:
             return raised if self.order == 1 or raised == 0 else None
-        with ctx.workprec(_BITS):
-            mantissa, exponent = arb(raised).root(self.order).mid().man_exp()
-        return mantissa * fmpq(2) ** int(exponent)
+        with ctx.workprec(BITS):
+            return dyadic(arb(raised).root(self.order))
 
     def remainder(self, polynomial: Polynomial) -> tuple[Polynomial, int]:
         """(r, n) such that r is D^n times the polynomial, and of low degree in the root."""
@@ -122,11 +121,20 @@ class Root:
                 cofactor = [(excess,) * 2 + (number(fmpq(1, 4)),), (spread * fmpq(3, 4),)]
             rows = [(denial, *factors, *self.scaling(count)) for factors in cofactor]
             zero = self.multiple(exact * self.coefficient**count - rest)
-            clash = combination(FALSE, (norm.relation,), zero, *rows)
-            failing = joined(absurd(claim.relation), joined(clash, sign))
-            return cases(claim.relation, assume(claim.relation), failing)
+            return by_contradiction(claim, [(norm.relation,), zero, *rows], sign)
 
         return Step([leading, norm], cache(rule))
+
+
+def dyadic(value: arb) -> fmpq:
+    mantissa, exponent = value.mid().man_exp()
+    return mantissa * fmpq(2) ** int(exponent)
+
+
+def by_contradiction(claim: Claim, rows: Sequence[tuple[Term, ...]], lemma: Theorem) -> Theorem:
+    """Where the claim fails the lemma holds, and the rows are positive but add up to zero."""
+    failing = joined(absurd(claim.relation), joined(combination(FALSE, *rows), lemma))
+    return cases(claim.relation, assume(claim.relation), failing)
 
 
 def _product_of_conjugates(u: Polynomial, v: Polynomial, w: Polynomial | None = None) -> Polynomial:

@@ -1,12 +1,12 @@
 """Without loss of generality: one proof serves all the orders of the variables that are alike."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
-from itertools import pairwise, permutations
+from functools import cache, partial
+from itertools import pairwise, permutations, starmap
 
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.logic import cases
-from gtproofs.kernel.terms import Term, substitute
+from gtproofs.kernel.terms import Term, opposite, substitute
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover.context import joined
 from gtproofs.prover.polynomials.rings import Claim, Plan, Polynomial, present, signed_content
@@ -26,39 +26,47 @@ def by_symmetry(system: System, goal: Term, work: Callable[[list[Claim]], Plan])
         return work([])
     moved = [i for i in indices if any(renaming[i] != i for renaming in group)]
 
+    sources: dict[_Order, tuple[_Order, _Renaming, Plan]] = {}
+
     def rise(low: int, high: int) -> Polynomial:
         return ring.generators[high] - ring.generators[low]
 
-    sources: dict[_Order, tuple[_Order, _Renaming, Plan]] = {}
-    for order in permutations(moved):
-        if order not in sources:
-            plan = cache(work([Claim(ring, "le", rise(*pair)) for pair in pairwise(order)]))
-            sources |= {tuple(each[i] for i in order): (order, each, plan) for each in group}
+    @cache
+    def below(low: int, high: int) -> Term:
+        return ring.relation("le", rise(low, high))
 
-    def sorting(order: _Order, place: int, known: dict[_Order, Term]) -> Theorem:
-        """Insert the next variable at or below this place, by cases on each comparison."""
+    def given(order: _Order) -> Plan:
+        """A proof that assumes the first few variables to be in this order."""
+        if order in sources:
+            return partial(renamed, order)
         if len(order) == len(moved):
-            return renamed(order, known)
-        new = moved[len(order)]
-        inserted = (*order[:place], new, *order[place:])
-        if place == 0:
-            return sorting(inserted, len(inserted), known)
-        old = order[place - 1]
-        above, below = ring.relation("le", rise(old, new)), ring.relation("lt", rise(new, old))
-        stays = sorting(inserted, len(inserted), known | {(old, new): above})
-        return cases(above, stays, sorting(order, place - 1, known | {(new, old): below}))
+            plan = work([Claim(ring, "le", rise(*pair)) for pair in pairwise(order)])
+        else:
+            new = moved[len(order)]
+            plans = [given((*order[:i], new, *order[i:])) for i in range(len(order) + 1)]
+            plan = partial(inserting, order, new, plans)
+        plan = cache(plan)
+        sources.update({tuple(each[i] for i in order): (order, each, plan) for each in group})
+        return plan
 
-    def renamed(order: _Order, known: dict[_Order, Term]) -> Theorem:
+    def inserting(order: _Order, new: int, plans: list[Plan]) -> Theorem:
+        proof = plans[0]()
+        for old, plan in zip(order, plans[1:], strict=True):
+            weak = combination(below(new, old), (opposite(below(old, new)),))
+            proof = cases(below(old, new), plan(), joined(proof, weak))
+        return proof
+
+    def renamed(order: _Order) -> Theorem:
         source, renaming, plan = sources[order]
         names = {ring.terms[i]: ring.terms[j] for i, j in renaming.items() if i != j}
-        proof = instantiate(plan(), tuple(names.items())) if names else plan()
+        proof = instantiate(plan(), tuple(names.items()))
         if proof.conclusion is not goal:
             proof = joined(combination(goal, (proof.conclusion,)), proof)
-        used = [substitute(ring.relation("le", rise(*pair)), names) for pair in pairwise(source)]
-        links = zip(used, map(known.__getitem__, pairwise(order)), strict=True)
+        used = [substitute(below(*pair), names) for pair in pairwise(source)]
+        links = zip(used, starmap(below, pairwise(order)), strict=True)
         return joined(proof, *[combination(a, (b,)) for a, b in links if a is not b])
 
-    return lambda: sorting((), 0, {})
+    return given((moved[0],))
 
 
 def _symmetries(

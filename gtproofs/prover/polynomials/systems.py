@@ -12,6 +12,7 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, joined, need
 from gtproofs.prover.polynomials.cones import Cone
+from gtproofs.prover.polynomials.implicit import ImplicitRoot
 from gtproofs.prover.polynomials.rings import Budget, Claim, Plan, Polynomial, Ring, present
 from gtproofs.prover.polynomials.roots import Root
 
@@ -141,12 +142,16 @@ class System:
     def _fixes_scale(self, fact: Claim) -> bool:
         ring, unit = self.ring, self.ring.unit
         parts = forms.by_degree(ring.homogeneous(fact.polynomial), unit)
-        if unit in self.roots or len(parts) < 2 or any(parts[1:-1]):
+        if unit in self.roots or len(parts) < 2 or present(fact.polynomial) & self.roots.keys():
             return False
-        sign = self.evident_sign("lt", parts[-1])
-        if not sign or present(fact.polynomial) & self.roots.keys():
+        if not (sign := self.evident_sign("lt", parts[-1])):
             return False
-        root = Root(ring, unit, len(parts) - 1, sign * parts[-1], -sign * parts[0])
+        order, leading = len(parts) - 1, sign * parts[-1]
+        lower = leading * ring.generators[unit] ** order - sign * ring.homogeneous(fact.polynomial)
+        signs = [sign * self.evident_sign("le", part) for part in parts if part]
+        if any(parts[1:-1]) and (order > 3 or 0 in signs or signs != sorted(signs)):
+            return False
+        root = (ImplicitRoot if any(parts[1:-1]) else Root)(ring, unit, order, leading, lower)
         self._define(root)
         rows = [root.scaling(1), (root.equation.relation, -ONE)]
         self.facts.append(self._derived("lt", root.radicand, lambda: rows))
