@@ -1,6 +1,7 @@
 """Inequalities between algebraic functions: the way in to the methods of this folder."""
 
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Callable, Iterator, Sequence, Set
+from contextlib import suppress
 from functools import partial
 
 from gtproofs.kernel.algebra import by_signs, combination, gap, possible_signs
@@ -27,6 +28,7 @@ from gtproofs.prover.polynomials.rings import (
     Ring,
     present,
 )
+from gtproofs.prover.polynomials.squares import as_squares
 from gtproofs.prover.polynomials.symmetry import by_symmetry
 from gtproofs.prover.polynomials.systems import System
 
@@ -38,13 +40,26 @@ _ALLOWED = {"lt": {1}, "le": {0, 1}, "eq": {0}, "ne": {-1, 1}}
 
 def outright(context: Context, goal: Term, effort: int) -> Theorem | None:
     """For the whole goal of a search, ahead of all other methods at each effort."""
-    return attempt(by_cones, context, goal, 2 * effort) if effort < 3 else None
+    if effort == 0:
+        return attempt(by_cones, context, goal, 0)
+    if len(goal.variables) < 2 or any(name.op == "integer" for name in goal.variables):
+        return None  # subdivision and induction are the better bets
+    tries = {1: [(by_cones, 1), (by_squares, 1), (by_cones, 2)], 3: [(by_cones, 4)]}
+    found = (attempt(method, context, goal, level) for method, level in tries.get(effort, []))
+    return next(filter(None, found), None)
+
+
+def by_squares(context: Context, goal: Term, effort: int) -> Theorem:
+    """For zeros that no ray reaches: at irrational points, or along curves."""
+    prover = _Prover(context, goal, _related(goal, context.ordered), True, Budget(_SIDE_BUDGET))
+    with suppress(Exhausted):
+        return prover.by_squares(goal, effort)
+    raise Failed
 
 
 def by_cones(context: Context, goal: Term, effort: int) -> Theorem:
     """Clear denominators, remove roots, and subdivide."""
-    need(goal.op in ("lt", "le") and is_algebraic(goal) and not forms.is_linear(goal))
-    need(goal.variables and ("cones", goal) not in context.exhausted)
+    need(("cones", goal) not in context.exhausted)
     hypotheses = _related(goal, context.ordered)
     prover = partial(_Prover, context, goal, hypotheses)
     ways = [lambda budget: prover(True, budget).main(goal)]
@@ -65,11 +80,15 @@ def by_cones(context: Context, goal: Term, effort: int) -> Theorem:
 
 
 def _related(goal: Term, hypotheses: Sequence[Term]) -> list[Term]:
+    """The hypotheses that bear on an algebraic inequality. Fails for any other goal."""
+    need(goal.op in ("lt", "le") and goal.variables and is_algebraic(goal))
     usable = [h for h in hypotheses if h.op in ("lt", "le", "eq") and is_algebraic(h)]
     names = goal.variables
     for _ in usable:
         names = names.union(*[h.variables for h in usable if h.variables & names])
-    return [h for h in usable if h.variables & names]
+    related = [h for h in usable if h.variables & names]
+    need(not all(map(forms.is_linear, (goal, *related))))
+    return related
 
 
 class _Prover:
@@ -115,11 +134,25 @@ class _Prover:
         value = size * condition.term / ring.written(small)
         return self._closed(instantiate(inner.main(goal), ((slack, value),)))
 
-    def _plan(self, goal: Term) -> Plan:
+    def by_squares(self, goal: Term, effort: int) -> Theorem:
+        need(not self.radicals.powers)
+        claim, concluded = self._cleared(self.radicals.rational(goal))
         system = self.system
-        polynomial, factors = system.cleared(goal, self._sign)
+        facts = [
+            f
+            for f in system.facts
+            if f.op == "eq"
+            or len(f.polynomial) == 1
+            or not system.orthant.is_plain(f.op, f.polynomial)
+        ]
+        step = as_squares(claim.relation, [f.relation for f in facts if f.polynomial], effort)
+        return self._closed(self.radicals.restored(concluded(lambda: step), goal))
+
+    def _cleared(self, goal: Term) -> tuple[Claim, Callable[[Plan], Theorem]]:
+        """The goal times its denominator, and the way back."""
+        polynomial, factors = self.system.cleared(goal, self._sign)
         denominator = mul(*[factor.args[1] for factor in factors])
-        claim = Claim(system.ring, goal.op, polynomial, denominator * gap(goal))
+        claim = Claim(self.system.ring, goal.op, polynomial, denominator * gap(goal))
 
         def concluded(plan: Plan) -> Theorem:
             if claim.relation is goal:
@@ -127,6 +160,11 @@ class _Prover:
             inverses = [factor.args[1] ** -2 for factor in factors]
             return joined(combination(goal, (claim.relation, *factors, *inverses)), plan())
 
+        return claim, concluded
+
+    def _plan(self, goal: Term) -> Plan:
+        system, (claim, concluded) = self.system, self._cleared(goal)
+        polynomial = claim.polynomial
         if system.orthant.is_plain(claim.op, polynomial):
             return partial(concluded, partial(system.orthant.proof, claim, polynomial))
 

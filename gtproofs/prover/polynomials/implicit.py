@@ -14,7 +14,7 @@ from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.terms import Term, build, opposite
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
-from gtproofs.prover.polynomials.rings import Claim, Polynomial, present
+from gtproofs.prover.polynomials.rings import Claim, Polynomial, divided, present
 from gtproofs.prover.polynomials.roots import BITS, Root, Step, by_contradiction, dyadic
 
 
@@ -94,7 +94,6 @@ class ImplicitRoot(Root):
 
         def rule() -> Theorem:
             zero = self.multiple(multiplier * claim.polynomial - linear)
-            rows = [(*row, factor.relation, factor.term**-2) for row in ((rest.relation,), zero)]
-            return combination(claim.relation, *rows)
+            return divided(claim.relation, [(rest.relation,), zero], [factor.relation])
 
         return Step([factor, rest], cache(rule))

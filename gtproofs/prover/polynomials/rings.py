@@ -9,8 +9,10 @@ from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly
 
+from gtproofs.kernel.algebra import combination, gap
+from gtproofs.kernel.definedness import in_domain
 from gtproofs.kernel.fractions import Field
-from gtproofs.kernel.terms import ONE, Term, add, build, mul, power, variable
+from gtproofs.kernel.terms import ONE, Term, add, build, mul, ne, power, variable
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.context import check_time, joined
@@ -130,6 +132,17 @@ class Claim:
     @property
     def relation(self) -> Term:
         return build(self.op, 0, self.term)
+
+
+def divided(goal: Term, rows: Sequence[tuple[Term, ...]], positive: Sequence[Term]) -> Theorem:
+    """The rows, as for `combination`, are the goal's gap times these positive gaps."""
+    inverses = [gap(relation) ** -2 for relation in positive]
+    step = combination(goal, *[(*row, *positive, *inverses) for row in rows])
+    for relation, inverse in dict(zip(positive, inverses, strict=True)).items():
+        if inverse.op == "pow":
+            nonzero = combination(ne(gap(relation), 0), (relation, -ONE))
+            step = joined(step, joined(in_domain(inverse, 1), nonzero))
+    return step
 
 
 def following(step: Plan, premises: Sequence[Plan]) -> Plan:

@@ -50,7 +50,13 @@ def sum_of_squares(context: Context, goal: Term, effort: int) -> Theorem:
     ][:_MOST_FACTS]
     facts += [by_signs(le(0, atom), atom) for atom in atoms if is_root(atom)]
     facts += [law("Pythagoras", *args) for args in {a.args: a for a in atoms if not is_root(a)}]
-    relations = [fact.conclusion for fact in facts]
+    step = as_squares(goal, [fact.conclusion for fact in facts], effort)
+    return context.close(joined(step, *facts))
+
+
+def as_squares(goal: Term, relations: Sequence[Term], effort: int) -> Theorem:
+    """The goal from some of the relations, which compare polynomials."""
+    polynomial = gap(goal)
     field = Field(polynomial, *map(gap, relations))
     target, denominator = field.quotient(polynomial)
     need(denominator.is_one())
@@ -70,7 +76,7 @@ def sum_of_squares(context: Context, goal: Term, effort: int) -> Theorem:
         if blocks and (summands := attempt(_summands, field, scaled, blocks, relations)):
             scale = 1 / forms.as_term(field, multiplier)
             if step := attempt(combination, goal, *[(scale, *row) for row in summands]):
-                return context.close(joined(step, *facts))
+                return step
     raise Failed
 
 

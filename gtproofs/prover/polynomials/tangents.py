@@ -9,11 +9,10 @@ from functools import cache
 
 from flint import fmpq
 
-from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.context import need
 from gtproofs.prover.polynomials.cones import Cone
-from gtproofs.prover.polynomials.rings import Claim, Polynomial, present, square_root
+from gtproofs.prover.polynomials.rings import Claim, Polynomial, divided, present, square_root
 from gtproofs.prover.polynomials.roots import Root, Step
 from gtproofs.prover.polynomials.systems import System
 
@@ -66,6 +65,6 @@ def tangent_step(claim: Claim, u: Polynomial, v: Polynomial, x: Polynomial, y: P
 
     def rule() -> Theorem:
         rows = [(bound.relation,), (leading.relation, ring.written(x - y) ** 2)]
-        return combination(claim.relation, *[(*r, scale.relation, scale.term**-2) for r in rows])
+        return divided(claim.relation, rows, [scale.relation])
 
     return Step([leading, scale, bound], cache(rule))
