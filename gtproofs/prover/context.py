@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
+from itertools import islice
 from typing import Literal, ParamSpec, TypeVar
 
 from flint import fmpq
@@ -9,14 +10,16 @@ from flint import fmpq
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import Term, le, lt
 from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
-from gtproofs.prover.forms import is_linear, is_opaque, opaque_parts
+from gtproofs.prover.forms import is_linear, is_opaque, opaque_parts, size
 from gtproofs.prover.memory import Memory, active_memory
 from gtproofs.prover.memory import check_time as check_time
 from gtproofs.prover.probes import Probe, probes, repaired
+from gtproofs.prover.scanning import Scan
 
 _Inputs = ParamSpec("_Inputs")
 _Result = TypeVar("_Result")
 
+_ENOUGH_PROBES, _SPARE_PROBES = 6, 40
 SIDE_EFFORT = 2  # for definedness
 SIGN_EFFORT = 1  # for the signs that normal forms depend on
 
@@ -105,12 +108,16 @@ class Context:
         effort = max(effort, 0)
         if self.failed.get(goal, -1) >= effort:
             raise Failed
-        check_time()
+        check_time(size(goal))
         self.prepare()
         self.failed[goal] = effort  # also stops a search that goes in a circle
         theorem = self.proved[goal] = need(attempt(self.solve, goal, effort))
         self.memory.keep(theorem)
         return theorem
+
+    def forget_hard_failures(self) -> None:
+        """They may have been cut short."""
+        self.failed = {goal: min(effort, 1) for goal, effort in self.failed.items()}
 
     def find(self, goal: Term, effort: int = 0) -> Theorem | None:
         return attempt(self.prove, goal, effort)
@@ -135,7 +142,17 @@ class Context:
         relations = [fact.conclusion for fact in self.facts if fact.conclusion.op != "ne"]
         if self.base is self:
             return probes(relations)
-        return [repaired(probe, relations) for probe in self.base.probes]
+        found = [repaired(probe, relations) for probe in self.base.probes]
+        if sum(map(self.admits, found)) < _ENOUGH_PROBES and not any(map(is_opaque, relations)):
+            spare = (repaired(probe, relations) for probe in self.base.spare_probes)
+            found += islice(filter(self.admits, spare), _ENOUGH_PROBES)
+        return found
+
+    @cached_property
+    def spare_probes(self) -> list[Probe]:
+        """Further points, for contexts whose curved conditions reject most of the first ones."""
+        relations = [fact.conclusion for fact in self.facts if fact.conclusion.op != "ne"]
+        return probes(relations, _SPARE_PROBES, seed=100)
 
     def notice(self, point: Mapping[Term, fmpq]) -> None:
         """Keep a point at which some goal failed, so that other methods need not find it again."""
@@ -155,6 +172,23 @@ class Context:
             return next(failing, None)
         linked = self._facts_about(unknowns | (goal.variables & self._tied_to_opaque))
         return next((p for p in failing if all(map(p.truth, linked))), None)
+
+    @cached_property
+    def scan(self) -> Scan:
+        if self.base is not self:
+            return self.base.scan
+        return Scan([fact.conclusion for fact in self.facts if fact.conclusion.op in ("lt", "le")])
+
+    def is_plausible(self, goal: Term) -> bool:
+        """Whether it holds at the probes, and in a scan of many more points."""
+        if self.counterexample(goal):
+            return False
+        plain = [h for h in self.ordered if not is_opaque(h)]
+        for point in () if is_opaque(goal) else self.scan.suspects(goal, plain):
+            if Probe(point, 0).truth(goal) is False:
+                self.notice(point)
+                return not self.counterexample(goal)
+        return True
 
     def _facts_about(self, unknowns: frozenset[Term]) -> list[Term]:
         """The facts that opaque atoms link with these."""

@@ -12,6 +12,7 @@ from gtproofs.kernel.theorems import Theorem
 
 _PROOFS_OF_A_GOAL = 12
 _MOST_CONTEXTS = 2000
+_INNER_SHARE = 0.75
 
 
 class OutOfTime(Exception):
@@ -25,6 +26,10 @@ class Memory:
         self.contexts: dict[frozenset[Term], Any] = {}  # the context of each set of hypotheses
         self.deadline = float("inf")  # in the processor time of this thread
         self.depth = 0  # of the nested analyses of a segment
+        self.work = 0  # about the number of terms handled, and the same on every machine
+        self.waste = 0  # the part of it that went into methods that failed
+        self.patience = self.waste_limit = float("inf")  # see `allowance`
+        self.cut_short = False  # whether a method was passed over for lack of patience
         self._proofs: dict[Term, deque[Theorem]] = {}
 
     def recall(self, goal: Term, hypotheses: frozenset[Term]) -> Theorem | None:
@@ -33,6 +38,17 @@ class Memory:
 
     def keep(self, theorem: Theorem) -> None:
         self._proofs.setdefault(theorem.conclusion, deque(maxlen=_PROOFS_OF_A_GOAL)).append(theorem)
+
+    @contextmanager
+    def allowance(self) -> Iterator[None]:
+        """Let a method waste only so much, and those inside it less, so that others get a turn."""
+        patience, limit = self.patience, self.waste_limit
+        self.waste_limit = min(limit, self.waste + patience)
+        self.patience = _INNER_SHARE * patience
+        try:
+            yield
+        finally:
+            self.patience, self.waste_limit = patience, limit
 
 
 _ACTIVE: ContextVar[Memory | None] = ContextVar("memory", default=None)
@@ -56,9 +72,12 @@ def remembering(seconds: float = float("inf")) -> Iterator[Memory]:
         _ACTIVE.reset(token)
 
 
-def check_time() -> None:
-    if (memory := _ACTIVE.get()) and time.thread_time() > memory.deadline:
-        raise OutOfTime
+def check_time(work: int = 10) -> None:
+    """Count some work, and raise OutOfTime after the deadline."""
+    if memory := _ACTIVE.get():
+        memory.work += work
+        if time.thread_time() > memory.deadline:
+            raise OutOfTime
 
 
 def active_memory() -> Memory:

@@ -43,15 +43,15 @@ class Probe(Evaluator):
         return self._truths[relation]
 
 
-def probes(constraints: Sequence[Term]) -> list[Probe]:
+def probes(constraints: Sequence[Term], count: int = _POINTS, seed: int = 0) -> list[Probe]:
     """Points, on the boundary and inside, where linear constraints 0 <, <= or = p all hold."""
-    random = Random(0)
+    random = Random(seed)
     names = sorted({name for c in constraints for name in c.variables}, key=rank)
     about = {name: [c for c in constraints if name in c.variables] for name in names}
     points = (_point(about, random, None) for _ in range(_TRIES))
-    chosen = list(islice((point for point in points if point is not None), _POINTS))
+    chosen = list(islice((point for point in points if point is not None), count))
     chosen += filter(None, [_point(about, random, corner) for corner in (min, max)])
-    return [Probe(point, seed) for seed, point in enumerate(chosen)]
+    return [Probe(point, index) for index, point in enumerate(chosen, seed)]
 
 
 def _point(
@@ -85,7 +85,7 @@ def repaired(probe: Probe, relations: Sequence[Term]) -> Probe:
         try:
             with ctx.workprec(_PRECISION):
                 value = moved.value(limit)
-                if broken.op != "eq":
+                if broken.op == "lt" or (broken.op == "le" and moved.seed % 3):
                     step = Random(moved.seed + len(fixed)).choice(_SHARES) * (
                         abs(value) if value != 0 else 1
                     )

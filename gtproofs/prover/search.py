@@ -1,8 +1,8 @@
 """The search for a proof. Nothing here is trusted: every step is made by a kernel rule."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from math import inf
 
 from gtproofs.kernel.algebra import by_signs, evaluate, gap
 from gtproofs.kernel.definedness import (
@@ -15,28 +15,18 @@ from gtproofs.kernel.definedness import (
     sufficient_conditions,
 )
 from gtproofs.kernel.fractions import vanishes
-from gtproofs.kernel.terms import COMPARISONS, ZERO, Term, build, defined, opposite
+from gtproofs.kernel.terms import ZERO, Term, build, defined, opposite
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra import (
-    congruence,
-    inverses,
+    conditions,
+    equations,
     linear,
-    multiples,
     signs,
     splitting,
-    trigonometry,
 )
 from gtproofs.prover.algebra.hypotheses import learn_hypotheses
 from gtproofs.prover.algebra.normal_forms import normalised
-from gtproofs.prover.calculus import (
-    envelopes,
-    factorials,
-    induction,
-    monotonicity,
-    one_variable,
-    powers,
-)
 from gtproofs.prover.context import (
     SIDE_EFFORT,
     Context,
@@ -46,84 +36,15 @@ from gtproofs.prover.context import (
     need,
 )
 from gtproofs.prover.memory import Memory, OutOfTime, remembering
-from gtproofs.prover.polynomials import corners, squares
-from gtproofs.prover.subdivision import branch_and_bound, interval_arithmetic, isolated_zeros
+from gtproofs.prover.methods import ANY, FIRST_METHODS, LAST_METHODS, POLYNOMIAL_METHODS, Method
+from gtproofs.prover.polynomials import algebraic
 
 MOST_EFFORT = 4
-_ORDER, _ANY = ("lt", "le"), (*COMPARISONS, "defined")
+_FIRST_PATIENCE, _PATIENCE_GROWTH = 20_000, 4  # the first is about half a second
 
 
 class Stuck(Exception):
     """No proof was found. The message says what was tried, and where it stopped."""
-
-
-class Method(NamedTuple):
-    """A function of (context, goal, effort) that returns a theorem or raises Failed."""
-
-    prove: Callable[[Context, Term, int], Theorem]
-    least_effort: int
-    relations: tuple[str, ...] = _ORDER
-
-
-FIRST_METHODS = [
-    Method(interval_arithmetic.as_written, 1),
-    Method(congruence.congruence, 1),
-    Method(induction.by_each_value, 2, COMPARISONS),
-    Method(splitting.by_branches, 1, _ANY),
-    Method(interval_arithmetic.by_extremes, 2),
-    Method(squares.before_subdividing, 2),
-    Method(branch_and_bound.subdividing, 1),
-    Method(isolated_zeros.around_zeros, 2),
-    Method(powers.from_zero_base, 2),
-]
-"""Methods for a goal as it is written, tried in order before it is put in normal form."""
-
-LAST_METHODS = [
-    Method(congruence.through_hypothesis, 2),
-    Method(splitting.by_substitution, 1, _ANY),
-    Method(splitting.by_assumed_branches, 1, _ANY),
-    Method(splitting.by_unequal, 1, _ANY),
-    Method(induction.between_integers, 2, COMPARISONS),
-    Method(splitting.by_contradiction, 1, _ANY),
-    Method(interval_arithmetic.within_implied_bounds, 2),
-]
-"""Methods for a goal as it is written, tried in order if its normal form was not proved."""
-
-POLYNOMIAL_METHODS = [
-    Method(signs.atom_sign, 0),
-    Method(linear.linear, 0),
-    Method(corners.corner, 0),
-    Method(signs.either_way, 0, ("ne",)),
-    Method(trigonometry.common_angles, 1, (*_ORDER, "eq")),
-    Method(multiples.multiple_of_fact, 1, (*_ORDER, "eq")),
-    Method(multiples.common_powers, 1, (*_ORDER, "eq")),
-    Method(inverses.completing_square, 1),
-    Method(inverses.exponentiating, 1),
-    Method(inverses.common_exponent, 1),
-    Method(induction.by_stirling_limit, 1),
-    Method(inverses.taking_logs, 1),
-    Method(inverses.squaring, 1),
-    Method(splitting.by_edges, 1, COMPARISONS),
-    Method(one_variable.on_interval, 1),
-    Method(signs.both_ways, 0, ("eq",)),
-    Method(factorials.digamma_increases, 1),
-    Method(inverses.isolating_log, 2),
-    Method(factorials.counting_from_zero, 2),
-    Method(factorials.by_stirlings_formula, 2),
-    Method(monotonicity.descending, 2),
-    Method(induction.by_induction, 2),
-    Method(multiples.multiple_of_bound, 2),
-    Method(multiples.multiple_of_constraint, 2),
-    Method(linear.products_of_facts, 2),
-    Method(splitting.by_factor_sign, 2),
-    Method(splitting.by_boundary, 2),
-    Method(envelopes.by_stirling_series, 2),
-    Method(monotonicity.by_concavity, 3),
-    Method(monotonicity.at_centre, 3),
-    Method(squares.sum_of_squares, 3),
-    Method(squares.by_ordering, 3),
-]
-"""Methods for 0 compared with an expanded polynomial in normal atoms, tried in order."""
 
 
 def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theorem:
@@ -137,9 +58,8 @@ def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theore
     with remembering(seconds) as memory:
         try:
             context = Search.of(frozenset(hypotheses))
-            for effort in range(MOST_EFFORT + 1):
-                if theorem := _at_effort(context, goal, effort):
-                    return theorem
+            if theorem := _with_growing_patience(context, goal):
+                return theorem
             raise Stuck(_diagnosis(context, goal))
         except (OutOfTime, RecursionError) as interruption:
             memory.contexts.clear()  # the searches that were under way are marked as failures
@@ -147,9 +67,34 @@ def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theore
             raise Stuck(f"no proof was found within {limit}") from None
 
 
+def _with_growing_patience(context: Context, goal: Term) -> Theorem | None:
+    """Iterative deepening in the effort, and around that in what each method may waste."""
+    memory, patience = context.memory, _FIRST_PATIENCE
+    if memory.patience < inf:  # a method has called `find_proof`
+        return _with_growing_effort(context, goal)
+    while True:
+        memory.patience, memory.cut_short = patience, False
+        try:
+            theorem = _with_growing_effort(context, goal)
+        finally:
+            memory.patience = inf
+        for known in memory.contexts.values() if memory.cut_short else ():
+            known.forget_hard_failures()
+        if theorem or not memory.cut_short:
+            return theorem
+        patience *= _PATIENCE_GROWTH
+
+
+def _with_growing_effort(context: Context, goal: Term) -> Theorem | None:
+    proofs = (_at_effort(context, goal, effort) for effort in range(MOST_EFFORT + 1))
+    return next(filter(None, proofs), None)
+
+
 def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal in context.hypotheses or forms.is_opaque(goal):
         return context.find(goal, effort)
+    if theorem := algebraic.outright(context, goal, effort):
+        return theorem
     functions = {atom for atom in forms.atoms(*goal.args) if atom.args and atom.variables}
     sides = [side for h in context.ordered if not forms.is_opaque(h) for side in h.args]
     if effort and not functions.isdisjoint(forms.atoms(*sides)):
@@ -188,19 +133,27 @@ class Search(Context):
             learn_hypotheses(self)
             self._polynomials.clear()
         if self.base is self and not self.contradiction:
-            equations = [fact for fact in self.facts if fact.conclusion.op == "eq"]
-            solutions = (splitting.solution(self, fact, eager=True) for fact in equations)
+            given = [fact for fact in self.facts if fact.conclusion.op == "eq"]
+            solutions = (equations.solution(self, fact, eager=True) for fact in given)
             self.solution = next(filter(None, solutions), None)
         self._ready = True
+
+    def forget_hard_failures(self) -> None:
+        super().forget_hard_failures()
+        for goal, known in self._polynomials.items():
+            self._polynomials[goal] = known if isinstance(known, Theorem) else min(known, 1)
 
     def solve(self, goal: Term, effort: int) -> Theorem:
         if self.contradiction:
             return linear.from_contradiction(goal, self.contradiction)
         if self.solution:
-            return splitting.substituted(self, self.solution, goal, effort)
+            return equations.substituted(self, self.solution, goal, effort)
         if self.base is not self and not forms.is_opaque(goal) and (known := self.base.find(goal)):
             return known
-        need(goal.op in _ANY)
+        need(goal.op in ANY)
+        if effort and self._ready and self._simpler:
+            simpler, lemmas = self._simpler
+            return self.close(splitting.deepening(simpler, goal, effort), *lemmas)
         if goal.op == "defined":
             found = attempt(self._defined, goal.args[0], effort)
         elif forms.is_linear(goal) and (self._is_convex or effort == 0):
@@ -209,22 +162,51 @@ class Search(Context):
             found = attempt(evaluate, goal) if forms.is_constant(goal) else None
         if found:
             return found
-        need(not self._is_refuted(goal))
+        need(not self._is_refuted(goal, effort))
+        if effort and self._ready and equations.definitions(self, goal):
+            if found := self._by([Method(equations.by_defined_variable, 1, ANY)], goal, effort):
+                return found
+            effort = max(1, effort - 1)  # the other methods seldom do better with the equation
         found = self._by(FIRST_METHODS, goal, effort)
         if not found and goal.op != "defined":
             found = attempt(self._normal, goal, effort)
         return found or need(self._ready and self._by(LAST_METHODS, goal, effort))
 
     @cached_property
+    def _simpler(self) -> tuple[Context, list[Theorem]] | None:
+        return None if self.base is self else conditions.with_bounds_solved(self)
+
+    @cached_property
     def _is_convex(self) -> bool:
         return self.base is self and all(h.op != "ne" for h in self.hypotheses)
 
-    def _is_refuted(self, goal: Term) -> bool:
+    def _is_refuted(self, goal: Term, effort: int) -> bool:
+        if effort > 1 and goal.variables:
+            return self._ready and not self.is_plausible(goal)
         return self._ready and self.counterexample(goal) is not None
 
     def _by(self, methods: Sequence[Method], goal: Term, effort: int) -> Theorem | None:
-        usable = (m for m in methods if effort >= m.least_effort and goal.op in m.relations)
-        return next(filter(None, (attempt(m.prove, self, goal, effort) for m in usable)), None)
+        for method in methods:
+            if effort >= method.least_effort and goal.op in method.relations:
+                if effort > 1:
+                    theorem = self._within_allowance(method, goal, effort)
+                else:
+                    theorem = attempt(method.prove, self, goal, effort)
+                if theorem:
+                    return theorem
+        return None
+
+    def _within_allowance(self, method: Method, goal: Term, effort: int) -> Theorem | None:
+        memory = self.memory
+        if memory.waste > memory.waste_limit:
+            memory.cut_short = True
+            return None
+        useful = memory.work - memory.waste
+        with memory.allowance():
+            theorem = attempt(method.prove, self, goal, effort)
+        if not theorem:
+            memory.waste = memory.work - useful
+        return theorem
 
     def _normal(self, goal: Term, effort: int) -> Theorem:
         difference = gap(goal)
@@ -244,7 +226,7 @@ class Search(Context):
         if forms.is_linear(goal) and self.base is self:
             effort = 0
         else:
-            need(not self._is_refuted(goal))
+            need(not self._is_refuted(goal, effort))
         theorem = self._polynomials[goal] = need(self._by(POLYNOMIAL_METHODS, goal, effort))
         return theorem
 

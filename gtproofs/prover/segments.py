@@ -70,6 +70,7 @@ def closed_forms(low: fmpq, high: fmpq) -> Iterator[Term]:
     x = float(arb(low + high) / 2)
     tolerance = 200 * float(arb(high - low)) + 1e-13 * abs(x)
     shapes = [(x, 1.0, lambda r: r), (x / pi, 1.0, lambda r: r * PI)]
+    shapes.append((x * pi, pi, lambda r: r / PI))
     shapes.append((x * x, 2 * abs(x), lambda r: r**HALF * (1 if x > 0 else -1)))
     shapes += (
         [(log(x), 1 / x, laws.exp), (log(1 + x), 1.0, lambda r: laws.exp(r) - 1)] if x > 0 else []

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from gtproofs.kernel.algebra import combination
+from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.logic import chain, replaced
 from gtproofs.kernel.terms import Term, add, build, is_variable, le, lt, mul
@@ -87,6 +87,15 @@ def _likeness(left: Term, right: Term) -> int:
         return 0
     shared = len(set(left.args) & set(right.args))
     return 2 * shared + (left.op not in ("add", "mul")) + (left.variables == right.variables)
+
+
+def without_slack(context: Context, goal: Term, effort: int) -> Theorem:
+    """Leave out a positive constant. The sharp form is often the easier, as its sides meet."""
+    need(len(goal.variables) > 1)
+    parts = forms.summands(gap(goal))
+    slack = need([part for part in parts if part.op == "num" and part.data > 0])[0]
+    sharp = le(0, add(*[part for part in parts if part is not slack]))
+    return context.close(combination(goal, (sharp,), (slack,)), context.prove(sharp, effort))
 
 
 def through_hypothesis(context: Context, goal: Term, effort: int) -> Theorem:

@@ -158,9 +158,9 @@ def _sharpen(context: Context, fact: Theorem) -> None:
                 return learn(
                     context, context.close(law("unequal and ordered", ZERO, side), weak, unequal)
                 )
-    elif kind == "le" and forms.is_linear(polynomial) and context.base is context:
-        reverse = le(polynomial, 0)
-        known = {other.conclusion for other in context.facts}
-        if eq(0, forms.negated(polynomial)) not in known and context.find(reverse):
+    elif kind == "le":
+        known, negated = {other.conclusion for other in context.facts}, forms.negated(polynomial)
+        may_reverse = context.base is context or le(0, negated) in known
+        if may_reverse and eq(0, negated) not in known and context.find(le(polynomial, 0)):
             learn(context, context.close(law("antisymmetry", ZERO, polynomial), fact))
     return None

@@ -21,6 +21,8 @@ from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import is_open, split
 from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, attempt, need
 
+_LARGEST_CASE = 150
+
 
 def _strictly(goal: Term) -> str:
     return " strictly" * (goal.op == "lt")
@@ -65,7 +67,7 @@ def squaring(context: Context, goal: Term, effort: int) -> Theorem:
             if theorem := attempt(_from_sides, context, goal, step, effort):
                 return theorem
     for part, sign in zip((plain, rooted / unit), signs, strict=True):
-        if not sign:
+        if not sign and forms.size(part) < _LARGEST_CASE:
             return split(context, le(0, forms.collected(part)), goal, effort - 1)
     raise Failed
 

@@ -20,9 +20,8 @@ _TRIED = 6
 
 def multiple_of_fact(context: Context, goal: Term, effort: int) -> Theorem:
     """Use a given inequality or equation, with a multiplier that need not be constant."""
-    given = [
-        f for f in context.facts if not forms.is_linear(f.conclusion) or f.conclusion.op == "eq"
-    ]
+    is_bound = forms.is_affine if len(goal.variables) == 1 else forms.is_linear
+    given = [f for f in context.facts if not is_bound(f.conclusion) or f.conclusion.op == "eq"]
     return _subtracted(context, goal, effort, given)
 
 
@@ -84,6 +83,7 @@ def _orders(first: Term, second: Term) -> Iterator[Theorem]:
 
 def _subtracted(context: Context, goal: Term, effort: int, known: Sequence[Theorem]) -> Theorem:
     polynomial = goal.args[1]
+    check_time(len(known) * forms.size(polynomial))
     usable = [
         f for f in known if f.conclusion.op == "eq" or (goal.op != "eq" and f.conclusion.op != "ne")
     ]
@@ -94,7 +94,7 @@ def _subtracted(context: Context, goal: Term, effort: int, known: Sequence[Theor
     ]
     tried = 0
     for growth, multiplier, fact in sorted(options, key=lambda option: option[0]):
-        check_time()
+        check_time(forms.size(polynomial))
         relation = fact.conclusion
         rest = polynomial - multiplier * relation.args[1]
         factor = multiplier if relation.op == "eq" else le(0, multiplier)

@@ -1,23 +1,21 @@
-"""Case distinctions, substitution of equations, and impossible cases."""
+"""Case distinctions, and impossible cases."""
 
 from collections.abc import Iterator
 
 from gtproofs.kernel.algebra import by_signs, combination
 from gtproofs.kernel.fractions import is_root
-from gtproofs.kernel.logic import FALSE, cases, replaced, restate
+from gtproofs.kernel.logic import FALSE, cases
 from gtproofs.kernel.terms import (
     ONE,
     ZERO,
     Term,
     build,
-    eq,
-    is_variable,
     is_whole,
     le,
     lt,
     opposite,
 )
-from gtproofs.kernel.theorems import Theorem, assume
+from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.linear import from_contradiction
 from gtproofs.prover.context import Context, Failed, attempt, first, joined, need
@@ -134,53 +132,6 @@ def by_factor_sign(context: Context, goal: Term, effort: int) -> Theorem:
     return split(context, le(0, parts[0][0]), goal, effort - 1)
 
 
-def solution(context: Context, fact: Theorem, eager: bool) -> Theorem | None:
-    """An equation among the facts, solved for an atom. Eagerly, integers stay integers."""
-    polynomial = fact.conclusion.args[1]
-    for atom in sorted(
-        forms.atoms(polynomial), key=lambda a: (not forms.is_opaque(a), a.op != "real")
-    ):
-        if (is_variable(atom) or forms.is_opaque(atom)) and (
-            found := forms.solved_for(polynomial, atom)
-        ):
-            slope, value = found
-            if not eager or atom.op != "integer" or is_whole(value):
-                step = combination(eq(atom, value), (fact.conclusion, -1 / slope))
-                if theorem := attempt(context.close, step, fact, effort=0):
-                    return theorem
-    return None
-
-
-def substituted(context: Context, equation: Theorem, goal: Term, effort: int) -> Theorem:
-    """Prove the goal with the equation's right side put for its left everywhere."""
-    relation = equation.conclusion
-    values = {relation.args[0]: relation.args[1]}
-    origins = {replaced(h, values): h for h in context.ordered}
-    target = replaced(goal, values)
-    inner = context.under(origins)
-    need(inner is not context or target is not goal)
-    proof = deepening(inner, target, effort)
-    moved = [h for h in inner.ordered if h in proof.hypotheses and h not in context.hypotheses]
-    proof = joined(proof, *[restate(h, origins[h], relation) for h in moved])
-    if target is not goal:
-        proof = joined(restate(goal, target, relation), proof)
-    return context.close(proof, equation)
-
-
-def by_substitution(context: Context, goal: Term, effort: int) -> Theorem:
-    """Use an equation among the hypotheses to remove an atom."""
-    written = [assume(h) for h in context.ordered if h.op == "eq" and _defines(*h.args)]
-    solved = (solution(context, f, False) for f in context.facts if f.conclusion.op == "eq")
-    for equation in (*written, *filter(None, solved)):
-        if goal is FALSE or forms.occurs(equation.conclusion.args[0], goal):
-            return substituted(context, equation, goal, effort)
-    raise Failed
-
-
-def _defines(left: Term, right: Term) -> bool:
-    return left.op not in ("num", "add", "mul") and not forms.occurs(left, right)
-
-
 def by_contradiction(context: Context, goal: Term, effort: int) -> Theorem:
     """If no probe meets the hypotheses, try to disprove one of them from the others."""
     need(not any(map(context.admits, context.probes)) or goal is FALSE)
@@ -188,11 +139,11 @@ def by_contradiction(context: Context, goal: Term, effort: int) -> Theorem:
         if given.op in ("lt", "le", "eq", "ne") and given not in context.base.hypotheses:
             others = context.under(context.hypotheses - {given})
             if denial := others.find(opposite(given), effort - 1):
-                return from_contradiction(goal, context.close(_clash(given), denial))
+                return from_contradiction(goal, context.close(clash(given), denial))
     raise Failed
 
 
-def _clash(comparison: Term) -> Theorem:
+def clash(comparison: Term) -> Theorem:
     """A contradiction from a comparison and its opposite."""
     if comparison.op in ("lt", "le"):
         return combination(FALSE, (comparison,), (opposite(comparison),))

@@ -6,22 +6,17 @@ from gtproofs.kernel.laws import gamma, log
 from gtproofs.kernel.stirling import stirling_series
 from gtproofs.kernel.terms import (
     ONE,
-    ZERO,
     Term,
     add,
-    build,
-    eq,
-    is_variable,
     is_whole,
     le,
     lt,
-    substitute,
-    variable,
 )
-from gtproofs.kernel.theorems import Theorem, instantiate
+from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening, split
+from gtproofs.prover.algebra.variables import changed
 from gtproofs.prover.context import Context, attempt, need
 
 
@@ -92,30 +87,10 @@ def _share(weight: Term, atom: Term, large: list[Term], small: list[Term]) -> No
     small.append((weight - growing) * atom)
 
 
-def digamma_increases(context: Context, goal: Term, effort: int) -> Theorem:
-    """Compare digamma at two arguments by comparing the arguments."""
-    row = forms.coefficients(goal.args[1])
-    need(
-        sorted(row.values()) == [-1, 1]
-        and all(a.op == "polygamma" and a.args[0] is ZERO for a in row)
-    )
-    need(not all(is_variable(atom.args[1]) for atom in row))
-    low, high = (atom.args[1] for atom in sorted(row, key=row.__getitem__))
-    a, b = variable("a"), variable("b")
-    ordered = context.under([lt(0, a), build(goal.op, a, b)])
-    lemma = deepening(ordered, build(goal.op, *[build("polygamma", 0, x) for x in (a, b)]), 2)
-    known = context.close(instantiate(lemma, ((a, low), (b, high))))
-    return context.close(combination(goal, (known.conclusion,)), known)
-
-
 def counting_from_zero(context: Context, goal: Term, effort: int) -> Theorem:
     """log n! - log n is log (n-1)!, so let n - 1 be the variable."""
     row = forms.coefficients(goal.args[1])
     names = [n for n in sorted(goal.variables, key=str) if n.op == "integer" and log(n) in row]
     n = need([n for n in names if row.get(log(gamma(n + 1))) == -row[log(n)]])[0]
-    shifted = context.under(substitute(h, {n: n + 1}) for h in context.hypotheses)
     need(len(goal.variables) > 1 and not any(map(forms.is_opaque, context.hypotheses)))
-    proof = instantiate(shifted.prove(substitute(goal, {n: n + 1}), effort), ((n, n - 1),))
-    same = eq(gap(goal), gap(proof.conclusion))
-    step = combination(goal, (same, -ONE), (proof.conclusion,))
-    return context.close(step, context.close(proof))
+    return changed(context, goal, n, n + 1, n - 1, effort)

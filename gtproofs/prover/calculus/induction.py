@@ -1,13 +1,27 @@
 """Methods for integer variables: Stirling's limit, induction, and single values."""
 
+from collections.abc import Iterator, Sequence
+
 from flint import fmpq
 
 from gtproofs.kernel.algebra import combination, evaluate, gap
+from gtproofs.kernel.definedness import branch, needs, presupposed
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.laws import gamma, law, log
 from gtproofs.kernel.logic import cases, induct, next_integer, restate
 from gtproofs.kernel.stirling import decreasing_to_zero, stirling_error
-from gtproofs.kernel.terms import ONE, Term, build, eq, is_whole, le, lt, number, substitute
+from gtproofs.kernel.terms import (
+    ONE,
+    Term,
+    build,
+    defined,
+    eq,
+    is_whole,
+    le,
+    lt,
+    number,
+    substitute,
+)
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
@@ -46,20 +60,34 @@ def by_stirling_limit(context: Context, goal: Term, effort: int) -> Theorem:
 
 def by_induction(context: Context, goal: Term, effort: int) -> Theorem:
     """Induct on an integer that occurs in an exponent or a factorial."""
+    return first(
+        attempt(_inducted, context, goal, n, start, effort)
+        for n, start in _starts(context, goal.args[1])
+    )
+
+
+def by_ratio_of_terms(context: Context, goal: Term, effort: int) -> Theorem:
+    """With factorials of several integers, first try the inductions whose step is algebraic."""
     polynomial = goal.args[1]
+    need(len(goal.variables) > 1 and any(a.op == "gamma" for a in forms.atoms(polynomial)))
+    need(len(kinds := forms.kinds(polynomial)) == 2)
+    return first(
+        attempt(_inducted, context, goal, n, start, effort)
+        for n, start in _starts(context, polynomial)
+        if all(forms.is_rational(_ratio(context, kind, n)) for kind in kinds)
+    )
+
+
+def _starts(context: Context, polynomial: Term) -> Iterator[tuple[Term, Term]]:
+    """Each integer that makes an atom grow, with each whole lower bound of it."""
     growing = [a for a in forms.atoms(polynomial) if _grows(a)]
     names = {name for atom in growing for name in atom.args[-1].variables if name.op == "integer"}
-    lines = (
-        (name, forms.solved_for(fact.conclusion.args[1], name))
-        for name in sorted(names, key=rank)
-        for fact in context.base.facts
-        if fact.conclusion.op == "le" and name in fact.conclusion.variables
-    )
-    return first(
-        attempt(_inducted, context, goal, name, line[1], effort)
-        for name, line in lines
-        if line and line[0] is ONE and is_whole(line[1])
-    )
+    for n in sorted(names, key=rank):
+        for fact in context.base.facts:
+            if fact.conclusion.op == "le" and n in fact.conclusion.variables:
+                line = forms.solved_for(fact.conclusion.args[1], n)
+                if line and line[0] is ONE and is_whole(line[1]):
+                    yield n, line[1]
 
 
 def _grows(atom: Term) -> bool:
@@ -70,20 +98,65 @@ def _grows(atom: Term) -> bool:
 
 
 def _inducted(context: Context, goal: Term, n: Term, start: Term, effort: int) -> Theorem:
+    """The claim is the goal wherever n is within its upper bounds, which it need not have."""
     others = context.under(h for h in context.hypotheses if n not in h.variables)
-    onward = others.assuming(le(start, n))
-    need(not onward.counterexample(goal))
-    following = substitute(goal, {n: n + 1})
+    limits = [
+        fact.conclusion
+        for fact in context.base.facts
+        if fact.conclusion.op == "le" and forms.coefficients(fact.conclusion.args[1]).get(n, 0) < 0
+    ]
+    need(not others.assuming(le(start, n), *limits).counterexample(goal))
+    following, *within = (substitute(relation, {n: n + 1}) for relation in (goal, *limits))
+    onward, claim = others.assuming(le(start, n), *within), _guarded(goal, limits)
     for ratio in _ratios(onward, goal.args[1], n):
         gain = le(ratio * goal.args[1], following.args[1])
-        if not onward.counterexample(gain) and (weight := onward.find(build(goal.op, 0, ratio), 1)):
-            base = deepening(others, substitute(goal, {n: start}), effort - 1)
-            if proof := attempt(deepening, onward, gain, effort - 1):
-                step = combination(following, (gain,), (weight.conclusion, goal))
-                return context.close(
-                    induct(n, start, base, onward.close(step, proof, weight, assume(goal)))
-                )
+        if onward.counterexample(gain) or not (weight := onward.find(build(goal.op, 0, ratio), 1)):
+            continue
+        begun = [substitute(limit, {n: start}) for limit in limits]
+        base = deepening(others.assuming(*begun), substitute(goal, {n: start}), effort - 1)
+        if proof := attempt(deepening, onward, gain, effort - 1):
+            step = combination(following, (gain,), (weight.conclusion, goal))
+            step = onward.close(step, proof, weight, _unguarded(onward, assume(claim), limits))
+            base, step = _guarding(base, begun), _guarding(step, within)
+            return context.close(_unguarded(context, induct(n, start, base, step), limits))
     raise Failed
+
+
+def _guarded(goal: Term, limits: Sequence[Term]) -> Term:
+    """A comparison with 0 that says the same as the goal within the limits, and holds outside."""
+    value = goal.args[1]
+    for limit in reversed(limits):
+        value = build("ite", limit, value, 1)
+    return build(goal.op, 0, value)
+
+
+def _guarding(theorem: Theorem, limits: Sequence[Term]) -> Theorem:
+    """The guarded conclusion, without the limits as hypotheses."""
+    for limit in reversed(limits):
+        claim, sides = _guarded(theorem.conclusion, [limit]), []
+        for taken, known in ((True, theorem), (False, evaluate(build(claim.op, 0, 1)))):
+            value = branch(claim.args[1], taken)
+            parts = [presupposed(known.conclusion, d.args[0], d) for d in needs(known.conclusion)]
+            step = combination(claim, (known.conclusion,), (value.conclusion, -ONE))
+            step = joined(
+                step, presupposed(value.conclusion, claim.args[1], defined(claim.args[1]))
+            )
+            sides.append(joined(joined(joined(step, value), *parts), known))
+        theorem = cases(limit, *sides)
+    return theorem
+
+
+def _unguarded(context: Context, theorem: Theorem, limits: Sequence[Term]) -> Theorem:
+    for _ in limits:
+        claim = theorem.conclusion
+        value = context.close(branch(claim.args[1], True))
+        inner = build(claim.op, 0, value.conclusion.args[1])
+        theorem = joined(restate(inner, claim, value.conclusion), theorem, value)
+    return theorem
+
+
+def _ratio(context: Context, part: Term, n: Term) -> Term:
+    return forms.collected(normalised(context, substitute(part, {n: n + 1}) / part).term)
 
 
 def _ratios(context: Context, polynomial: Term, n: Term) -> list[Term]:
@@ -96,7 +169,7 @@ def _ratios(context: Context, polynomial: Term, n: Term) -> list[Term]:
             if atom.op != "log"
             else top[-1]
         )
-        found.append(forms.collected(normalised(context, substitute(part, {n: n + 1}) / part).term))
+        found.append(_ratio(context, part, n))
     return list(dict.fromkeys(found))
 
 

@@ -25,7 +25,7 @@ from gtproofs.kernel.terms import (
 from gtproofs.kernel.theorems import Theorem, assume, instantiate
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
-from gtproofs.prover.algebra.splitting import deepening, is_open, join_cases
+from gtproofs.prover.algebra.splitting import deepening, is_open, join_cases, split
 from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, attempt, first, need
 
 _ISOLATED = ("log", "atan", "polygamma")
@@ -192,10 +192,24 @@ def descending(context: Context, goal: Term, effort: int) -> Theorem:
         for anchor in _anchors(context, version, name):
             start = le(0, substitute(version.function, {name: anchor}))
             away = le(0, (name - anchor) * version.slope)
-            if not context.counterexample(away) and not context.counterexample(start):
+            if context.is_plausible(away) and context.is_plausible(start):
                 inner = effort - (not easier)
                 if theorem := attempt(_around, context, goal, version, name, anchor, inner):
                     return theorem
+    raise Failed
+
+
+def by_critical_point(context: Context, goal: Term, effort: int) -> Theorem:
+    """The least value is at the critical point or at a bound, whichever the parameters allow."""
+    polynomial = goal.args[1]
+    need(len(polynomial.variables) > 1 and not _logs_are_better(context, polynomial))
+    for name, version in _candidates(context, polynomial, effort):
+        bounds = [forms.solved_for(f.conclusion.args[1], name) for f in _bounds_on(context, name)]
+        for zero in _zeros(context, version.slope, name):
+            for _, bound in filter(None, bounds):
+                order = le(bound, zero)
+                if all(map(context.counterexample, (order, le(zero, bound)))):
+                    return split(context, order, goal, effort)
     raise Failed
 
 

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from flint import arb, fmpq
 
-from gtproofs.kernel.algebra import combination, gap
+from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.fractions import Field, is_root
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.terms import ONE, ZERO, Term, build, eq, le, lt, number, substitute, subterms
-from gtproofs.kernel.theorems import Theorem, instantiate
+from gtproofs.kernel.terms import ZERO, Term, build, le, lt, number, substitute, subterms
+from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import Rewriting, normalised
 from gtproofs.prover.algebra.splitting import deepening
+from gtproofs.prover.algebra.variables import changed
 from gtproofs.prover.calculus.envelopes import Bounds, from_lower_bound, lower_bound, series_bounds
 from gtproofs.prover.context import Context, Failed, attempt, check_time, need
 from gtproofs.prover.segments import (
@@ -59,11 +60,7 @@ def _changed(
     high = End(
         forms.collected(normalised(context, substitute(new, {x: other.value})).term), other.excluded
     )
-    inner = context.under(Segment(x, low, high).conditions)
-    proof = instantiate(deepening(inner, substitute(goal, {x: old}), 1), ((x, new),))
-    same = eq(gap(goal), gap(proof.conclusion))
-    step = combination(goal, (same, -ONE), (proof.conclusion,))
-    return context.close(step, context.close(proof))
+    return changed(context, goal, x, old, new, 1, Segment(x, low, high).conditions)
 
 
 def simplified(context: Context, goal: Term, segment: Segment) -> Theorem | None:

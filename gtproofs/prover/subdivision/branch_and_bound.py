@@ -34,6 +34,12 @@ def subdividing(context: Context, goal: Term, effort: int) -> Theorem:
     return on_box(context, goal, box, constraints, _PIECES[effort], _give_up)
 
 
+def after_factoring(context: Context, goal: Term, effort: int) -> Theorem:
+    """The sides may have met only where a factor vanishes, which is now divided out."""
+    need(len(goal.variables) > 1)
+    return subdividing(context, goal, effort)
+
+
 def domain_of(context: Context, goal: Term) -> tuple[Box, list[Term]]:
     """A box around the domain of the goal's variables, and the conditions that cut into it."""
     need(goal.variables and not forms.is_opaque(goal))
