@@ -54,7 +54,8 @@ def command(
         print_json(result.to_json())
     else:
         if result.findings:
-            print_table([SUMMARY_HEADINGS, *(finding.summary() for finding in result.findings)])
+            print_table([SUMMARY_HEADINGS, *((*f.summary(), f.caveat) for f in result.findings)])
+            click.echo("\nThe hybrid, by its exact risk:\n  " + "\n  ".join(result.hybrid))
             click.echo()
         click.echo(result.agreement)
         click.echo(printable(f"Wrote {len(result.files)} files; start with {result.files[-1]}"))

@@ -8,6 +8,8 @@ from typing import Any, Protocol, SupportsFloat
 
 import click
 
+from gtproofs.typeset.terminal import printable as printable
+
 FAILED = 1
 BAD_INPUT = 2
 UNDECIDED = 3
@@ -17,11 +19,6 @@ BROKEN_PIPE = 141  # as a shell reports SIGPIPE
 
 class Progress(Protocol):
     def __call__(self, done: int, total: int, /) -> None: ...
-
-
-def printable(text: str) -> str:
-    """Spell out control characters, so that users' text cannot drive the terminal."""
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
 def short_of_certain(confidence: SupportsFloat) -> float:

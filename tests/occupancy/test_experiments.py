@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from gtproofs import InputError, experiment
+from gtproofs import InputError, experiment, fast_risk
 from gtproofs.occupancy.experiment import tables
-from gtproofs.occupancy.experiment.findings import compared
+from gtproofs.occupancy.experiment.findings import caption, compared
 from gtproofs.occupancy.risk.simulation import Mean
 
 
@@ -72,6 +72,41 @@ def test_output_is_reproducible_and_names_stay_text(population, tmp_path):
     with open(tmp_path / "a" / "populations.csv") as table:
         assert {row["population"] for row in csv.DictReader(table)} == {f"'{population.name}"}
     assert "<b>" not in (tmp_path / "a" / "findings.md").read_text()
+
+
+def test_no_control_character_reaches_any_output(cli, tmp_path):
+    file, out = tmp_path / "a\x1b[2J.csv", tmp_path / "out"
+    file.write_text(
+        "item,one\x1b]0;x\x07,two\x9b31m\u202e\na,3,1\nb,2,5\nc,1,1\n", encoding="utf-8"
+    )
+    options = ["--no-synthetic", "-n", "5", "-k", "0", "--trials", "100", "--credit", "\x1b[1m"]
+    done = cli("experiment", "--population", file, "--layout", "columns", "--out", out, *options)
+    texts = [each.read_text("utf-8") for each in out.iterdir() if each.suffix != ".pdf"]
+    assert done.exit_code == 0 and len(texts) >= 4
+    assert not {*"".join([done.stdout, *texts])} & {*"\x1b\x07\x9b\u202e"}
+
+
+def test_rankings_use_only_the_plotted_sizes_and_own_up_to_our_reading(synthetic):
+    [ranking] = finding(synthetic, 4, "Uniform", 4).rankings
+    assert "reversed at n = 400, 500" in ranking.text and ranking.reading == "smooth GT"
+    assert finding(synthetic, 4, "Zipf", 1).caveat == "only by our reading of smooth GT"
+    assert finding(synthetic, 4, "Zipf", 10).caveat.startswith("partly")
+
+
+def test_the_hybrid_is_compared_with_the_estimator_that_it_passes_over(synthetic):
+    ratios = [
+        fast_risk("gt", n, 10, "zipf:m=10000,s=1.01").risk
+        / fast_risk("ml", n, 10, "zipf:m=10000,s=1.01").risk
+        for n in range(400, 1001, 100)
+    ]
+    span = f"{min(ratios):.0f} to {max(ratios):.0f}"
+    assert f"at n = 400 to 1000 it is GT, with {span} times the risk of ML" in synthetic.hybrid[0]
+
+
+def test_a_caption_says_whether_its_figure_reproduces(synthetic):
+    text = caption(4, synthetic.findings)
+    assert text.startswith("Painsky's Figure 4 partly reproduces.")
+    assert "Does not reproduce: Zipf at k = 10" in text
 
 
 def test_a_stand_in_is_labelled(population):

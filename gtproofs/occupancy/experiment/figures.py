@@ -1,8 +1,8 @@
 """Figures 4 to 7, redrawn on logarithmic axes so that no estimator has to be left out."""
 
 import textwrap
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 
 from gtproofs.occupancy.experiment import paper
-from gtproofs.occupancy.experiment.findings import NAMES
+from gtproofs.occupancy.experiment.findings import NAMES, Finding, caption
 from gtproofs.occupancy.experiment.tables import PML_DROPPED, Row, Study
 from gtproofs.typeset import plotting
 
@@ -33,9 +33,31 @@ _PLOTTED: dict[str, Any] = {
 _DECADES = 10
 
 
-def drawn(
+class Figure(NamedTuple):
+    """One of the paper's figures, redrawn. The caption says whether it reproduces."""
+
+    number: int
+    name: str
+    title: str
+    caption: str
+    svg: bytes
+    pdf: bytes
+
+
+def figures(
+    studies: Sequence[Study], rows: Sequence[Row], findings: Sequence[Finding]
+) -> Iterator[Figure]:
+    for (group, metric), number in paper.FIGURE_NUMBERS.items():
+        if shown := [study for study in studies if study.group == group]:
+            title = f"{metric.upper()} of the estimates of M_k, after Painsky's Figure {number}"
+            images = _drawn(title.replace("M_k", "$M_k$"), shown, metric, rows)
+            name = f"figure{number}-{group}-{metric}"
+            yield Figure(number, name, title, caption(number, findings), *images)
+
+
+def _drawn(
     heading: str, studies: Sequence[Study], metric: str, rows: Sequence[Row]
-) -> dict[str, bytes]:
+) -> tuple[bytes, bytes]:
     """One figure, with a row of panels for each study, as SVG and as PDF."""
     columns = max(len(study.ks) for study in studies)
     with plotting.figure(max(3.3 * columns, 8), 2.4 * len(studies) + 1) as figure:
@@ -57,11 +79,13 @@ def drawn(
         figure.suptitle(f"{heading}\n{method} show two standard errors", fontsize=10)
         svg = plotting.rendered(figure, "svg")
         figure.set_layout_engine("none")  # the layout is found, and is half of the work
-        return {"svg": svg, "pdf": plotting.rendered(figure, "pdf")}
+        return svg, plotting.rendered(figure, "pdf")
 
 
 def _draw_panel(axes: Axes, study: Study, k: int, metric: str, rows: Sequence[Row]) -> None:
     theirs = paper.plotted(study.setting, k, metric) if study.setting else {}
+    if study.setting:
+        rows = [row for row in rows if row.n in paper.plotted_sizes(study.setting, k, metric)]
     for (estimator, n), value in theirs.items():
         axes.plot(n, value, color=_LINES[estimator]["color"], **_PLOTTED)
     shown = [*theirs.values(), *filter(None, (row.best(metric).value for row in rows))]

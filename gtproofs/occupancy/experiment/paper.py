@@ -64,6 +64,18 @@ FIGURE_NUMBERS = {
     ("populations", "mae"): 7,
 }
 
+# The panels whose axis starts late: its first n for the MSE, and for the MAE.
+_FIRST_PLOTTED = {
+    ("uniform", 4): (400, 400),
+    ("step", 0): (100, 200),
+    ("step", 1): (100, 200),
+    ("step", 4): (300, 300),
+    ("biota", 8): (30, 30),
+    ("census", 1): (200, 200),
+}
+# The paper leaves details of these open, so what we compute is our reading of them.
+OPEN_TO_READING = ("smooth-gt", "pml")
+
 # Setting, k, estimator | MSE at some n | MAE at some n.
 _PLOTTED = """
 zipf      0  gt        |                             | 100:0.045
@@ -129,6 +141,16 @@ census    8  ml        | 100:0.0034                  | 100:0.058   1000:0.006
 census    8  laplace   |                             | 100:0.014   1000:0.006
 census    8  pml       | 100:0.0034                  | 100:0.058
 """
+
+
+def plotted_sizes(setting: str, k: int, metric: str) -> list[int]:
+    """The sample sizes of one panel.
+
+    >>> plotted_sizes("uniform", 4, "mse")
+    [400, 500, 600, 700, 800, 900, 1000]
+    """
+    first = _FIRST_PLOTTED.get((setting, k), (0, 0))[metric == "mae"]
+    return [n for n in SETTINGS[setting].sizes if n >= first]
 
 
 def plotted(setting: str, k: int, metric: str) -> dict[tuple[str, int], float]:

@@ -3,18 +3,17 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import product
-from pathlib import Path
-from typing import Any
 
 from gtproofs.arguments import occupancy_indices, whole_number
 from gtproofs.errors import InputError
 from gtproofs.occupancy.distributions import parse_distribution
 from gtproofs.occupancy.experiment import paper
-from gtproofs.occupancy.experiment.findings import Finding, compared
+from gtproofs.occupancy.experiment.findings import compared
+from gtproofs.occupancy.experiment.results import Experiment
 from gtproofs.occupancy.experiment.summary import as_csv, as_markdown
-from gtproofs.occupancy.experiment.tables import MAX_DEVIATIONS, METRICS, Row, Study, rows_at
+from gtproofs.occupancy.experiment.tables import METRICS, Row, Study, rows_at
 from gtproofs.occupancy.populations import Population, read_populations
 from gtproofs.runtime.publishing import check_writable, publish
 
@@ -25,52 +24,6 @@ MAX_KS = 8
 _SMALL_ALPHABET = 500
 
 File = str | os.PathLike[str]
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """`rows` is the table behind the plots, and `findings` has one entry for each paper's panel."""
-
-    seed: int
-    trials: int
-    studies: tuple[Study, ...]
-    rows: tuple[Row, ...]
-    findings: tuple[Finding, ...]
-    files: tuple[Path, ...] = ()
-
-    @property
-    def disagreements(self) -> list[Row]:
-        """Where the simulated MSE is too far from the exact one, which points to a fault."""
-        return [row for row in self.rows if abs(row.deviations or 0) > MAX_DEVIATIONS]
-
-    @property
-    def agreement(self) -> str:
-        gaps = [abs(row.deviations) for row in self.rows if row.deviations is not None]
-        return (
-            f"Simulation agrees with the exact risk, to within {MAX_DEVIATIONS} standard errors, "
-            f"at {len(gaps) - len(self.disagreements)} of {len(gaps)} points; "
-            f"the largest gap is {max(gaps):.1f}."
-        )
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "seed": self.seed,
-            "trials": self.trials,
-            "populations": [
-                {
-                    "name": study.title,
-                    "source": study.distribution.name,
-                    "symbols": study.distribution.size,
-                    "stand_in": study.stand_in,
-                    "notes": list(study.distribution.notes),
-                }
-                for study in self.studies
-            ],
-            "table": [row.to_json() for row in self.rows],
-            "simulation_agrees": not self.disagreements,
-            "findings": [finding.to_json() for finding in self.findings],
-            "files": [path.name for path in self.files],
-        }
 
 
 def experiment(
@@ -192,17 +145,11 @@ def _distinctly_titled(studies: list[Study]) -> list[Study]:
 
 
 def _output(result: Experiment, credits: Sequence[str]) -> dict[str, bytes]:
-    from gtproofs.occupancy.experiment.figures import drawn
-
-    files = {}
-    for (group, metric), number in paper.FIGURE_NUMBERS.items():
-        studies = [study for study in result.studies if study.group == group]
-        if not studies:
-            continue
-        rows = [row for row in result.rows if row.population in {s.title for s in studies}]
-        heading = f"{metric.upper()} of the estimates of $M_k$, after Painsky's Figure {number}"
-        for kind, content in drawn(heading, studies, metric, rows).items():
-            files[f"figure{number}-{group}-{metric}.{kind}"] = content
-        files[f"{group}.csv"] = as_csv(rows)
-    figures = [name for name in files if name.endswith(".svg")]
-    return files | {"findings.md": as_markdown(result, figures, credits)}
+    files, figures = {}, result.figures()
+    for figure in figures:
+        files |= {f"{figure.name}.svg": figure.svg, f"{figure.name}.pdf": figure.pdf}
+    for group in dict.fromkeys(study.group for study in result.studies):
+        titles = {study.title for study in result.studies if study.group == group}
+        files[f"{group}.csv"] = as_csv([row for row in result.rows if row.population in titles])
+    captions = {f"{figure.name}.svg": figure.caption for figure in figures}
+    return files | {"findings.md": as_markdown(result, captions, credits)}

@@ -3,19 +3,19 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Iterator, Mapping, Sequence
 
 from gtproofs.counts.cells import spreadsheet_text
 from gtproofs.occupancy.experiment import findings, paper
+from gtproofs.occupancy.experiment.results import Experiment
 from gtproofs.occupancy.experiment.tables import Row, Study
-
-if TYPE_CHECKING:
-    from gtproofs.occupancy.experiment.running import Experiment
+from gtproofs.typeset.terminal import printable
 
 
 def as_csv(rows: Sequence[Row]) -> bytes:
-    records = [row.to_json() | {"population": spreadsheet_text(row.population)} for row in rows]
+    records = [
+        row.to_json() | {"population": spreadsheet_text(printable(row.population))} for row in rows
+    ]
     text = io.StringIO()
     writer = csv.DictWriter(text, list(records[0]), lineterminator="\n")
     writer.writeheader()
@@ -23,16 +23,16 @@ def as_csv(rows: Sequence[Row]) -> bytes:
     return text.getvalue().encode(errors="backslashreplace")
 
 
-def as_markdown(result: "Experiment", figures: Sequence[str], credits: Sequence[str]) -> bytes:
-    return "\n".join(_page(result, figures, credits)).encode(errors="backslashreplace")
+def as_markdown(result: Experiment, captions: Mapping[str, str], credits: Sequence[str]) -> bytes:
+    return "\n".join(_page(result, captions, credits)).encode(errors="backslashreplace")
 
 
 def _plain(text: str) -> str:
     """Users' text, kept from being read as Markdown or HTML."""
-    return re.sub(r"([\\`*_\[\]<>|&$~#])", r"\\\1", " ".join(text.split()))
+    return re.sub(r"([\\`*_\[\]<>|&$~#])", r"\\\1", printable(" ".join(text.split())))
 
 
-def _page(result: "Experiment", figures: Sequence[str], credits: Sequence[str]) -> Iterator[str]:
+def _page(result: Experiment, captions: Mapping[str, str], credits: Sequence[str]) -> Iterator[str]:
     yield "# Painsky's experiments, rerun\n"
     yield (
         "Section 8 of A. Painsky, *Convergence Guarantees for the Good-Turing Estimator*, JMLR 23 "
@@ -47,20 +47,29 @@ def _page(result: "Experiment", figures: Sequence[str], credits: Sequence[str]) 
             "their square roots for the MAE), "
             f"give or take {findings.STANDARD_ERRORS} standard errors. A ranking stated in the "
             "paper's text holds unless it is reversed, by more than that many standard errors, at "
-            "half of the sample sizes. A panel reproduces if every check agrees, and partly if at "
-            "least half do. The paper leaves details of smooth GT and PML open, and its code was "
-            "not available, so a difference there may come from our reading of them.\n"
+            "half of the sizes that the paper plots. A panel reproduces if every check agrees, and "
+            "partly if at least half do. The paper leaves details of smooth GT and PML open, and "
+            "its code was not available, so the last column says where a difference may come from "
+            "our reading of them.\n"
         )
         rule = ["---"] * len(findings.SUMMARY_HEADINGS)
-        summaries = (map(_plain, finding.summary()) for finding in result.findings)
+        summaries = (map(_plain, (*f.summary(), f.caveat)) for f in result.findings)
         for cells in (findings.SUMMARY_HEADINGS, rule, *summaries):
             yield f"| {' | '.join(cells)} |"
+        yield ""
+    if result.hybrid:
+        yield "## The hybrid\n"
+        yield (
+            'The text calls the hybrid "a preferable choice". At k = 0 and 1 it is GT. At the '
+            "largest k of each row, by the exact risks at the plotted sizes:\n"
+        )
+        yield from (f"- {_plain(line)}" for line in result.hybrid)
         yield ""
     yield "## Data\n"
     yield from (f"- {_described(study)}" for study in result.studies)
     yield from (f"- {_plain(credit)}" for credit in credits)
     yield "\n## Figures\n"
-    yield from (f"![{name}]({name})\n" for name in figures)
+    yield from (f"![{name}]({name})\n\n{caption}\n" for name, caption in captions.items())
     if result.findings:
         yield "## Panel by panel\n"
     for finding in result.findings:
@@ -68,7 +77,8 @@ def _page(result: "Experiment", figures: Sequence[str], credits: Sequence[str]) 
         yield f"### Figure {figure}, {_plain(panel)}: {verdict}\n"
         for check in (*finding.rankings, *finding.values):
             mark = "Agrees" if check.agrees else "**Differs**"
-            yield f"- {mark}: {'; '.join(filter(None, (check.text, check.explanation)))}."
+            reading = check.reading and f"this depends on our reading of {check.reading}"
+            yield f"- {mark}: {'; '.join(filter(None, (check.text, check.explanation, reading)))}."
         yield ""
 
 
