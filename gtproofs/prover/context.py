@@ -108,6 +108,8 @@ class Context:
         effort = max(effort, 0)
         if self.failed.get(goal, -1) >= effort:
             raise Failed
+        if effort > 1 + self.failed.get(goal, -1) and (found := self.find(goal, effort - 1)):
+            return found
         check_time(size(goal))
         self.prepare()
         self.failed[goal] = effort  # also stops a search that goes in a circle

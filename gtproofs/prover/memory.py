@@ -12,7 +12,7 @@ from gtproofs.kernel.theorems import Theorem
 
 _PROOFS_OF_A_GOAL = 12
 _MOST_CONTEXTS = 2000
-_INNER_SHARE = 0.75
+_INNER_SHARE = 0.85
 
 
 class OutOfTime(Exception):

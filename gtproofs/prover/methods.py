@@ -16,7 +16,6 @@ from gtproofs.prover.algebra import (
     signs,
     splitting,
     trigonometry,
-    unknowns,
     variables,
 )
 from gtproofs.prover.calculus import (
@@ -27,6 +26,7 @@ from gtproofs.prover.calculus import (
     monotonicity,
     one_variable,
     powers,
+    unknowns,
 )
 from gtproofs.prover.context import (
     Context,
@@ -65,13 +65,13 @@ FIRST_METHODS = [
     Method(branch_and_bound.subdividing, 1),
     Method(isolated_zeros.around_zeros, 2),
     Method(powers.from_zero_base, 2),
+    Method(known_bounds.by_simpler_bounds, 2),
 ]
 """Methods for a goal as it is written, tried in order before it is put in normal form."""
 
 LAST_METHODS = [
     Method(congruence.through_hypothesis, 2),
     Method(congruence.without_slack, 2),
-    Method(known_bounds.by_simpler_bounds, 2),
     Method(equations.by_substitution, 1, ANY),
     Method(splitting.by_assumed_branches, 1, ANY),
     Method(splitting.by_unequal, 1, ANY),
@@ -102,6 +102,7 @@ POLYNOMIAL_METHODS = [
     Method(signs.both_ways, 0, ("eq",)),
     Method(known_bounds.by_monotone_function, 1),
     Method(variables.by_fewer_variables, 2),
+    Method(unknowns.as_unknowns, 2),
     Method(inverses.isolating_log, 2),
     Method(factorials.counting_from_zero, 2),
     Method(factorials.by_stirlings_formula, 2),
@@ -116,7 +117,6 @@ POLYNOMIAL_METHODS = [
     Method(envelopes.by_stirling_series, 2),
     Method(known_bounds.by_simpler_bounds, 2),
     Method(branch_and_bound.after_factoring, 2),
-    Method(unknowns.as_unknowns, 2),
     Method(unknowns.by_symmetry, 2),
     Method(monotonicity.by_concavity, 3),
     Method(monotonicity.at_centre, 3),

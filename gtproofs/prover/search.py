@@ -40,7 +40,7 @@ from gtproofs.prover.methods import ANY, FIRST_METHODS, LAST_METHODS, POLYNOMIAL
 from gtproofs.prover.polynomials import algebraic
 
 MOST_EFFORT = 4
-_FIRST_PATIENCE, _PATIENCE_GROWTH = 20_000, 4  # the first is about half a second
+_FIRST_PATIENCE, _PATIENCE_GROWTH = 25_000, 4  # the first is about half a second
 
 
 class Stuck(Exception):

@@ -86,8 +86,13 @@ def _conditions(context: Context, term: Term) -> Iterator[Term]:
 
 def by_edges(context: Context, goal: Term, effort: int) -> Theorem:
     """Split off the cases in which a base is zero or a binomial coefficient is out of range."""
-    edge = need(next((c for c in _edges(context, goal) if is_open(context, c)), None))
-    return split(context, edge, goal, effort)
+    for edge in _edges(context, goal):
+        if is_open(context, edge):
+            return split(context, edge, goal, effort)
+        if edge.op == "lt" and edge in context.proved and not context.base.find(edge):
+            need(edge not in context.hypotheses)  # it was found too late for the normal form
+            return context.close(context.assuming(edge).prove(goal, effort))
+    raise Failed
 
 
 def _edges(context: Context, goal: Term) -> Iterator[Term]:

@@ -61,20 +61,22 @@ def by_stirling_limit(context: Context, goal: Term, effort: int) -> Theorem:
 def by_induction(context: Context, goal: Term, effort: int) -> Theorem:
     """Induct on an integer that occurs in an exponent or a factorial."""
     return first(
-        attempt(_inducted, context, goal, n, start, effort)
+        attempt(_inducted, context, goal, n, start, effort - 1)
         for n, start in _starts(context, goal.args[1])
     )
 
 
 def by_ratio_of_terms(context: Context, goal: Term, effort: int) -> Theorem:
-    """With factorials of several integers, first try the inductions whose step is algebraic."""
+    """With factorials of several integers, induct: the factorials cancel in the step."""
     polynomial = goal.args[1]
     need(len(goal.variables) > 1 and any(a.op == "gamma" for a in forms.atoms(polynomial)))
     need(len(kinds := forms.kinds(polynomial)) == 2)
+    ratios = {n: [_ratio(context, kind, n) for kind in kinds] for n in goal.variables}
+    sizes = {n: sum(map(forms.size, each)) for n, each in ratios.items()}
     return first(
         attempt(_inducted, context, goal, n, start, effort)
-        for n, start in _starts(context, polynomial)
-        if all(forms.is_rational(_ratio(context, kind, n)) for kind in kinds)
+        for n, start in sorted(_starts(context, polynomial), key=lambda pair: sizes[pair[0]])
+        if not any(atom.op == "gamma" for atom in forms.atoms(*ratios[n]))
     )
 
 
@@ -110,11 +112,13 @@ def _inducted(context: Context, goal: Term, n: Term, start: Term, effort: int) -
     onward, claim = others.assuming(le(start, n), *within), _guarded(goal, limits)
     for ratio in _ratios(onward, goal.args[1], n):
         gain = le(ratio * goal.args[1], following.args[1])
-        if onward.counterexample(gain) or not (weight := onward.find(build(goal.op, 0, ratio), 1)):
+        if not onward.is_plausible(gain) or not (
+            weight := onward.find(build(goal.op, 0, ratio), 1)
+        ):
             continue
         begun = [substitute(limit, {n: start}) for limit in limits]
-        base = deepening(others.assuming(*begun), substitute(goal, {n: start}), effort - 1)
-        if proof := attempt(deepening, onward, gain, effort - 1):
+        base = deepening(others.assuming(*begun), substitute(goal, {n: start}), effort)
+        if proof := attempt(deepening, onward, gain, effort):
             step = combination(following, (gain,), (weight.conclusion, goal))
             step = onward.close(step, proof, weight, _unguarded(onward, assume(claim), limits))
             base, step = _guarding(base, begun), _guarding(step, within)

@@ -15,6 +15,7 @@ from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.splitting import deepening, is_open, split
 from gtproofs.prover.context import Context, Failed, attempt, need
+from gtproofs.prover.polynomials import algebraic
 
 _MOST_FUNCTIONS, _MOST_CHOICES, _TRIED = 4, 100, 2
 u, v = variable("u"), variable("v")
@@ -59,6 +60,7 @@ _BOUNDS: dict[str, list[Bound]] = {  # the simplest first
         Bound(1, ZERO, (lt(0, u),)),
         Bound(1, ONE, (le(1, u), le(0, v))),
         Bound(-1, 1 + v * (u - 1), (lt(0, u), *_UNIT)),
+        Bound(-1, build("exp", v * (u - 1)), (le(0, u), le(0, v))),
         Bound(1, u / (u + v - u * v), (lt(0, u), *_UNIT)),
         Bound(1, 1 + v * (u - 1), (lt(0, u), le(1, v))),
         Bound(1, 1 + v * (u - 1), (lt(0, u), le(v, 0))),
@@ -136,7 +138,8 @@ def _replaced(context: Context, goal: Term, choices: Sequence[_Choice], effort: 
         weight = le(0, choice.bound.side * _weight(rest, choice.function))
         weights.append(deepening(context, weight, effort - 1))
         rest = substitute(rest, {choice.function: choice.at(choice.bound.value)})
-    proof = deepening(context, build(goal.op, 0, rest), effort)
+    remaining = build(goal.op, 0, rest)
+    proof = algebraic.outright(context, remaining, 1) or deepening(context, remaining, effort)
     lemmas = [_proved(context, choice) for choice in choices]
     rows = [(w.conclusion, lemma.conclusion) for w, lemma in zip(weights, lemmas, strict=True)]
     return context.close(combination(goal, (proof.conclusion,), *rows), proof, *weights, *lemmas)

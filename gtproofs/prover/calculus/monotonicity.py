@@ -28,6 +28,7 @@ from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening, is_open, join_cases, split
 from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, attempt, first, need
 
+_LARGEST_POINT = 8
 _ISOLATED = ("log", "atan", "polygamma")
 
 
@@ -208,7 +209,8 @@ def by_critical_point(context: Context, goal: Term, effort: int) -> Theorem:
         for zero in _zeros(context, version.slope, name):
             for _, bound in filter(None, bounds):
                 order = le(bound, zero)
-                if all(map(context.counterexample, (order, le(zero, bound)))):
+                varies = all(map(context.counterexample, (order, le(zero, bound))))
+                if varies and forms.size(zero) <= _LARGEST_POINT:
                     return split(context, order, goal, effort)
     raise Failed
 

@@ -8,20 +8,23 @@ from gtproofs.kernel.terms import ONE, ZERO, Term, fresh, le, opposite, substitu
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
-from gtproofs.prover.algebra.splitting import deepening, is_open, join_cases
+from gtproofs.prover.algebra.splitting import is_open, join_cases
 from gtproofs.prover.context import Context, Failed, need
+from gtproofs.prover.polynomials import algebraic
+from gtproofs.prover.segments import range_of, rational_near
 
 _MOST_FUNCTIONS = 6
+_SMALL, _LARGE = 0.001, 20  # beyond these, a function may well tend to 0 or to infinity
 _LEVELS = (-ONE, ZERO, ONE)
 
 
 def as_unknowns(context: Context, goal: Term, effort: int) -> Theorem:
     """Prove the goal as a polynomial in new variables, which stand for its functions."""
     need(len(goal.variables) > 1 and not forms.is_opaque(goal))
-    functions = [a for a in forms.outer_atoms(goal.args[1]) if a.args and a.variables]
-    need(0 < len(functions) <= _MOST_FUNCTIONS and not any(map(is_root, functions)))
+    functions = [a for a in forms.atoms(goal.args[1]) if a.args and a.variables and not is_root(a)]
+    need(0 < len(functions) <= _MOST_FUNCTIONS)
     names = {a: fresh(f"w{i}", goal, *context.ordered) for i, a in enumerate(functions, 1)}
-    likely = [bound for bound in _bounds(functions) if not context.counterexample(bound)]
+    likely = [bound for bound in _bounds(context, functions) if not context.counterexample(bound)]
     target = substitute(goal, names)
 
     def abstracted(bounds: Sequence[Term]) -> Context:
@@ -29,7 +32,8 @@ def as_unknowns(context: Context, goal: Term, effort: int) -> Theorem:
 
     need(abstracted(likely).is_plausible(target))
     lemmas = list(filter(None, [context.find(bound, 1) for bound in likely]))
-    proof = deepening(abstracted([lemma.conclusion for lemma in lemmas]), target, effort - 1)
+    inner = abstracted([lemma.conclusion for lemma in lemmas])
+    proof = algebraic.outright(inner, target, 1) or inner.prove(target, effort - 1)
     return context.close(instantiate(proof, tuple((v, a) for a, v in names.items())), *lemmas)
 
 
@@ -38,8 +42,8 @@ def _essential(orders: Sequence[Term]) -> list[Term]:
     kept = [order.args for order in orders]
     for low, high in list(kept):
         rest = [pair for pair in kept if pair != (low, high)]
-        above = {b for a, b in rest if a is low} | {n for n in _LEVELS if _precedes(low, n)}
-        below = {a for a, b in rest if b is high} | {n for n in _LEVELS if _precedes(n, high)}
+        above = {b for a, b in rest if a is low} | {a for a, _ in rest if _precedes(low, a)}
+        below = {a for a, b in rest if b is high} | {b for _, b in rest if _precedes(b, high)}
         kept = kept if above.isdisjoint(below) else rest
     return [le(*pair) for pair in kept]
 
@@ -48,11 +52,24 @@ def _precedes(low: Term, high: Term) -> bool:
     return low.op == high.op == "num" and low.data < high.data
 
 
-def _bounds(functions: Sequence[Term]) -> Iterator[Term]:
+def _bounds(context: Context, functions: Sequence[Term]) -> Iterator[Term]:
     for function in functions:
         for level in _LEVELS:
             yield from (le(level, function), le(function, level))
+        if len(function.variables) == 1:
+            yield from _range(context, function)
     yield from (le(a, b) for a, b in permutations(functions, 2) if a.op == b.op)
+
+
+def _range(context: Context, function: Term) -> Iterator[Term]:
+    """Rough bounds on a function of one variable, from a grid."""
+    values = [
+        v.mid() for v in range_of(context, *function.variables).values(function) if v is not None
+    ]
+    for upward, extreme in ((False, min), (True, max)) if values else ():
+        if _SMALL < abs(value := extreme(values)) < _LARGE:
+            end = rational_near(value + abs(value) * (upward - 0.5) / 256, 6, upward)
+            yield le(function, end) if upward else le(end, function)
 
 
 def by_symmetry(context: Context, goal: Term, effort: int) -> Theorem:
