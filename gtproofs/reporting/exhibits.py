@@ -90,7 +90,8 @@ def _row(estimator: str, case: Sequence[Any], claims: Iterable[str]) -> list[str
     from gtproofs.occupancy.bounds.comparison import bound
 
     n, k, *m = case
-    found = bound(estimator, n, k, m[0] if m else None, digits=7)
+    threshold = "best" if estimator == "hybrid" else None
+    found = bound(estimator, n, k, m[0] if m else None, digits=7, threshold=threshold)
     lower, upper = Decimal(found.worst_case.lower), Decimal(found.worst_case.upper)
     step = Decimal(1).scaleb((n * upper).adjusted() - 3)
     ends = (n * lower).quantize(step, ROUND_FLOOR), (n * upper).quantize(step, ROUND_CEILING)

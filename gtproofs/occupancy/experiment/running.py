@@ -145,7 +145,8 @@ def _distinctly_titled(studies: list[Study]) -> list[Study]:
 
 
 def _output(result: Experiment, credits: Sequence[str]) -> dict[str, bytes]:
-    files, figures = {}, result.figures()
+    files: dict[str, bytes] = {}
+    figures = result.figures()
     for figure in figures:
         files |= {f"{figure.name}.svg": figure.svg, f"{figure.name}.pdf": figure.pdf}
     for group in dict.fromkeys(study.group for study in result.studies):
