@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 LAYERS = [
     {"errors", "kernel"},
-    {"arguments"},
+    {"arguments", "logic"},
     {"runtime", "typeset"},
     {"syntax", "counts"},
     {"occupancy", "prover"},

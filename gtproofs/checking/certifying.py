@@ -42,10 +42,15 @@ class _Writer:
 
     def term(self, term: Term) -> int:
         if term not in self._places:
-            label = [] if term.data is None else [str(term.data)]
+            label = [] if term.data is None else [self._label(term)]
             self.terms.append(json.dumps([term.op, *label, *map(self.term, term.args)]))
             self._places[term] = len(self.terms) - 1
         return self._places[term]
+
+    def _label(self, term: Term) -> Any:
+        if term.op == "named":
+            return [term.data.name, self.term(term.data.meaning)]
+        return str(term.data) if term.op == "num" else term.data
 
     def step(self, theorem: Theorem) -> int:
         for part in in_order(theorem):

@@ -11,9 +11,8 @@ from flint import arb, ctx
 
 from gtproofs.checking.certifying import certificate_text
 from gtproofs.checking.decisions import Decision
-from gtproofs.kernel.logic import FALSE
 from gtproofs.kernel.refutation import Refutation
-from gtproofs.kernel.terms import Term
+from gtproofs.kernel.terms import FALSE, Term
 from gtproofs.kernel.theorems import Theorem, require
 from gtproofs.prover.explaining import explain
 from gtproofs.prover.search import Stuck, find_proof

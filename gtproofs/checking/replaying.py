@@ -10,24 +10,19 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from importlib import import_module
-from pkgutil import iter_modules
+from functools import partial
 from typing import Any
 
-from flint import fmpq, fmpz
-
-from gtproofs import kernel
-from gtproofs.kernel.logic import FALSE
+from gtproofs.kernel.certificates import MAX_PARTS, load_rules, picked, read_steps, read_terms
+from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.refutation import refute
-from gtproofs.kernel.terms import COMPARISONS, UNARY, Term, build, subterms
-from gtproofs.kernel.theorems import RULES, Refused, Theorem, require
+from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, subterms
+from gtproofs.kernel.theorems import Refused, require
 from gtproofs.runtime.processes import side_by_side, time_limit
 from gtproofs.syntax.statements import Statement, exact_text
 
 FORMAT = 1
 MAX_BYTES = 200_000_000
-MAX_PARTS = 1_000_000  # of a statement written out, or arguments of one sum or product
 FIELDS = (
     *("format", "verdict", "statement", "goals", "hypotheses"),
     *("point", "proofs", "lemmas", "terms", "steps"),
@@ -70,7 +65,7 @@ def replay(path: str | os.PathLike[str], timeout: float = 30) -> Replay:
     seconds = time_limit(timeout)
     with open(path, "rb") as file:
         content = file.read(MAX_BYTES + 1)
-    _load_rules()
+    load_rules()
     with side_by_side([partial(_replayed, content)], seconds) as messages:
         outcome = next(messages)
     if isinstance(outcome, TimeoutError):
@@ -84,7 +79,7 @@ def _replayed(content: bytes) -> Iterator[Replay]:
 
 def checked(content: bytes | str) -> Replay:
     """`replay` for a certificate in memory, with no limit on time."""
-    _load_rules()
+    load_rules()
     try:
         require(len(content) <= MAX_BYTES, f"a certificate has at most {MAX_BYTES:,} bytes")
         return _established(json.loads(content, object_pairs_hook=_without_repeats))
@@ -92,12 +87,6 @@ def checked(content: bytes | str) -> Replay:
         return Replay("rejected", str(refusal)[:300])
     except Exception as error:  # a rule that is handed the wrong things may raise anything
         return Replay("rejected", f"not a certificate ({type(error).__name__}: {error})"[:300])
-
-
-@cache
-def _load_rules() -> None:
-    for module in iter_modules(kernel.__path__):
-        import_module(f"{kernel.__name__}.{module.name}")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -108,18 +97,14 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _established(document: dict[str, Any]) -> Replay:
     require(document["format"] == FORMAT, f"only certificates of format {FORMAT} can be read")
     require(document.keys() == set(FIELDS), f"the fields must be {', '.join(FIELDS)}")
-    terms: list[Term] = []
-    for entry in document["terms"]:
-        terms.append(_term(entry, terms))
-    statement = Statement(*(_picked(terms, document[key]) for key in ("goals", "hypotheses")))
-    point = None if document["point"] is None else _picked(terms, document["point"])
+    terms = read_terms(document["terms"])
+    statement = Statement(*(picked(terms, document[key]) for key in ("goals", "hypotheses")))
+    point = None if document["point"] is None else picked(terms, document["point"])
     _require_plain(statement, point or ())
     require(document["statement"] == shown(statement, point), "the text differs from the terms")
-    steps: list[Theorem] = []
-    for name, *inputs in document["steps"]:
-        require(name in RULES, f"there is no rule {name!r}")
-        steps.append(RULES[name](*[_input(item, terms, steps) for item in inputs]))
-    proofs, lemmas = (_picked(steps, document[key]) for key in ("proofs", "lemmas"))
+    steps = read_steps(document["steps"], terms)
+    require(not any(step.assumes for step in steps), "a step takes a statement on trust")
+    proofs, lemmas = (picked(steps, document[key]) for key in ("proofs", "lemmas"))
     witness = None if point is None else dict(zip(statement.variables, point, strict=True))
     rests_on = tuple(sorted({fact.name for t in (*proofs, *lemmas) for fact in t.facts}))
     if document["verdict"] == "refuted":
@@ -136,35 +121,6 @@ def _established(document: dict[str, Any]) -> Replay:
     elif statement.hypotheses:
         reason += ", but the certificate does not show that any point meets the conditions"
     return Replay("proved", reason, statement, None, rests_on)
-
-
-def _picked(items: Sequence[Any], places: Sequence[int]) -> tuple[Any, ...]:
-    require(all(type(i) is int and 0 <= i < len(items) for i in places), "a reference is dangling")
-    return tuple(items[i] for i in places)
-
-
-def _term(entry: list[Any], terms: list[Term]) -> Term:
-    op, *places = entry
-    data = places.pop(0) if places and type(places[0]) is str else None
-    if op == "num":
-        data = fmpq(*map(fmpz, str(data).split("/")))
-    args = _picked(terms, places)
-    require(sum(len(arg.args) for arg in args) <= MAX_PARTS, "a term is too large")
-    require(
-        all(a.data.height_bits() <= MAX_PARTS for a in args if a.op == "num"),
-        "a number is too large",
-    )
-    return build(op, *args, data=int(str(data)) if op == "bound" else data)
-
-
-def _input(item: Any, terms: list[Term], steps: list[Theorem]) -> Any:
-    if type(item) is list:
-        return tuple(_input(part, terms, steps) for part in item)
-    if type(item) is dict:
-        ((kind, place),) = item.items()
-        require(kind in ("term", "step"), "an input is a term or a step")
-        return _picked(terms if kind == "term" else steps, [place])[0]
-    return item
 
 
 def _require_plain(statement: Statement, point: Sequence[Term]) -> None:

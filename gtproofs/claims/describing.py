@@ -12,8 +12,8 @@ from gtproofs.claims.plain_text import plain_text
 from gtproofs.claims.results import Binding, Counterexample, Formula, Relation
 from gtproofs.claims.typesetting import latex
 from gtproofs.claims.typesetting_names import Tags, tags_for
+from gtproofs.kernel.balls import Value
 from gtproofs.kernel.terms import OF_DISTRIBUTION, Term, subterms
-from gtproofs.kernel.values import Value
 from gtproofs.kernel.worlds import World
 from gtproofs.refuter.testing import Failure
 from gtproofs.syntax.notation import Definition, to_term

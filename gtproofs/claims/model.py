@@ -15,7 +15,7 @@ import sympy
 from sympy.core.function import AppliedUndef
 
 from gtproofs.errors import InputError
-from gtproofs.kernel.terms import RELATIONS, Term
+from gtproofs.kernel.terms import Term, is_proposition
 from gtproofs.syntax.notation import Definition, refuse_namesakes, to_term
 
 if TYPE_CHECKING:
@@ -205,7 +205,7 @@ def relations(given: Any) -> tuple[Any, ...]:
                 f"a comparison became {item} before it could be checked;"
                 " write it with Eq, Le, Lt or Ne from gtproofs.derive"
             )
-        elif to_term(item).op not in RELATIONS:
+        elif not is_proposition(to_term(item)):
             raise InputError(f"{item} is not a comparison")
         else:
             found.append(item)

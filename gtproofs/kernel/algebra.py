@@ -3,11 +3,12 @@
 from functools import cache, lru_cache, reduce
 from itertools import product
 
+from gtproofs.kernel.balls import Unsettled, sign
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.fractions import vanishes
 from gtproofs.kernel.terms import COMPARISONS, ZERO, Term, add, eq, mul
 from gtproofs.kernel.theorems import Refused, Sequent, require, rule
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, settle, sign
+from gtproofs.kernel.values import LAST_PRECISION, Evaluator, settle
 
 Signs = frozenset[int]
 _ANY, _POSITIVE, _NONNEGATIVE = frozenset((-1, 0, 1)), frozenset((1,)), frozenset((0, 1))
@@ -62,9 +63,9 @@ def possible_signs(term: Term, *comparisons: Term) -> Signs:
             return signs(args[0]) | _POSITIVE
         if op == "abs":
             return frozenset(map(abs, signs(args[0])))
-        if op in ("atan", "sinh", "tanh"):
+        if op in ("atan", "sinh", "tanh", "erf", "lambertw"):
             return signs(args[0])
-        return _POSITIVE if op in ("exp", "cosh", "pi") else _ANY
+        return _POSITIVE if op in ("exp", "cosh", "pi", "erfc") else _ANY
 
     return signs(term)
 
@@ -111,10 +112,16 @@ def combination(goal: Term, *summands: tuple[Term, ...]) -> Sequent:
 
 
 @rule()
-def evaluate(goal: Term) -> Sequent:
-    """By evaluation in ball arithmetic."""
+def evaluate(goal: Term, precision: int = 1536, *ties: Term) -> Sequent:
+    """By evaluation in ball arithmetic.
+
+    Balls never show that two numbers are equal, so `ties` may give some parts rational values.
+    """
+    require(all(t.op == "eq" and t.args[1].op == "num" for t in ties), "a tie gives a rational")
+    require(precision <= LAST_PRECISION, "the precision is too high")
+    exact = {tie.args[0]: tie.args[1].data for tie in ties}
     try:
-        require(settle(lambda: Evaluator({}).holds(goal), 1536), "it is false")
-    except (Undefined, Unsettled):
+        require(settle(lambda: Evaluator(exact).is_true(goal), precision), "it is false")
+    except Unsettled:
         raise Refused("it has no settled value") from None
-    return [], goal
+    return ties, goal

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
+from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import (
     BINDERS,
     RANDOM,
-    UNARY,
     Term,
     body_at,
     defined,
@@ -23,7 +23,7 @@ EXTREME_VALUES = Fact(
     "A continuous function on a closed bounded set is bounded.",
     "Rudin, Principles of Mathematical Analysis, Theorem 4.15",
 )
-_CONTINUOUS = ("add", "mul", "min", "max", "polygamma", *UNARY)
+_CONTINUOUS = ("add", "mul", "min", "max", "polygamma", *[op for op in UNARY if op != "floor"])
 _KEEP_BOUNDED = ("add", "mul", "min", "max", "abs", "exp", "sin", "cos", "atan", "tanh")
 
 
@@ -31,6 +31,10 @@ def bound_variables(binder: Term, *others: Term) -> tuple[Term, ...]:
     """Unused variables of the right kind to open the binder with."""
     stems = {"symbols": ["p_u"], "pairs": ["p_u", "p_v"], "sum": ["j"], "sup": ["t"], "expect": []}
     return tuple(fresh(s, binder, *others, integer=binder.op == "sum") for s in stems[binder.op])
+
+
+def pair_variables(*others: Term) -> tuple[Term, ...]:
+    return fresh("p_u", *others), fresh("p_v", *others)
 
 
 def opened(binder: Term, variables: tuple[Term, ...]) -> Term:

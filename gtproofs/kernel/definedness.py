@@ -1,56 +1,56 @@
-"""Where terms are defined: the table in `numerics.terms`, as rules."""
+"""Where terms are defined, as rules."""
 
 from functools import lru_cache
 
+from gtproofs.kernel.operators import OPERATORS
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    INTEGER,
+    REAL,
+    TOTAL,
     Term,
-    build,
     defined,
     eq,
     is_natural,
+    is_proposition,
     is_whole,
     le,
     lt,
     ne,
     opposite,
+    signature,
 )
 from gtproofs.kernel.theorems import Sequent, require, rule
 
-_TOTAL = frozenset(
-    ("num", "real", "integer", "pi", "add", "mul", "abs", "min", "max", "call", *COMPARISONS)
-) | {"exp", "sin", "cos", "atan", "sinh", "cosh", "tanh", "defined"}
-_STRICT = _TOTAL | {"pow", "log", "loggamma", "polygamma", "tan", "gamma", "factorial", "binomial"}
+_STRICT = {*OPERATORS, *COMPARISONS, "defined", "call"}  # undefined, or false, if an argument is
+_TOTAL = {op for op in _STRICT if op not in OPERATORS or OPERATORS[op].domain is None}
 
 
 @lru_cache(maxsize=100_000)
 def needs(term: Term) -> frozenset[Term]:
     """`defined(t)` for the outermost parts that may not be; together they say that `term` is."""
-    if term.op in _TOTAL or (term.op == "pow" and is_natural(term.args[1])):
-        return frozenset().union(*map(needs, term.args))
+    op, args = term.op, term.args
+    if op in _TOTAL or (op == "pow" and is_natural(args[1])):
+        return frozenset().union(*map(needs, args))
+    if op == "apply" and (function := signature(args[0])).result == TOTAL:
+        pairs = zip(function.parameters, args[1:], strict=True)
+        if all(sort == REAL or is_whole(arg) for sort, arg in pairs):
+            return frozenset().union(*map(needs, args[1:]))
+    if op in ("num", REAL, INTEGER, "indicator") or is_proposition(term):
+        return frozenset()
     return frozenset([defined(term)])
 
 
 def sufficient_conditions(term: Term) -> list[list[Term]]:
     """Alternative sets of conditions. With defined arguments, any one makes the term defined."""
-    op, args = term.op, term.args
-    if op == "pow":
-        base, exponent = args
-        if is_whole(exponent):
-            return [[le(0, exponent)], [ne(base, 0)]]
-        return [[lt(0, base)], [le(0, base), le(0, exponent)]]
-    if op in ("log", "loggamma", "polygamma"):
-        return [[lt(0, args[-1])]]
-    if op in ("gamma", "factorial", "binomial"):
-        shifted = args[0] if op == "gamma" else args[0] + 1
-        return [[lt(0, shifted)], [ne(build("sin", build("pi") * shifted), 0)]]
-    return [[ne(build("cos", *args), 0)]] if op == "tan" else []
+    domain = OPERATORS[term.op].domain if term.op in OPERATORS else None
+    return domain(*term.args) if domain else []
 
 
 def necessary_conditions(term: Term) -> list[Term]:
     """What must hold wherever the term is defined."""
     op, args = term.op, term.args
-    if op in ("log", "loggamma", "polygamma", "tan"):
+    if op in OPERATORS and OPERATORS[op].is_domain_exact:
         return sufficient_conditions(term)[0]
     if op != "pow" or args[1].op != "num":
         return []

@@ -4,31 +4,14 @@ If a term is defined on an open interval, it is differentiable wherever this der
 No factor is dropped for being zero, since it may be what marks a corner or a cusp.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 
+from gtproofs.kernel.operators import OPERATORS
 from gtproofs.kernel.terms import ONE, ZERO, Term, add, build, mul
 
 
 class NotDifferentiable(Exception):
     """The variable occurs under an operator that has no entry in the table."""
-
-
-_OUTER: dict[str, Callable[[Term], Term]] = {
-    "exp": lambda u: build("exp", u),
-    "log": lambda u: 1 / u,
-    "sin": lambda u: build("cos", u),
-    "cos": lambda u: -build("sin", u),
-    "tan": lambda u: 1 + build("tan", u) ** 2,
-    "atan": lambda u: 1 / (1 + u**2),
-    "sinh": lambda u: build("cosh", u),
-    "cosh": lambda u: build("sinh", u),
-    "tanh": lambda u: 1 - build("tanh", u) ** 2,
-    "abs": lambda u: u / build("abs", u),
-    "gamma": lambda u: build("gamma", u) * build("polygamma", 0, u),
-    "factorial": lambda u: build("factorial", u) * build("polygamma", 0, u + 1),
-    "loggamma": lambda u: build("polygamma", 0, u),
-}
 
 
 @lru_cache(maxsize=20_000)
@@ -56,8 +39,7 @@ def derivative(term: Term, variable: Term) -> Term:
         if variable in exponent.variables:
             return term * derivative(exponent * build("log", base), variable)
         return exponent * base ** (exponent - 1) * derivative(base, variable)
-    if op == "polygamma":
-        return build(op, args[0] + 1, args[1]) * derivative(args[1], variable)
-    if op not in _OUTER:
+    slope = OPERATORS[op].slope if op in OPERATORS else None
+    if slope is None or any(variable in arg.variables for arg in args[:-1]):
         raise NotDifferentiable(f"{op} has no derivative here")
-    return _OUTER[op](args[0]) * derivative(args[0], variable)
+    return slope(*args) * derivative(args[-1], variable)

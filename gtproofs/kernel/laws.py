@@ -5,9 +5,9 @@ add that definedness as a hypothesis, which is why log(x*y) = log(x) + log(y) li
 """
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from gtproofs.kernel.definedness import needs
+from gtproofs.kernel.operators import atan, cos, exp, floor, gamma, log, sin
 from gtproofs.kernel.terms import (
     ONE,
     PI,
@@ -24,9 +24,6 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Fact, Refused, Sequent, require, rule
 
-exp, log, sin, cos, atan, gamma = (
-    partial(build, name) for name in ("exp", "log", "sin", "cos", "atan", "gamma")
-)
 Laws = Mapping[str, Callable[..., list[Term]]]  # the conditions, then the conclusion
 LONGEST_SHIFT = 64
 
@@ -102,6 +99,12 @@ ELEMENTARY_LAWS: Laws = {
     "atan is odd": lambda x: [eq(atan(x), -atan(-x))],
     "atan of a reciprocal": lambda x: [lt(0, x), eq(atan(x), PI / 2 - atan(1 / x))],
     "atan is below a right angle": lambda x: [lt(atan(x), PI / 2)],
+    "floor is below": lambda x: [le(floor(x), x)],
+    "floor is near": lambda x: [lt(x, floor(x) + 1)],
+    "erfc by erf": lambda x: [eq(build("erfc", x), 1 - build("erf", x))],
+    "erf is odd": lambda x: [eq(build("erf", x), -build("erf", -x))],
+    "lambertw inverts": lambda x: [eq(build("lambertw", x) * exp(build("lambertw", x)), x)],
+    "lambertw is principal": lambda x: [le(-1, build("lambertw", x))],
 }
 
 GAMMA_LAWS: Laws = {

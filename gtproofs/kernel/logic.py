@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.terms import (
-    BINDERS,
     COMPARISONS,
+    FALSE,
     Term,
     build,
     defined,
@@ -17,8 +17,6 @@ from gtproofs.kernel.terms import (
     substitute,
 )
 from gtproofs.kernel.theorems import Sequent, Theorem, require, rule
-
-FALSE = lt(0, 0)
 
 
 @rule()
@@ -45,7 +43,7 @@ def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
 
     def visit(part: Term) -> Term:
         if part not in done:
-            if part.op in BINDERS or part.op in ("expect", "feature", "law"):
+            if part.op in ("lambda", "expect", "feature", "law"):
                 done[part] = substitute(part, fixed)
             else:
                 args = tuple(map(visit, part.args))

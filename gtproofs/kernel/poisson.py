@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from gtproofs.kernel.bounded import bound_variables, opened, sample_conditions
 from gtproofs.kernel.definedness import needs
-from gtproofs.kernel.laws import exp
+from gtproofs.kernel.operators import exp
 from gtproofs.kernel.sampling import MULTINOMIAL
 from gtproofs.kernel.sums import AVERAGES
 from gtproofs.kernel.terms import (
@@ -20,6 +20,7 @@ from gtproofs.kernel.terms import (
     bind,
     build,
     eq,
+    fresh,
     is_whole,
     le,
     lt,
@@ -216,7 +217,7 @@ def markov_over_symbols(
 def binomial_theorem(x: Term, y: Term, m: Term) -> Sequent:
     """The binomial theorem, divided by m!."""
     require(is_whole(m), "the exponent must be whole")
-    (j,) = bound_variables(build("sum", x, y, m))
+    j = fresh("j", x, y, m, integer=True)
     total = bind("sum", (j,), _power_term(j, x) * _power_term(m - j, y), 0, m)
     return [le(0, m), *needs(x), *needs(y)], eq(total, _power_term(m, x + y))
 

@@ -4,18 +4,19 @@ from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, NoReturn
 
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.terms import (
-    RELATIONS,
     Operand,
     Term,
     as_term,
+    is_proposition,
     is_variable,
     is_whole,
     opposite,
     substitute,
 )
 from gtproofs.kernel.theorems import Fact, Refused, Theorem, require
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, Value, settle
+from gtproofs.kernel.values import Evaluator, settle
 
 EvaluatorAt = Callable[[Mapping[Term, Value]], Evaluator]
 
@@ -66,11 +67,11 @@ def refute(
     values = {name: as_term(value) for name, value in witness.items()}
     for name, value in values.items():
         require(is_variable(name), "a witness gives values to variables")
-        require(value.op not in RELATIONS and not (value.variables or value.loose), "not a number")
+        require(value.sort == "real" and not (value.free or value.loose), "not a number")
         require(name.op == "real" or is_whole(value), f"{name} must be an integer")
     for relation in (*goals, *hypotheses):
-        require(relation.op in RELATIONS and not relation.loose, "not a relation")
-        require(relation.variables <= values.keys(), "the witness leaves a variable open")
+        require(is_proposition(relation) and not relation.loose, "not a relation")
+        require(relation.free <= values.keys(), "the witness leaves a variable open")
     require(all(type(t) is Theorem and not t.hypotheses for t in lemmas), "a lemma has conditions")
     known = {lemma.conclusion for lemma in lemmas}
     exact = {r.args[0]: r.args[1].data for r in known if r.op == "eq" and r.args[1].op == "num"}

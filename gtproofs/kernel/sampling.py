@@ -1,6 +1,6 @@
 """What independent draws imply about the counts Phi_j and the masses M_j."""
 
-from gtproofs.kernel.bounded import bound_variables, sample_conditions
+from gtproofs.kernel.bounded import pair_variables, sample_conditions
 from gtproofs.kernel.terms import Term, bind, build, eq, le, mul
 from gtproofs.kernel.theorems import Fact, Sequent, require, rule
 
@@ -38,7 +38,7 @@ def second_moment(left: Term, right: Term) -> Sequent:
     conditions = sample_conditions(left) + sample_conditions(right)
     (n, i), (draws, j) = left.args, right.args
     require(n is draws, "the two must come from one sample")
-    u, v = bound_variables(build("pairs", 1), left, right)
+    u, v = pair_variables(left, right)
     trinomial = build("binomial", n, i) * build("binomial", n - i, j)
     joint = trinomial * u ** _order(left) * v ** _order(right) * (1 - u - v) ** (n - i - j)
     pairs = bind("pairs", (u, v), build("ite", le(i + j, n), joint, 0))
@@ -53,6 +53,6 @@ def _order(atom: Term) -> Term:
 
 def _one_symbol(atom: Term, weighted: bool = False) -> Term:
     n, j = atom.args
-    (u,) = bound_variables(build("symbols", 1), atom)
+    (u,) = pair_variables(atom)[:1]
     chance = build("binomial", n, j) * u ** (_order(atom) + int(weighted)) * (1 - u) ** (n - j)
     return bind("symbols", (u,), build("ite", le(j, n), chance, 0))

@@ -7,7 +7,7 @@ from flint import fmpq
 from gtproofs.kernel.calculus import for_every
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.fractions import Field, leaves
-from gtproofs.kernel.laws import gamma, log
+from gtproofs.kernel.operators import gamma, log
 from gtproofs.kernel.terms import HALF, PI, Term, add, build, le, lt, substitute
 from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
 

@@ -3,12 +3,13 @@
 from flint import arb, ctx
 
 from gtproofs.kernel.algebra import gap
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.derivatives import NotDifferentiable, derivative
 from gtproofs.kernel.taylor import Box, ball, is_positive
 from gtproofs.kernel.terms import Term, add, is_variable, le, substitute
 from gtproofs.kernel.theorems import Fact, Refused, Sequent, require, rule
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator
 
 Ranges = tuple[tuple[Term, Term, Term], ...]  # each (coordinate, low, high)
 TAYLOR = Fact(

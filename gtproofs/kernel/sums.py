@@ -1,6 +1,6 @@
 """From statements at each symbol, pair, index or sample to statements about their totals."""
 
-from gtproofs.kernel.bounded import bound_variables, opened, outside, range_of
+from gtproofs.kernel.bounded import bound_variables, opened, outside, pair_variables, range_of
 from gtproofs.kernel.terms import (
     ZERO,
     Term,
@@ -61,7 +61,7 @@ def lift(constant: Term, parts: Parts, variables: tuple[Term, ...], pointwise: T
 def product_of_sums(left: Term, right: Term) -> Sequent:
     """A product of sums over symbols is a sum over pairs plus its diagonal."""
     require(left.op == right.op == "symbols", "both must be sums over symbols")
-    u, v = bound_variables(build("pairs", 1), left, right)
+    u, v = pair_variables(left, right)
     pairs = bind("pairs", (u, v), body_at(left, u) * body_at(right, v))
     diagonal = bind("symbols", (u,), u * body_at(left, u) * body_at(right, u))
     return [defined(left), defined(right)], eq(left * right, pairs + diagonal)

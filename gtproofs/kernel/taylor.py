@@ -1,15 +1,15 @@
 """Lower bounds on a term over a box, from its Taylor expansions in ball arithmetic."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
-from functools import reduce
-from operator import add, mul
+from collections.abc import Mapping
 from typing import TypeAlias
 
-from flint import arb, arb_series, ctx, fmpq
+from flint import arb, arb_series, fmpq
 
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
+from gtproofs.kernel.operators import OPERATORS
+from gtproofs.kernel.series import series_length, whole_power
 from gtproofs.kernel.terms import Term
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, Value
+from gtproofs.kernel.values import Evaluator
 
 Box: TypeAlias = Mapping[Term, tuple[fmpq, fmpq]]
 """The ends of each coordinate. A coordinate may be any term; it is treated as a variable."""
@@ -24,6 +24,9 @@ class Range(Evaluator):
 
     def __init__(self, box: Box) -> None:
         super().__init__({name: ball(*ends) for name, ends in box.items()})
+
+    def is_true(self, proposition: Term) -> bool:
+        return Evaluator(self.point).is_true(proposition)  # here the undefined points count
 
     def _compute(self, term: Term) -> Value:
         exponent = term.args[1].data if term.op == "pow" and term.args[1].op == "num" else fmpq(0)
@@ -62,8 +65,12 @@ def coefficients(term: Term, point: Mapping[Term, Value], name: Term, count: int
     def varying(part: Term) -> arb_series | None:
         """The series of a part, or None if it does not depend on the coordinate."""
         if part not in known:
+            if part.op == "named":  # its definition may hide a coordinate
+                raise Unsettled
             args = list(map(varying, part.args))
             if any(arg is not None for arg in args):
+                if part.op not in OPERATORS:
+                    raise Unsettled
                 pairs = zip(part.args, args, strict=True)
                 known[part] = _applied(part, [fixed(a) if s is None else s for a, s in pairs])
             else:
@@ -71,11 +78,9 @@ def coefficients(term: Term, point: Mapping[Term, Value], name: Term, count: int
         return known[part]
 
     def fixed(part: Term) -> arb_series:
-        if part.op in ("lt", "le", "eq", "ne"):
-            raise Unsettled
         return arb_series([arb(constants.value(part))])
 
-    with _series_length(count):
+    with series_length(count):
         known[name] = arb_series([arb(point[name]), 1])
         series = varying(term)
         series = fixed(term) if series is None else series
@@ -85,88 +90,15 @@ def coefficients(term: Term, point: Mapping[Term, Value], name: Term, count: int
     return found
 
 
-@contextmanager
-def _series_length(count: int) -> Iterator[None]:
-    saved, ctx.cap = ctx.cap, count
-    try:
-        yield
-    finally:
-        ctx.cap = saved
-
-
 def _applied(term: Term, args: list[arb_series]) -> arb_series:
-    if term.op == "pow":
-        result = _power(args[0], args[1], term.args[1])
-    elif term.op == "polygamma":
-        result = _polygamma(int(term.args[0].data), _positive(args[1]))
-    elif term.op in _SERIES:
-        result = _SERIES[term.op](*args)
+    exponent = term.args[1].data if term.op == "pow" and term.args[1].op == "num" else None
+    if exponent is not None and exponent.q == 1 and abs(exponent) <= 10**6:
+        result = whole_power(args[0], int(exponent))
     else:
-        raise Unsettled
+        result = OPERATORS[term.op].series(*args)
     if not result[0].is_finite():
         raise Unsettled
     return result
-
-
-def _positive(series: arb_series) -> arb_series:
-    if not series[0] > 0:
-        raise Unsettled
-    return series
-
-
-def _reciprocal(series: arb_series) -> arb_series:
-    if not (series[0] > 0 or series[0] < 0):
-        raise Unsettled
-    return series.inv()
-
-
-def _power(base: arb_series, exponent: arb_series, written: Term) -> arb_series:
-    if written.op != "num" or written.data.q != 1 or abs(written.data) > 10**6:
-        return (_positive(base).log() * exponent).exp()
-    count = int(written.data)
-    result, square = arb_series([1]), _reciprocal(base) if count < 0 else base
-    for bit in bin(abs(count))[:1:-1]:
-        result, square = result * square if bit == "1" else result, square * square
-    return result
-
-
-def _polygamma(order: int, argument: arb_series) -> arb_series:
-    if order > 64:
-        raise Unsettled
-    count = ctx.cap
-    with _series_length(count + order + 1):
-        outer = arb_series([argument[0], 1]).lgamma()
-        for _ in range(order + 1):
-            outer = outer.derivative()
-    step = arb_series([0, *[argument[index] for index in range(1, count)]])
-    return reduce(lambda total, j: total * step + outer[j], reversed(range(count)), arb_series([]))
-
-
-def _abs(series: arb_series) -> arb_series:
-    return _positive(-series if series[0] < 0 else series)
-
-
-def _gamma(series: arb_series) -> arb_series:
-    return _positive(series).lgamma().exp()
-
-
-_SERIES: dict[str, Callable[..., arb_series]] = {
-    "add": lambda *parts: reduce(add, parts),
-    "mul": lambda *parts: reduce(mul, parts),
-    "exp": arb_series.exp,
-    "log": lambda u: _positive(u).log(),
-    "sin": arb_series.sin,
-    "cos": arb_series.cos,
-    "tan": lambda u: u.sin() * _reciprocal(u.cos()),
-    "atan": arb_series.atan,
-    "sinh": lambda u: (u.exp() - (-u).exp()) / 2,
-    "cosh": lambda u: (u.exp() + (-u).exp()) / 2,
-    "tanh": lambda u: 1 - 2 * _reciprocal((2 * u).exp() + 1),
-    "abs": _abs,
-    "gamma": _gamma,
-    "factorial": lambda u: _gamma(u + 1),
-    "loggamma": lambda u: _positive(u).lgamma(),
-}
 
 
 def is_positive(term: Term, box: Box, degree: int) -> bool:

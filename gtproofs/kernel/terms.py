@@ -1,81 +1,101 @@
 """Terms: the formulas that the kernel reasons about, and what they mean.
 
-A term denotes a real number or is undefined. It is undefined whenever an argument is, except
-for the branch of an `ite` that is not taken. Nothing here cancels: `x/x` and `0*log(x)` keep
-their undefined points.
+A term is a number, a proposition or a function. A number is real or undefined, and is undefined
+whenever an operator's argument is. Nothing cancels: `x/x` and `0*log(x)` keep their undefined
+points. `operators.py` has the functions of numbers; the other terms are these.
 
-| op | value | defined when |
-|---|---|---|
-| `pow` | b^e, with 0^0 = 1 | b > 0; or b = 0 and e >= 0; or b < 0 and e is whole |
-| `log`, `loggamma` | as usual | x > 0 |
-| `polygamma` | the m-th derivative of digamma, m a literal | x > 0 |
-| `tan` | sin/cos | cos x != 0 |
-| `gamma`, `factorial` | x! = gamma(x+1) | away from the poles |
-| `binomial` | n!/(k!(n-k)!), and 0 at a pole below the line | n is no negative integer |
-| `call` | an arbitrary bounded real function, by name | always |
+| op | meaning |
+|---|---|
+| `lt`, `le`, `eq`, `ne`, `defined` | true if the arguments are defined and so related, else false |
+| `and`, `or`, `implies`, `forall`, `exists` | as in classical logic; variables are always defined |
+| `ite` | the branch that a comparison selects; undefined if that branch or a compared side is |
+| `indicator` | 1 if a proposition is true, else 0 |
+| `the` | the one real number with a property; undefined if there is none, or several |
+| `sum`, `prod`, `maximum` | over the integers m..n: 0, 1 or undefined if there are none |
+| `integral` | the gauge integral over a set, on all of which the function must be defined |
+| `lambda`, `apply` | a function and its value. An argument is put in unevaluated |
+| `named` | an abbreviation: its definition, with the arguments put in |
 
-Other terms speak of one distribution p on a countable alphabet, and of draws from it:
-
-| op | value | defined when |
-|---|---|---|
-| `symbols` | sum over u of p_u f(p_u) | f is defined and bounded on [0,1] |
-| `pairs` | sum over u != v of p_u p_v f(p_u,p_v) | likewise where q1, q2 >= 0, q1+q2 <= 1 |
-| `sum` | f(lo) + ... + f(hi), or 0 if hi < lo | the limits are whole, each term is defined |
-| `sup` | supremum of f over [lo,hi] | lo <= hi, f is defined and bounded there |
-| `phi` | number of symbols seen j times in n draws | n >= 0 and j >= 1 are whole |
-| `mass` | total probability of those symbols | n >= 0 and j >= 0 are whole |
-| `expect` | expectation over the draws | the body is defined and bounded on all samples |
-| `feature` | a named quantity, defined by the kernel facts that mention it | as they say |
-
-A relation is true when its arguments are defined and so related; `defined` asks only the first,
-and `law` says that p is a named distribution. Bound variables are numbered outwards from 0, so
-substitution cannot capture them. Equal terms are one object: compare with `is`.
+The gauge integral includes Lebesgue's and every convergent improper one. Bound variables are
+numbered outwards from 0, so substitution cannot capture them. Equal terms are one object.
 """
 
 from __future__ import annotations
 
 import zlib
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from threading import Lock
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpz
 
-ELEMENTARY = ("exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh", "abs")
-UNARY = (*ELEMENTARY, "gamma", "loggamma", "factorial")
+Operand: TypeAlias = "Term | int | fmpq | Fraction"
+Sort: TypeAlias = "str | Signature"
+REAL, INTEGER, PROPOSITION, TOTAL, PARTIAL = "real", "integer", "proposition", "total", "partial"
+
+
+class Signature(NamedTuple):
+    """The sort of a function. A total one is defined at all numbers of its parameters' sorts."""
+
+    parameters: tuple[Sort, ...]
+    result: str  # TOTAL, PARTIAL or PROPOSITION
+
+
+SEQUENCE, FUNCTION = Signature((INTEGER,), PARTIAL), Signature((REAL,), PARTIAL)
+SET = Signature((REAL,), PROPOSITION)
 COMPARISONS = ("lt", "le", "eq", "ne")
-RELATIONS = (*COMPARISONS, "defined", "law")
-BINDERS = {"symbols": 1, "pairs": 2, "sum": 1, "sup": 1}  # variables bound in the last argument
+FOLDS = ("sum", "prod", "maximum")
+_PROPOSITIONS = {*COMPARISONS, "defined", "and", "or", "implies", "forall", "exists", "law"}
+_LABELS: dict[str, Any] = {"num": fmpq, REAL: str, INTEGER: str}
+_LABELS |= dict.fromkeys(("function", "bound", "lambda"), tuple)
+_REPEATED = {"add": REAL, "mul": REAL, "and": PROPOSITION, "or": PROPOSITION}
+ARGUMENTS: dict[str, tuple[Sort, ...]] = {
+    **dict.fromkeys(("num", REAL, INTEGER, "function", "bound"), ()),
+    **dict.fromkeys(COMPARISONS, (REAL, REAL)),
+    **dict.fromkeys(FOLDS, (REAL, REAL, SEQUENCE)),
+    "defined": (REAL,),
+    "implies": (PROPOSITION, PROPOSITION),
+    "ite": (PROPOSITION, REAL, REAL),
+    "indicator": (PROPOSITION,),
+    "the": (SET,),
+    "integral": (SET, FUNCTION),
+}
+"""The sorts of each operator's arguments. `operators.py` adds its own."""
+_FOLDED_BITS = 4096
+_NONE: frozenset[Any] = frozenset()
+
+# Terms about one distribution p on a countable alphabet, and draws from it.
+BINDERS = {"symbols": 1, "pairs": 2, "sum": 1, "sup": 1}  # variables of the last argument
 RANDOM = ("phi", "mass")
 OF_DISTRIBUTION = ("symbols", "pairs", "expect", "feature", *RANDOM)
-_ARITY: dict[str, int | None] = {
-    **dict.fromkeys(("num", "real", "integer", "bound", "pi"), 0),
-    **dict.fromkeys((*UNARY, "symbols", "pairs", "expect", "defined"), 1),
-    **dict.fromkeys(("pow", "min", "max", "binomial", "polygamma", *RANDOM, *COMPARISONS), 2),
-    **dict.fromkeys(("ite", "sum", "sup"), 3),
-    **dict.fromkeys(("add", "mul", "call", "feature", "law"), None),
+ARGUMENTS |= {"symbols": (FUNCTION,), "pairs": (Signature((REAL, REAL), PARTIAL),)}
+ARGUMENTS |= {
+    "sup": (REAL, REAL, FUNCTION),
+    "expect": (REAL,),
+    **dict.fromkeys(RANDOM, (REAL,) * 2),
 }
-_DATA: dict[str, Any] = {"num": fmpq, "bound": int} | dict.fromkeys(
-    ("real", "integer", "call", "feature", "law"), str
-)
-_FOLDED_BITS = 4096
-_NO_VARIABLES: frozenset[Term] = frozenset()
-
-Operand: TypeAlias = "Term | int | fmpq | Fraction"
+_REPEATED |= dict.fromkeys(("call", "feature", "law"), REAL)
+_LABELS |= dict.fromkeys(("call", "feature", "law"), str)
 
 
 class Term:
     """An immutable node. Build one with `build` or the helpers below."""
 
-    __slots__ = ("op", "args", "data", "variables", "loose", "random", "_hash", "__weakref__")
+    __slots__ = (
+        *("op", "args", "data", "sort", "variables", "free", "loose", "random"),
+        *("_hash", "__weakref__"),
+    )
     op: str
     args: tuple[Term, ...]
-    data: Any  # a number's value, a name, or a bound variable's index
-    variables: frozenset[Term]  # the free ones
-    loose: int  # how many binders must enclose this term for it to be closed
+    data: Any  # a number, a name, (name or index, sort), a lambda's sorts, or a Definition
+    sort: Sort  # REAL for every number
+    variables: frozenset[Term]  # the free variables that are numbers
+    free: frozenset[Term]  # those, and the free function variables
+    loose: frozenset[tuple[int, Sort]]  # bound variables whose lambda lies outside this term
     random: bool  # whether it depends on the draws
     _hash: int
 
@@ -123,7 +143,29 @@ class Term:
     def __pow__(self, other: Operand) -> Term:
         return power(self, other)
 
+    def __call__(self, *arguments: Operand) -> Term:
+        return build("apply", self, *arguments)
 
+
+@dataclass(frozen=True)
+class Definition:
+    """A name for a closed lambda. It only abbreviates, so it cannot make a contradiction."""
+
+    name: str
+    meaning: Term
+
+    def __post_init__(self) -> None:
+        meaning = self.meaning
+        if type(self.name) is not str or meaning.op != "lambda" or meaning.free or meaning.loose:
+            raise ValueError(f"the definition of {self.name} depends on more than its parameters")
+        if any(part.op in (*OF_DISTRIBUTION, "call", "law") for part in subterms(meaning)):
+            raise ValueError("a definition cannot depend on the distribution")
+
+    def __call__(self, *arguments: Operand) -> Term:
+        return build("named", *arguments, data=self)
+
+
+_LABELS["named"] = Definition
 _NODES: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _NODES_LOCK = Lock()
 
@@ -134,38 +176,106 @@ def _node(op: str, args: tuple[Term, ...], data: Any = None) -> Term:
     if (known := _NODES.get(key)) is not None:
         return known
     term = Term()
-    term.op, term.args, term.data = op, args, data
-    term._hash = hash((zlib.crc32(op.encode()), _stable(label), *[a._hash for a in args]))
-    term.variables = _NO_VARIABLES.union(*[arg.variables for arg in args])
-    if op in ("real", "integer"):
-        term.variables = frozenset((term,))
-    depths = [arg.loose for arg in args]
-    if op in BINDERS:
-        depths[-1] -= BINDERS[op]
-    term.loose = data + 1 if op == "bound" else max([0, *depths])
+    term.op, term.args, term.data, term.sort = op, args, data, _sort(op, args, data)
+    stable = label if op == "num" else _stable(label)
+    term._hash = hash((zlib.crc32(op.encode()), stable, *[arg._hash for arg in args]))
+    variables = free = loose = _NONE
+    for arg in args:
+        if not arg.free <= free:
+            variables, free = variables | arg.variables, free | arg.free
+        if arg.loose:
+            loose |= arg.loose
+    if op in (REAL, INTEGER, "function"):
+        free = frozenset([term])
+        variables = _NONE if op == "function" else free
+    elif op == "bound":
+        loose = frozenset([data])
+    elif op == "lambda":
+        if any(index < len(data) and sort != data[index] for index, sort in loose):
+            raise ValueError("a bound variable is not of the sort that its lambda gives")
+        loose = frozenset((index - len(data), sort) for index, sort in loose if index >= len(data))
+    term.variables, term.free, term.loose = variables, free, loose
     term.random = op in RANDOM or (op != "expect" and any(arg.random for arg in args))
     with _NODES_LOCK:
         return _NODES.setdefault(key, term)
 
 
-def _stable(label: Any) -> Any:
-    return zlib.crc32(ascii(label).encode()) if isinstance(label, str) else label or 0
+def _stable(label: Any) -> int:
+    if isinstance(label, Definition):
+        return _stable(label.name) + hash(label.meaning)
+    return 0 if label is None else zlib.crc32(ascii(label).encode())
+
+
+def _sort(op: str, args: tuple[Term, ...], data: Any) -> Sort:
+    if op == "lambda":
+        return Signature(data, PROPOSITION if is_proposition(args[0]) else PARTIAL)
+    if op in ("function", "bound"):
+        return REAL if data[1] == INTEGER else data[1]
+    if op in ("apply", "named"):
+        head = signature(args[0] if op == "apply" else data.meaning)
+        return PROPOSITION if head.result == PROPOSITION else REAL
+    return PROPOSITION if op in _PROPOSITIONS else REAL
+
+
+def signature(function: Term) -> Signature:
+    if not isinstance(function.sort, Signature):
+        raise ValueError(f"{function} is not a function")
+    return function.sort
+
+
+def _is_sort(sort: Any) -> bool:
+    """Whether a variable may have this sort."""
+    if type(sort) is not Signature:
+        return sort in (REAL, INTEGER)
+    results = (TOTAL, PARTIAL, PROPOSITION)
+    if sort.result == TOTAL and any(type(each) is Signature for each in sort.parameters):
+        return False
+    return sort.result in results and all(map(_is_sort, sort.parameters))
+
+
+def fits(term: Term, sort: Sort) -> bool:
+    """Whether the term can be an argument of this sort. A function is passed as a lambda."""
+    if not isinstance(sort, Signature):
+        return term.sort == (REAL if sort == INTEGER else sort)
+    result = PARTIAL if sort.result == TOTAL else sort.result
+    return term.op == "lambda" and term.sort == (sort.parameters, result)
+
+
+def _wanted(op: str, args: tuple[Term, ...], data: Any) -> Sequence[Sort] | None:
+    """The sorts that the arguments must have, or None if the term is malformed anyway."""
+    if op in _REPEATED:
+        return [_REPEATED[op]] * len(args)
+    if op == "named":
+        return data.meaning.data
+    if op == "lambda" and len(args) == 1 and all(map(_is_sort, data)):
+        return [PROPOSITION if is_proposition(args[0]) else REAL]
+    if op in ("forall", "exists") and len(args) == 1:
+        parameters = signature(args[0]).parameters
+        return [Signature(parameters, PROPOSITION)] if len(parameters) == 1 else None
+    if op == "function" and [*map(type, data)] != [str, Signature]:
+        return None
+    if op == "bound" and not (len(data) == 2 and type(data[0]) is int and data[0] >= 0):
+        return None
+    if op in ("function", "bound") and not _is_sort(data[1]):
+        return None
+    return None if op == "ite" and args and args[0].op not in COMPARISONS else ARGUMENTS.get(op)
 
 
 def build(op: str, *operands: Operand, data: Any = None) -> Term:
     """The term with this operator. Raises ValueError if it is not well formed."""
     args = tuple(map(as_term, operands))
-    if op not in _ARITY or _ARITY[op] not in (None, len(args)):
-        raise ValueError(f"{op!r} does not take {len(args)} arguments")
-    if type(data) is not _DATA.get(op, type(None)) or (op == "bound" and data < 0):
+    if type(data) is not _LABELS.get(op, type(None)):
         raise ValueError(f"{op!r} cannot carry {data!r}")
-    for position, arg in enumerate(args):
-        if arg.op not in COMPARISONS if op == "ite" and position == 0 else arg.op in RELATIONS:
-            raise ValueError(f"{op!r} mixes up numbers and relations")
-    if op == "polygamma" and not is_natural(args[0]):
-        raise ValueError("the order of polygamma must be a literal whole number")
+    given = args[1:] if op == "apply" else args
+    wanted = signature(args[0]).parameters if op == "apply" else _wanted(op, args, data)
+    if wanted is None or len(wanted) != len(given) or not all(map(fits, given, wanted)):
+        raise ValueError(f"{op!r} does not take these arguments")
+    if op in ("polygamma", "zeta") and not is_natural(args[0]):
+        raise ValueError(f"the order of {op} must be a literal whole number")
     if op in ("add", "mul"):
         return _gathered(op, args)
+    if op == "apply" and args[0].op == "lambda":
+        return _reduced(args[0], given)
     return _power(*args) if op == "pow" else _node(op, args, data)
 
 
@@ -221,7 +331,28 @@ def as_term(operand: Operand) -> Term:
 
 
 def variable(name: str, integer: bool = False) -> Term:
-    return build("integer" if integer else "real", data=name)
+    return build(INTEGER if integer else REAL, data=name)
+
+
+def variable_of(name: str, sort: Sort) -> Term:
+    is_function = isinstance(sort, Signature)
+    return build("function", data=(name, sort)) if is_function else build(str(sort), data=name)
+
+
+def name_of(free: Term) -> str:
+    return free.data[0] if free.op == "function" else free.data
+
+
+def sort_of(free: Term) -> Sort:
+    return free.sort if free.op == "function" else free.op
+
+
+def fresh(stem: str, *terms: Term, integer: bool = False, sort: Sort = REAL) -> Term:
+    """A variable whose name is not used in any of the terms."""
+    taken = {name_of(free) for term in terms for free in term.free}
+    while stem in taken:
+        stem += "'"
+    return variable_of(stem, INTEGER if integer else sort)
 
 
 def add(*operands: Operand) -> Term:
@@ -234,8 +365,8 @@ def mul(*operands: Operand) -> Term:
 
 def _numeric(operands: tuple[Operand, ...]) -> tuple[Term, ...]:
     args = tuple(map(as_term, operands))
-    if any(arg.op in RELATIONS for arg in args):
-        raise ValueError("a relation is not a number")
+    if any(arg.sort != REAL for arg in args):
+        raise ValueError("only numbers can be added or multiplied")
     return args
 
 
@@ -272,7 +403,11 @@ def opposite(comparison: Term) -> Term:
 
 
 def is_variable(term: Term) -> bool:
-    return term.op in ("real", "integer")
+    return term.op in (REAL, INTEGER)
+
+
+def is_proposition(term: Term) -> bool:
+    return term.sort == PROPOSITION
 
 
 def is_natural(term: Term) -> bool:
@@ -282,11 +417,14 @@ def is_natural(term: Term) -> bool:
 
 def is_whole(term: Term) -> bool:
     """Whether its form alone makes this an integer wherever it is defined."""
-    if term.op in ("add", "mul", "abs", "min", "max"):
-        return all(map(is_whole, term.args))
-    if term.op == "pow":
-        return is_whole(term.args[0]) and is_natural(term.args[1])
-    return term.op in ("integer", "phi") or (term.op == "num" and term.data.q == 1)
+    op, args = term.op, term.args
+    if op in ("add", "mul", "abs", "min", "max", "ite"):
+        return all(map(is_whole, args[op == "ite" :]))
+    if op == "pow":
+        return is_whole(args[0]) and is_natural(args[1])
+    if op in FOLDS:
+        return is_whole(args[2](fresh("i", term, integer=True)))
+    return op in (INTEGER, "floor", "indicator", "phi") or (op == "num" and term.data.q == 1)
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
@@ -304,17 +442,16 @@ def subterms(*terms: Term) -> Iterator[Term]:
         yield from visit(term)
 
 
-def _mapped(term: Term, change: Callable[[Term, int], Term | None]) -> Term:
+def mapped(term: Term, change: Callable[[Term, int], Term | None]) -> Term:
     """Rebuild from the top; `change` sees each subterm and the count of variables bound above."""
     done: dict[tuple[Term, int], Term] = {}
 
     def visit(part: Term, depth: int) -> Term:
         if (result := done.get((part, depth))) is None:
             if (result := change(part, depth)) is None:
-                args = [visit(arg, depth) for arg in part.args[:-1]]
-                args += [visit(arg, depth + BINDERS.get(part.op, 0)) for arg in part.args[-1:]]
-                same = all(new is old for new, old in zip(args, part.args, strict=True))
-                result = part if same else build(part.op, *args, data=part.data)
+                inner = depth + len(part.data) if part.op == "lambda" else depth
+                args = tuple([visit(arg, inner) for arg in part.args])
+                result = part if args == part.args else build(part.op, *args, data=part.data)
             done[part, depth] = result
         return result
 
@@ -323,43 +460,72 @@ def _mapped(term: Term, change: Callable[[Term, int], Term | None]) -> Term:
 
 def substitute(term: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace closed subterms, usually variables, by closed terms, all at once."""
-    return _mapped(term, lambda part, depth: replacements.get(part))
+    return mapped(term, lambda part, depth: replacements.get(part))
+
+
+def _renumbered(term: Term, place: Callable[[int, Sort, int], Term]) -> Term:
+    """Each loose variable becomes `place(its index outside the term, its sort, its depth)`."""
+
+    def change(part: Term, depth: int) -> Term | None:
+        if all(index < depth for index, _ in part.loose):
+            return part
+        return place(part.data[0] - depth, part.data[1], depth) if part.op == "bound" else None
+
+    return mapped(term, change)
+
+
+def _shifted(term: Term, levels: int) -> Term:
+    """The term as it is written under so many more bound variables."""
+    return _renumbered(term, lambda i, sort, depth: _node("bound", (), (i + depth + levels, sort)))
+
+
+def _reduced(function: Term, values: Sequence[Term]) -> Term:
+    """The body of a lambda with the values put in."""
+    if any(v.random for v in values) and any(p.op == "expect" for p in subterms(function)):
+        raise ValueError("a mean would capture a random value")
+
+    def place(index: int, sort: Sort, depth: int) -> Term:
+        if index < len(values):
+            return _shifted(values[index], depth)
+        return _node("bound", (), (index + depth - len(values), sort))
+
+    return _renumbered(function.args[0], place)
+
+
+def function_of(variables: Term | Sequence[Term], body: Operand) -> Term:
+    """The lambda that takes these variables to the closed `body`."""
+    names = (variables,) if isinstance(variables, Term) else tuple(variables)
+    if len(set(names)) < len(names) or any(name not in name.free for name in names):
+        raise ValueError("a lambda binds distinct variables")
+    if as_term(body).loose:
+        raise ValueError("the body is not closed")
+
+    def close(part: Term, depth: int) -> Term | None:
+        if part in names:
+            return _node("bound", (), (depth + names.index(part), sort_of(part)))
+        return part if part.free.isdisjoint(names) else None
+
+    return build("lambda", mapped(as_term(body), close), data=tuple(map(sort_of, names)))
+
+
+def as_argument(term: Term) -> Term:
+    """A function variable as a lambda; anything else as it is."""
+    if term.op != "function":
+        return term
+    sorts = enumerate(signature(term).parameters)
+    names = [fresh(f"x{place}", term, sort=sort) for place, sort in sorts]
+    return function_of(names, term(*map(as_argument, names)))
 
 
 def bind(op: str, variables: tuple[Term, ...], body: Operand, *limits: Operand) -> Term:
-    """A sum or supremum of `body` over `variables`."""
-    if len(set(variables)) != BINDERS[op] or not all(map(is_variable, variables)):
-        raise ValueError(f"{op!r} binds {BINDERS[op]} distinct variables")
-
-    def close(part: Term, depth: int) -> Term | None:
-        if part in variables:
-            return build("bound", data=depth + variables.index(part))
-        return part if part.variables.isdisjoint(variables) else None
-
-    return build(op, *limits, _mapped(as_term(body), close))
+    """An operator whose last argument is `body` as a function of `variables`."""
+    return build(op, *limits, function_of(variables, body))
 
 
 def body_at(binder: Term, *values: Term) -> Term:
-    """The body of a closed binder, with closed terms in place of the variables it binds."""
-    if len(values) != BINDERS[binder.op] or binder.loose or any(v.loose for v in values):
-        raise ValueError(f"{binder.op!r} takes {BINDERS[binder.op]} closed terms")
-
-    def fill(part: Term, depth: int) -> Term | None:
-        if part.loose <= depth:
-            return part
-        return values[part.data - depth] if part.op == "bound" else None
-
-    return _mapped(binder.args[-1], fill)
-
-
-def fresh(stem: str, *terms: Term, integer: bool = False) -> Term:
-    """A variable whose name is not used in any of the terms."""
-    taken = {v.data for term in terms for v in term.variables}
-    while stem in taken:
-        stem += "'"
-    return variable(stem, integer)
+    """The function that is an operator's last argument, at these values."""
+    return binder.args[-1](*map(as_argument, values))
 
 
 ZERO, ONE, HALF = number(0), number(1), number(fmpq(1, 2))
-PI = build("pi")
-E = build("exp", ONE)
+PI, E, FALSE = _node("pi", ()), _node("exp", (ONE,)), lt(0, 0)

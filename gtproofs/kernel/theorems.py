@@ -1,25 +1,32 @@
 """Theorems, and the only way to make one: a function marked with `@rule`.
 
-A theorem says: for all values of its variables, every distribution and every sample, if each
-hypothesis is true then so is the conclusion. "True" includes "defined" (see `numerics.terms`),
+A theorem says: for all values of its free variables, if each hypothesis is true then so is the
+conclusion. A comparison is true only if its sides are defined,
 so a rule that needs a side condition simply adds it as a hypothesis, for `cut` to discharge.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from inspect import signature
 from typing import Any, NoReturn, ParamSpec
 
 from gtproofs.kernel.terms import (
-    RELATIONS,
+    TOTAL,
     Term,
+    build,
     defined,
+    fits,
+    fresh,
+    function_of,
+    is_proposition,
     is_variable,
     is_whole,
+    sort_of,
     substitute,
     subterms,
 )
+from gtproofs.kernel.terms import signature as signature_of
 
 Sequent = tuple[Iterable[Term], Term]
 _Inputs = ParamSpec("_Inputs")
@@ -38,11 +45,20 @@ class Fact:
     citation: str
 
 
+@dataclass(frozen=True)
+class Assumption:
+    """Somebody's published result, taken on trust and shown beside all that rests on it."""
+
+    name: str
+    statement: Term
+
+
 class Theorem:
-    __slots__ = ("hypotheses", "conclusion", "facts", "rule", "inputs")
+    __slots__ = ("hypotheses", "conclusion", "facts", "assumes", "rule", "inputs")
     hypotheses: frozenset[Term]
     conclusion: Term
     facts: frozenset[Fact]  # all that it rests on
+    assumes: frozenset[Assumption]
     rule: str
     inputs: tuple[Any, ...]  # RULES[rule](*inputs) makes it again
 
@@ -64,10 +80,13 @@ RULES: dict[str, Callable[..., Theorem]] = {}
 FACTS: dict[str, Fact] = {}
 
 
-def rule(*facts: Fact) -> Callable[[Callable[_Inputs, Sequent]], Callable[_Inputs, Theorem]]:
+def rule(
+    *facts: Fact, source: Callable[..., Fact | Assumption] | None = None
+) -> Callable[[Callable[_Inputs, Sequent]], Callable[_Inputs, Theorem]]:
     """Make an inference rule of a kernel function that returns (hypotheses, conclusion).
 
     Its inputs are positional: terms, theorems, integers, strings, and tuples of these.
+    The theorem rests on `facts`, and on what `source` makes of the inputs.
     """
 
     def register(function: Callable[_Inputs, Sequent]) -> Callable[_Inputs, Theorem]:
@@ -83,16 +102,23 @@ def rule(*facts: Fact) -> Callable[[Callable[_Inputs, Sequent]], Callable[_Input
             try:
                 require(not named, "inputs are positional")
                 for place, kind in literals:
-                    require(isinstance(inputs[place], kind), "an input is of the wrong type")
-                rests_on = frozenset(facts).union(*[p.facts for p in premises(inputs)])
+                    is_right = place >= len(inputs) or isinstance(inputs[place], kind)
+                    require(is_right, "an input is of the wrong type")
+                rests_on, assumes = frozenset(facts), frozenset[Assumption]()
+                for premise in premises(inputs):
+                    rests_on, assumes = rests_on | premise.facts, assumes | premise.assumes
                 conditions, conclusion = function(*inputs, **named)
+                if source and isinstance(basis := source(*inputs), Fact):
+                    rests_on |= {basis}
+                elif source and isinstance(basis, Assumption):
+                    assumes |= {basis}
                 hypotheses = frozenset(conditions)
-                for relation in (conclusion, *hypotheses):
-                    require(relation.op in RELATIONS and not relation.loose, "not a relation")
+                for stated in (conclusion, *hypotheses):
+                    require(is_proposition(stated) and not stated.loose, "not a proposition")
             except Refused as refusal:
                 raise Refused(f"{name}: {refusal}") from None
             theorem = object.__new__(Theorem)
-            fields = (hypotheses, conclusion, rests_on, name, inputs)
+            fields = (hypotheses, conclusion, rests_on, assumes, name, inputs)
             for field, value in zip(Theorem.__slots__, fields, strict=True):
                 object.__setattr__(theorem, field, value)
             return theorem
@@ -146,17 +172,39 @@ def cut(theorem: Theorem, *lemmas: Theorem) -> Sequent:
     return remaining.union(*[lemma.hypotheses for lemma in lemmas]), theorem.conclusion
 
 
+@rule(source=Assumption)
+def postulate(name: str, statement: Term) -> Sequent:
+    """A published result."""
+    return [], statement
+
+
+def conditions_for(values: Mapping[Term, Term]) -> list[Term]:
+    """What makes each term a possible value of its variable."""
+    conditions = []
+    for name, value in values.items():
+        require(name in name.free, "only a variable can be replaced")
+        require(fits(value, sort_of(name)) and not value.loose, "a value is of the wrong sort")
+        require(name.op != "integer" or is_whole(value), "an integer variable needs a whole value")
+        if is_variable(name) and value.op != "num" and not is_variable(value):
+            conditions.append(defined(value))
+        elif name.op == "function" and signature_of(name).result == TOTAL:
+            places = [fresh(f"x{i}", value, sort=sort) for i, sort in enumerate(value.data)]
+            total = defined(value(*places))
+            for place in reversed(places):
+                total = build("forall", function_of(place, total))
+            conditions.append(total)
+    return conditions
+
+
 @rule()
 def instantiate(theorem: Theorem, pairs: tuple[tuple[Term, Term], ...]) -> Sequent:
-    """Put terms for variables. Each term must be defined, which becomes a hypothesis."""
+    """Put terms for variables, and lambdas for function variables."""
     values = dict(pairs)
+    conditions = conditions_for(values)
     relations = (theorem.conclusion, *theorem.hypotheses)
     for name, value in values.items():
-        require(is_variable(name), "only a variable can be replaced")
-        require(name.op == "real" or is_whole(value), "an integer variable needs a whole value")
         if value.random:
             means = (part for part in subterms(*relations) if part.op == "expect")
-            require(all(name not in mean.variables for mean in means), "a mean would capture it")
+            require(all(name not in mean.free for mean in means), "a mean would capture it")
     conclusion, *hypotheses = (substitute(relation, values) for relation in relations)
-    partial = [value for value in values.values() if value.op != "num" and not is_variable(value)]
-    return [*hypotheses, *map(defined, partial)], conclusion
+    return [*hypotheses, *conditions], conclusion

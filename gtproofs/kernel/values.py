@@ -1,40 +1,19 @@
 """The rigorous value of a term at a point: an exact rational where that is cheap, else a ball."""
 
 from collections.abc import Callable, Mapping
-from functools import reduce
-from operator import add, mul
-from typing import TypeAlias, TypeVar
+from typing import TypeVar
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq
 
-from gtproofs.kernel.terms import COMPARISONS, Term, build
+from gtproofs.kernel.balls import EXACT_BITS, Undefined, Unsettled, Value, as_integer, sign
+from gtproofs.kernel.operators import OPERATORS
+from gtproofs.kernel.terms import COMPARISONS, FOLDS, Term, build, fresh, is_proposition
 
-Value: TypeAlias = fmpq | arb
 _Answer = TypeVar("_Answer")
-
-EXACT_BITS = 100_000  # a rational larger than this becomes a ball
-_EXACT_FACTORIAL = 3000
 _FIRST_PRECISION = 96
 LAST_PRECISION = 6144
-
-
-class Undefined(Exception):
-    """The term is certainly undefined at this point. `args[0]` is the subterm at fault."""
-
-
-class Unsettled(Exception):
-    """Neither a value nor undefinedness was established at this precision."""
-
-
-def sign(value: Value) -> int:
-    """-1, 0 or 1. Overlapping balls compare False both ways, so each case is tested positively."""
-    if value > 0:
-        return 1
-    if value < 0:
-        return -1
-    if value == 0:
-        return 0
-    raise Unsettled
+MOST_TERMS = 100_000  # of all the sums and products in one evaluation
+_FOLDED_BY = {"sum": ("add", 0), "prod": ("mul", 1), "maximum": ("max", None)}
 
 
 def settle(attempt: Callable[[], _Answer], last_precision: int = LAST_PRECISION) -> _Answer:
@@ -68,6 +47,7 @@ class Evaluator:
 
     def __init__(self, point: Mapping[Term, Value | int]) -> None:
         self.point = point
+        self.terms_left = MOST_TERMS
         self._known: dict[Term, Value] = {
             name: value if isinstance(value, arb) else fmpq(value) for name, value in point.items()
         }
@@ -88,9 +68,58 @@ class Evaluator:
         order = 0 if left is right else sign(high - low)
         return {"lt": order > 0, "le": order >= 0, "eq": order == 0, "ne": order != 0}[relation.op]
 
+    def is_true(self, proposition: Term) -> bool:
+        """The truth of a proposition without quantifiers. What is undefined is false."""
+        op, args = proposition.op, proposition.args
+        if op in ("and", "or", "implies"):
+            return self._connective(op, args)
+        if op == "named":
+            return self.is_true(proposition.data.meaning(*args))
+        try:
+            return self.value(args[0]) is not None if op == "defined" else self.holds(proposition)
+        except Undefined:
+            return False
+
+    def _connective(self, op: str, parts: tuple[Term, ...]) -> bool:
+        """One part may decide it even if another cannot be settled."""
+        is_open = False
+        for place, part in enumerate(parts):
+            deciding = op == "or" or (op == "implies" and place == 1)
+            try:
+                if self.is_true(part) == deciding:
+                    return op != "and"
+            except Unsettled:
+                is_open = True
+        if is_open:
+            raise Unsettled
+        return op == "and"
+
     def other(self, term: Term) -> Value:
-        """Terms that need more than a point, such as sums over a distribution."""
+        """Terms that are not in the table of operators."""
+        if term.op == "named" and not is_proposition(term):
+            return self.value(term.data.meaning(*term.args))
+        if term.op == "indicator":
+            return fmpq(int(self.is_true(term.args[0])))
+        if term.op in FOLDS:
+            return self._folded(term)
         raise Unsettled
+
+    def _folded(self, term: Term) -> Value:
+        low, high = (as_integer(self.value(end)) for end in term.args[:2])
+        op, total = _FOLDED_BY[term.op]
+        if low is None or high is None or (total is None and high < low):
+            raise Undefined(term)
+        index = fresh("i", term, *self.point, integer=True)
+        body, total = term.args[2](index), None if total is None else fmpq(total)
+        self.terms_left -= max(0, int(high - low) + 1)
+        for place in range(int(low), int(high) + 1):
+            if self.terms_left < 0:
+                raise Unsettled
+            inner = Evaluator({**self.point, index: place})
+            inner.terms_left = self.terms_left
+            value, self.terms_left = inner.value(body), inner.terms_left
+            total = value if total is None else _tidied(OPERATORS[op].value(total, value))
+        return total
 
     def _compute(self, term: Term) -> Value:
         op = term.op
@@ -98,13 +127,13 @@ class Evaluator:
             return term.data
         if op == "ite":
             return self.value(term.args[1 if self.holds(term.args[0]) else 2])
-        if op not in _OPERATIONS:
+        if op not in OPERATORS:
             return self.other(term)
         if op == "tan" and self._known.get(build("cos", *term.args)) == 0:
             raise Undefined(term)  # balls cannot see a pole, but the point may state the cosine
         values = [self.value(arg) for arg in term.args]
         try:
-            return _OPERATIONS[op](*values)
+            return OPERATORS[op].value(*values)
         except Undefined:
             raise Undefined(term) from None
 
@@ -119,113 +148,3 @@ def _tidied(value: Value) -> Value:
         if abs(exponent) <= 1000:
             return mantissa * fmpq(2) ** int(exponent)
     return value
-
-
-def _integer(value: Value) -> fmpz | None:
-    """The integer that this certainly is, or None if it certainly is none."""
-    if not isinstance(value, arb):
-        return value.p if value.q == 1 else None
-    if value.contains_integer():
-        raise Unsettled
-    return None
-
-
-def _power(base: Value, exponent: Value) -> Value:
-    if not isinstance(exponent, arb) and exponent.q == 1 and exponent >= 0:
-        return _natural_power(base, exponent.p)
-    side = sign(base)
-    if side == 0:
-        if (exponent_side := sign(exponent)) < 0:
-            raise Undefined
-        return fmpq(exponent_side == 0)
-    if side < 0 and _integer(exponent) is None:
-        raise Undefined
-    if not isinstance(exponent, arb):
-        if exponent.q == 1:
-            return _natural_power(1 / base, -exponent.p)
-        if not isinstance(base, arb) and exponent.q <= 64:
-            degree = int(exponent.q)
-            root = fmpq(base.p.root(degree), base.q.root(degree))
-            if root**degree == base:
-                return _power(root, fmpq(exponent.p))
-    return arb(base) ** arb(exponent)
-
-
-def _natural_power(base: Value, exponent: fmpz) -> Value:
-    if exponent == 0:
-        return fmpq(1)
-    if not isinstance(base, arb):
-        if base.q == 1 and abs(base) <= 1:
-            return base if exponent % 2 else abs(base)
-        if base.height_bits() * exponent <= EXACT_BITS:
-            return base ** int(exponent)
-    ball = arb(base)
-    if ball > 0:
-        return ball**exponent
-    if ball < 0:
-        return (-ball) ** exponent * (-1 if exponent % 2 else 1)
-    # Arb's power of a ball around zero is not a number.
-    top = ball.abs_upper() ** exponent
-    return top.union(-top if exponent % 2 else arb(0))
-
-
-def _positive(value: Value) -> arb:
-    if sign(value) <= 0:
-        raise Undefined
-    return arb(value)
-
-
-def _is_pole(value: Value) -> bool:
-    return not value > 0 and _integer(value) is not None
-
-
-def _gamma(value: Value) -> Value:
-    if _is_pole(value):
-        raise Undefined
-    if not isinstance(value, arb) and value.q == 1 and value <= _EXACT_FACTORIAL:
-        return fmpq(fmpz.fac_ui(int(value.p) - 1))
-    return arb(value).gamma()
-
-
-def _binomial(top: Value, bottom: Value) -> Value:
-    if _is_pole(top + 1):
-        raise Unsettled  # conventions differ here, so no verdict may rest on it
-    if _is_pole(bottom + 1) or _is_pole(top - bottom + 1):
-        return fmpq(0)
-    for count in (bottom, top - bottom):
-        if not isinstance(count, arb) and count.q == 1 and count <= 64:
-            return reduce(mul, [(top - i) / (i + 1) for i in range(int(count.p))], fmpq(1))
-    return _gamma(top + 1) / _gamma(bottom + 1) / _gamma(top - bottom + 1)
-
-
-def _polygamma(order: fmpq, value: Value) -> Value:
-    m, ball = int(order.p), _positive(value)
-    return (-1) ** (m + 1) * arb.fac_ui(m) * arb(m + 1).zeta(ball) if m else ball.digamma()
-
-
-def _least(left: Value, right: Value) -> Value:
-    if left <= right:
-        return left
-    return right if right <= left else arb(left).min(arb(right))
-
-
-def _on_balls(name: str) -> Callable[[Value], Value]:
-    return lambda value: getattr(arb(value), name)()
-
-
-_OPERATIONS: dict[str, Callable[..., Value]] = {
-    "pi": arb.pi,
-    "add": lambda *values: reduce(add, values),
-    "mul": lambda *values: reduce(mul, values),
-    "pow": _power,
-    "log": lambda value: _positive(value).log(),
-    "loggamma": lambda value: _positive(value).lgamma(),
-    "abs": abs,
-    "min": _least,
-    "max": lambda left, right: -_least(-left, -right),
-    "gamma": _gamma,
-    "factorial": lambda value: _gamma(value + 1),
-    "binomial": _binomial,
-    "polygamma": _polygamma,
-    **{f: _on_balls(f) for f in ("exp", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")},
-}

@@ -16,10 +16,12 @@ from functools import cache, lru_cache
 
 from flint import arb, fmpq
 
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.bounded import bound_variables, opened
+from gtproofs.kernel.operators import OPERATORS
 from gtproofs.kernel.terms import BINDERS, ONE, RANDOM, ZERO, Term, add, body_at, build, number
 from gtproofs.kernel.theorems import require
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, Value
+from gtproofs.kernel.values import Evaluator
 from gtproofs.kernel.worlds_means import Level, Sample, mean
 from gtproofs.kernel.worlds_suprema import supremum
 
@@ -143,7 +145,11 @@ class WorldEvaluator(Evaluator):
                 return visit(part.args[1 if self.holds(part.args[0]) else 2])
             if part.op == "sum" and not any(map(moves, part.args[:2])):
                 return add(*[visit(body_at(part, number(j))) for j in self.indices(part)])
-            if part.op in (*BINDERS, "expect", "ite", "feature") or not part.args:
+            if (
+                part.op in (*BINDERS, "expect", "ite", "feature")
+                or part.op not in OPERATORS
+                and part.op not in (*RANDOM, "call")
+            ):
                 return part
             args = tuple(map(visit, part.args))
             if part.op == "pow" and args[1] is ZERO:

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING
 
 from flint import fmpq
 
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.bounded import bound_variables, opened
 from gtproofs.kernel.sampling import first_moment, second_moment
 from gtproofs.kernel.terms import BINDERS, RANDOM, Term, build, is_natural, variable
-from gtproofs.kernel.values import Undefined, Unsettled, Value
 
 if TYPE_CHECKING:
     from gtproofs.kernel.worlds import WorldEvaluator

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq
 
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.derivatives import NotDifferentiable, derivative
 from gtproofs.kernel.terms import Term, body_at, fresh, le
-from gtproofs.kernel.values import Undefined, Unsettled, Value
 
 if TYPE_CHECKING:
     from gtproofs.kernel.worlds import WorldEvaluator

@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_mpoly
 from gtproofs.kernel.fractions import Field, is_arithmetic, is_root, leaves, rank
 from gtproofs.kernel.terms import (
     BINDERS,
+    FOLDS,
     ONE,
     RANDOM,
     ZERO,
@@ -23,7 +24,9 @@ from gtproofs.kernel.terms import (
 
 Factors: TypeAlias = tuple[tuple[Term, fmpq], ...]
 Exponents: TypeAlias = tuple[int, ...]
-OPAQUE = frozenset((*BINDERS, *RANDOM, "expect", "call", "feature", "law"))
+OPAQUE = frozenset(
+    (*BINDERS, *RANDOM, "expect", "call", "feature", "law", *FOLDS, "integral", "the", "indicator")
+) | {"apply", "named", "lambda", "and", "or", "implies", "forall", "exists"}
 _FACTORED_DEGREE, _FACTORED_LENGTH = 80, 3000
 
 
@@ -42,7 +45,7 @@ def is_opaque(term: Term) -> bool:
 @lru_cache(maxsize=100_000)
 def has_branches(term: Term) -> bool:
     """Whether it has a choice, absolute value, minimum or maximum outside its sums and means."""
-    if term.op in BINDERS or term.op == "expect":
+    if term.op in OPAQUE - {"call", "feature", *RANDOM}:
         return False
     return term.op in ("ite", "abs", "min", "max") or any(map(has_branches, term.args))
 

@@ -7,9 +7,10 @@ from random import Random
 
 from flint import ctx, fmpq
 
+from gtproofs.kernel.balls import Undefined, Unsettled, Value, sign
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import ONE, Term, is_variable, is_whole
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, Value, sign
+from gtproofs.kernel.values import Evaluator
 from gtproofs.prover.forms import OPAQUE, atoms, coefficients, solved_for
 
 _POINTS, _TRIES, _REPAIRS, _PRECISION = 16, 80, 6, 128

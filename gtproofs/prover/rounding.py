@@ -2,8 +2,9 @@
 
 from flint import arb, ctx, fmpq, fmpz, fmpz_mat
 
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.terms import HALF, PI, Term, build, number, power
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator
 
 _WRITTEN_OUT = 3000  # bits; a number beyond 2^3000 or below 2^-3000 is given with a power of ten
 

@@ -9,9 +9,10 @@ from math import exp, log, pi
 from flint import arb, ctx, fmpq
 
 from gtproofs.kernel import laws
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.taylor import coefficients
 from gtproofs.kernel.terms import HALF, PI, Term, add, is_variable, le, lt, number
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator
 from gtproofs.prover import forms
 from gtproofs.prover.context import Context
 

@@ -14,9 +14,10 @@ from random import Random
 from flint import arb, fmpq
 
 from gtproofs.kernel import terms
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.families import EXISTS
 from gtproofs.kernel.terms import OF_DISTRIBUTION, Term, is_variable, number, subterms
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, Value
+from gtproofs.kernel.values import Evaluator
 from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.kernel.worlds_means import Level, Sample, sample_size
 from gtproofs.refuter.domains import sample_points

@@ -5,10 +5,11 @@ from contextlib import suppress
 
 from flint import arb, ctx
 
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.refutation import Refutation, refute
 from gtproofs.kernel.terms import Term, build, eq, number, opposite, substitute, subterms
 from gtproofs.kernel.theorems import Refused, Theorem
-from gtproofs.kernel.values import Undefined, Unsettled, Value, enclose
+from gtproofs.kernel.values import enclose
 from gtproofs.prover.rounding import value_of
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.refuter.second_opinion import mpmath_function

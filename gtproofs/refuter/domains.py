@@ -14,8 +14,9 @@ from random import Random
 from flint import arb, ctx, fmpq
 
 from gtproofs.kernel import terms
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.terms import COMPARISONS, ONE, PI, ZERO, E, Term, number, substitute
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, settle
+from gtproofs.kernel.values import Evaluator, settle
 from gtproofs.prover.rounding import folded, recognised, simplest_between, value_of
 from gtproofs.refuter.coordinates import End, Span
 from gtproofs.refuter.evaluation import ball_function, is_plain

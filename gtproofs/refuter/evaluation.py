@@ -7,8 +7,9 @@ from typing import Any
 
 from flint import arb, ctx
 
-from gtproofs.kernel.terms import ELEMENTARY, Term, subterms
-from gtproofs.kernel.values import _polygamma
+from gtproofs.kernel.balls import polygamma
+from gtproofs.kernel.operators import OPERATORS, UNARY
+from gtproofs.kernel.terms import Term, subterms
 
 BallFunction = Callable[[Sequence[arb]], list[arb]]
 
@@ -21,15 +22,18 @@ def _power(base: arb, exponent: arb) -> arb:
 
 
 _OPERATIONS: dict[str, Callable[..., Any]] = {
-    **{name: getattr(arb, name) for name in (*ELEMENTARY, "gamma", "min", "max") if name != "abs"},
+    **{name: getattr(arb, name) for name in (*UNARY, "min", "max") if hasattr(arb, name)},
     **{name: getattr(operator, name) for name in ("add", "mul", "abs", "lt", "le", "eq", "ne")},
     "pow": _power,
     "loggamma": arb.lgamma,
     "factorial": lambda x: (x + 1).gamma(),
     "binomial": lambda n, k: (n + 1).gamma() * (k + 1).rgamma() * (n - k + 1).rgamma(),
-    "polygamma": lambda m, x: _polygamma(m.fmpq(), x) if x > 0 else arb.nan(),
+    "polygamma": lambda m, x: polygamma(m.fmpq(), x) if x > 0 else arb.nan(),
     "ite": lambda test, yes, no: yes if test else no,
     "pi": arb.pi,
+    "euler_gamma": arb.const_euler,
+    "uppergamma": lambda a, x: x.gamma_upper(a),
+    "zeta": lambda m, s: arb.nan() if s.contains(1) else OPERATORS["zeta"].value(m.fmpq(), s),
 }
 
 

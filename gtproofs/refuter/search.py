@@ -12,9 +12,8 @@ from random import Random
 
 from flint import arb, ctx, fmpq
 
-from gtproofs.kernel.logic import FALSE
 from gtproofs.kernel.refutation import Refutation
-from gtproofs.kernel.terms import Term, build, eq, subterms
+from gtproofs.kernel.terms import FALSE, Term, build, eq, subterms
 from gtproofs.prover.rounding import recognised, simplest_between, value_of
 from gtproofs.refuter.candidates import Position, Sides, Trial, margin, short_witnesses
 from gtproofs.refuter.confirmation import confirmed

@@ -8,7 +8,21 @@ from typing import Any
 from gtproofs.kernel.terms import COMPARISONS, Term, subterms
 
 _Operations = Mapping[str, Callable[..., Any]]
-_SAME_NAME = ("exp", "log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")
+_SAME_NAME = (
+    "exp",
+    "log",
+    "sin",
+    "cos",
+    "tan",
+    "atan",
+    "sinh",
+    "cosh",
+    "tanh",
+    "erf",
+    "erfc",
+    "lambertw",
+    "floor",
+)
 _ARITHMETIC: _Operations = {
     "add": lambda *values: reduce(operator.add, values),
     "mul": lambda *values: reduce(operator.mul, values),
@@ -38,6 +52,9 @@ def mpmath_function(term: Term, variables: Sequence[Term]) -> Callable[..., Any]
         "num": lambda value: mp.mpf(int(value.p)) / int(value.q),
         "input": mp.mpmathify,
         "pi": lambda: +mp.pi,
+        "euler_gamma": lambda: +mp.euler,
+        "uppergamma": real(mp.gammainc),
+        "zeta": real(lambda order, s: mp.zeta(s, 1, int(order))),
         "ite": lambda test, yes, no: mp.nan if mp.isnan(test) else yes if test else no,
     }
     return _function(term, variables, operations)

@@ -14,11 +14,11 @@ from itertools import chain, count, islice
 from flint import arb
 
 from gtproofs.kernel import terms
-from gtproofs.kernel.logic import FALSE
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.refutation import Refutation, refute
-from gtproofs.kernel.terms import Term
+from gtproofs.kernel.terms import FALSE, Term
 from gtproofs.kernel.theorems import Refused
-from gtproofs.kernel.values import Undefined, Unsettled, settle
+from gtproofs.kernel.values import settle
 from gtproofs.kernel.worlds import Allowance, World, WorldEvaluator
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.refuter.cases import MIXED_SIZES, SMALL_FIRST, Case, Cases, law_conditions

@@ -6,8 +6,10 @@ from functools import partial, reduce
 from flint import arb, fmpq, fmpz
 
 from gtproofs.errors import InputError
-from gtproofs.kernel.terms import HALF, PI, UNARY, E, Term, build, is_natural, number, power
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.balls import Undefined, Unsettled
+from gtproofs.kernel.operators import UNARY
+from gtproofs.kernel.terms import HALF, PI, E, Term, build, is_natural, number, power
+from gtproofs.kernel.values import Evaluator
 
 MAX_DIGITS = 4000  # of a number that is written out, or of its numerator or denominator
 MAX_MAGNITUDE = 10**6  # a constant lies between 10^-MAX_MAGNITUDE and 10^MAX_MAGNITUDE

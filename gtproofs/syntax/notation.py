@@ -11,8 +11,10 @@ from sympy.core.function import AppliedUndef
 
 from gtproofs.errors import InputError
 from gtproofs.kernel import terms
+from gtproofs.kernel.balls import Value
+from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import Term, build
-from gtproofs.kernel.values import Evaluator, Value, enclose, settle
+from gtproofs.kernel.values import Evaluator, enclose, settle
 
 pu, pv = sympy.symbols("p_u p_v", real=True)
 """The probabilities of the symbols u and v, inside `SymbolSum` and `PairSum`."""
@@ -246,7 +248,7 @@ _OPERATORS = {
     sympy.LessThan: "le",
     sympy.Eq: "eq",
     sympy.Ne: "ne",
-    **{getattr(sympy, name): name for name in terms.UNARY if name != "abs"},
+    **{getattr(sympy, name): name for name in UNARY if hasattr(sympy, name)},
 }
 
 

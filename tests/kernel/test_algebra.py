@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs.kernel.algebra import by_signs, combination, evaluate, identity, possible_signs
+from gtproofs.kernel.balls import Undefined, Unsettled, sign
 from gtproofs.kernel.fractions import Field
-from gtproofs.kernel.laws import exp, log
+from gtproofs.kernel.operators import exp, log
 from gtproofs.kernel.terms import (
     HALF,
     ONE,
@@ -21,7 +22,7 @@ from gtproofs.kernel.terms import (
     variable,
 )
 from gtproofs.kernel.theorems import Refused
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, sign
+from gtproofs.kernel.values import Evaluator
 from gtproofs.prover.forms import as_term
 
 x, y = variable("x"), variable("y")

@@ -9,11 +9,12 @@ from gtproofs.kernel.algebra import by_signs
 from gtproofs.kernel.calculus import continuous, monotone
 from gtproofs.kernel.definedness import defined_by_parts
 from gtproofs.kernel.derivatives import derivative
-from gtproofs.kernel.laws import exp, log
-from gtproofs.kernel.logic import FALSE, absurd
+from gtproofs.kernel.logic import absurd
+from gtproofs.kernel.operators import exp, log
 from gtproofs.kernel.stirling import decreasing_to_zero, stirling_error, stirling_series
 from gtproofs.kernel.subdivision import above_tangent, subdivide
 from gtproofs.kernel.terms import (
+    FALSE,
     HALF,
     ONE,
     ZERO,

@@ -7,10 +7,11 @@ from random import Random
 import pytest
 from flint import ctx, fmpq
 
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS, gamma_law, law
 from gtproofs.kernel.terms import HALF, defined, le, number, variable
 from gtproofs.kernel.theorems import Refused
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator
 
 x, y = variable("x"), variable("y")
 VALUES = [number(fmpq(*v)) for v in ((0,), (1,), (2,), (3,), (-1,), (-2,), (1, 2), (-1, 2), (7, 3))]

@@ -2,18 +2,9 @@ import pytest
 
 from gtproofs.kernel.algebra import by_signs, combination
 from gtproofs.kernel.definedness import branch, defined_by_parts, in_domain, presupposed
-from gtproofs.kernel.laws import log
-from gtproofs.kernel.logic import (
-    FALSE,
-    absurd,
-    cases,
-    chain,
-    induct,
-    next_integer,
-    restate,
-    rewrite,
-)
-from gtproofs.kernel.terms import HALF, ONE, ZERO, build, defined, eq, le, lt, ne, variable
+from gtproofs.kernel.logic import absurd, cases, chain, induct, next_integer, restate, rewrite
+from gtproofs.kernel.operators import log
+from gtproofs.kernel.terms import FALSE, HALF, ONE, ZERO, build, defined, eq, le, lt, ne, variable
 from gtproofs.kernel.theorems import Refused, assume
 
 x, y, n = variable("x"), variable("y"), variable("n", integer=True)

@@ -12,16 +12,16 @@ from random import Random
 import pytest
 from flint import ctx, fmpq
 
-from gtproofs.checking.replaying import _load_rules
 from gtproofs.checking.targets import select
 from gtproofs.claims.proofs import attempt
+from gtproofs.kernel.balls import Undefined, Unsettled
+from gtproofs.kernel.certificates import load_rules
 from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS
+from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import (
     COMPARISONS,
     ONE,
     PI,
-    RELATIONS,
-    UNARY,
     ZERO,
     Term,
     bind,
@@ -35,12 +35,11 @@ from gtproofs.kernel.terms import (
     variable,
 )
 from gtproofs.kernel.theorems import RULES, Refused, Theorem, assume, in_order, instantiate
-from gtproofs.kernel.values import Undefined, Unsettled
 from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.prover.search import find_proof
 from gtproofs.syntax.parsing import parse_statement
 
-_load_rules()
+load_rules()
 ROUNDS = int(os.environ.get("GTPROOFS_FUZZ", "1"))
 TRIES, POINTS = 120, 8
 x, y, u, v = map(variable, ("x", "y", "p_u", "p_v"))
@@ -61,7 +60,12 @@ STATEMENTS = [
 ]
 CLAIMS = ["od.mean0", "od.gt.bias", "lemma.robbins_upper", "painsky.eq17.corrected"]
 # These speak of rates and rankings, or need premises that only long proofs supply.
-TESTED_ELSEWHERE = {"gtproofs.kernel.accrual", "gtproofs.kernel.poisson"}
+TESTED_ELSEWHERE = {
+    "gtproofs.kernel.connectives",
+    "gtproofs.kernel.facts",
+    "gtproofs.kernel.accrual",
+    "gtproofs.kernel.poisson",
+}
 
 
 def leaf(random):
@@ -153,7 +157,7 @@ def somewhere(random, item):
 
 
 def part_of(random, item):
-    parts = [p for p in subterms(*terms_in(item)) if not p.loose and p.op not in RELATIONS]
+    parts = [p for p in subterms(*terms_in(item)) if not p.loose and p.sort == "real"]
     return random.choice([*parts, *[part for part in parts if part.variables == {part}] * 3, x])
 
 
@@ -223,7 +227,10 @@ def real_inputs():
     return found
 
 
-@pytest.mark.parametrize("name", [r for r in RULES if RULES[r].__module__ not in TESTED_ELSEWHERE])
+@pytest.mark.parametrize(
+    "name",
+    [r for r in RULES if RULES[r].__module__ not in TESTED_ELSEWHERE and r != "postulate"],
+)
 def test_a_rule_concludes_only_what_is_true(name, real_inputs):
     random, met = Random(name), 0
     for _ in range(TRIES * ROUNDS * (5 if name == "law" else 1)):

@@ -6,15 +6,17 @@ from flint import arb, ctx, fmpq
 from hypothesis import given
 from hypothesis import strategies as st
 
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.derivatives import NotDifferentiable, derivative
+from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.taylor import Range, coefficients, taylor_range
-from gtproofs.kernel.terms import HALF, UNARY, build, variable
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.terms import HALF, build, variable
+from gtproofs.kernel.values import Evaluator
 from gtproofs.refuter.second_opinion import mpmath_function
 
 x, y = variable("x"), variable("y")
 INNER = x * x / 3 + x * y
-FUNCTIONS = [build(name, INNER) for name in UNARY]
+FUNCTIONS = [build(name, INNER) for name in UNARY if name != "floor"]
 FUNCTIONS += [build("polygamma", order, INNER) for order in (0, 2)]
 FUNCTIONS += [INNER**5, INNER**-2, INNER**HALF, INNER**x, INNER**y, build("abs", INNER - 9)]
 ends = st.builds(fmpq, st.integers(-40, 60), st.just(20))

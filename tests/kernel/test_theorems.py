@@ -15,7 +15,7 @@ def test_only_a_kernel_rule_makes_or_changes_a_theorem():
         rule()(lambda: ([], lt(0, 0)))
 
 
-@pytest.mark.parametrize("given", [x, 0.5, [le(x, y)], le(build("bound", data=0), 1)])
+@pytest.mark.parametrize("given", [x, 0.5, [le(x, y)], le(build("bound", data=(0, "real")), 1)])
 def test_a_rule_takes_only_closed_relations(given):
     with pytest.raises(Refused):
         assume(given)

@@ -8,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gtproofs.errors import InputError
-from gtproofs.kernel.terms import UNARY, bind, body_at, build, number, substitute, variable
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled, enclose
+from gtproofs.kernel.balls import Undefined, Unsettled
+from gtproofs.kernel.operators import UNARY
+from gtproofs.kernel.terms import bind, body_at, build, number, substitute, variable
+from gtproofs.kernel.values import Evaluator, enclose
 from gtproofs.refuter.second_opinion import mpmath_function
 from gtproofs.syntax.notation import SymbolSum, define, expanded, pu, reals, to_term
 from gtproofs.typeset.enclosures import Enclosure

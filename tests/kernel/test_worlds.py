@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gtproofs.kernel import terms
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.theorems import Refused
-from gtproofs.kernel.values import Undefined, Unsettled
 from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.kernel.worlds_means import mean_by_moments, mean_by_samples, samples
 from gtproofs.occupancy.strategies import distributions, sizes

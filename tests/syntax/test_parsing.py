@@ -6,8 +6,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs import InputError
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.terms import build, le, lt, number, variable
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator
 from gtproofs.syntax.parsing import parse_relations, parse_statement
 
 

@@ -5,8 +5,8 @@ from flint import fmpq
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.fractions import is_root, rank
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.logic import FALSE, chain, replaced, restate, rewrite
-from gtproofs.kernel.terms import ZERO, Term, eq, is_variable, is_whole, le, number
+from gtproofs.kernel.logic import chain, replaced, restate, rewrite
+from gtproofs.kernel.terms import FALSE, ZERO, Term, eq, is_variable, is_whole, le, number
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.splitting import deepening, split

@@ -6,9 +6,10 @@ from gtproofs.kernel.algebra import by_signs, combination, gap, possible_signs
 from gtproofs.kernel.definedness import evaluated_parts, necessary_conditions, presupposed
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.logic import FALSE, chain, next_integer
+from gtproofs.kernel.logic import chain, next_integer
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    FALSE,
     ONE,
     ZERO,
     Term,

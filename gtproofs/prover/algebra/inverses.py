@@ -2,7 +2,8 @@
 
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.fractions import is_root
-from gtproofs.kernel.laws import law, log
+from gtproofs.kernel.laws import law
+from gtproofs.kernel.operators import log
 from gtproofs.kernel.terms import (
     ONE,
     ZERO,

@@ -6,8 +6,8 @@ from itertools import combinations_with_replacement
 from flint import fmpq
 
 from gtproofs.kernel.algebra import by_signs, combination, evaluate, possible_signs
-from gtproofs.kernel.logic import FALSE, absurd, next_integer
-from gtproofs.kernel.terms import ONE, Term, is_variable, is_whole, le, lt, number
+from gtproofs.kernel.logic import absurd, next_integer
+from gtproofs.kernel.terms import FALSE, ONE, Term, is_variable, is_whole, le, lt, number
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.simplex import Row, cancelling_weights

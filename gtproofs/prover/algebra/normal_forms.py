@@ -12,11 +12,10 @@ from flint import fmpq
 from gtproofs.kernel.algebra import combination, evaluate, identity
 from gtproofs.kernel.definedness import branch, needs
 from gtproofs.kernel.fractions import Field, is_root, is_small
-from gtproofs.kernel.laws import gamma, gamma_law, law
+from gtproofs.kernel.laws import gamma_law, law
 from gtproofs.kernel.logic import chain, rewrite
+from gtproofs.kernel.operators import gamma
 from gtproofs.kernel.terms import (
-    BINDERS,
-    COMPARISONS,
     HALF,
     ONE,
     ZERO,
@@ -40,7 +39,7 @@ from gtproofs.prover import forms
 from gtproofs.prover.context import SIGN_EFFORT, Context, attempt, check_time, joined
 from gtproofs.prover.forms import collected, factors, is_opaque, outer_atoms
 
-_SEALED = (*BINDERS, "expect", "feature")
+_SEALED = forms.OPAQUE - {"phi", "mass", "call"}
 _LONGEST_SHIFT = 12
 _EXP_MULTIPLE = 24  # exp(c*x) is a power of exp(x) while c is a ratio of numbers up to this
 
@@ -141,7 +140,7 @@ def _normal_argument(context: Context, argument: Term) -> Theorem | None:
 def _closed_parts(term: Term) -> Iterator[Term]:
     """The largest parts of a mean or sum that are polynomials in the parameters."""
     for arg in term.args:
-        if arg.loose or arg.op in COMPARISONS or needs(arg) or not forms.is_rational(arg):
+        if arg.loose or arg.sort != "real" or needs(arg) or not forms.is_rational(arg):
             yield from _closed_parts(arg)
         else:
             yield arg

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from gtproofs.kernel.algebra import by_signs, combination
 from gtproofs.kernel.fractions import is_root
-from gtproofs.kernel.logic import FALSE, cases
+from gtproofs.kernel.logic import cases
 from gtproofs.kernel.terms import (
+    FALSE,
     ONE,
     ZERO,
     Term,

@@ -6,7 +6,8 @@ from flint import fmpq
 
 from gtproofs.kernel.algebra import combination, evaluate
 from gtproofs.kernel.fractions import Field
-from gtproofs.kernel.laws import cos, law, sin
+from gtproofs.kernel.laws import law
+from gtproofs.kernel.operators import cos, sin
 from gtproofs.kernel.terms import HALF, ONE, PI, ZERO, Term, add, build, eq, number
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms

@@ -7,11 +7,12 @@ from itertools import permutations, product
 from flint import arb, ctx, fmpq
 
 from gtproofs.kernel.algebra import combination, gap
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.fractions import rank
-from gtproofs.kernel.laws import exp, log
+from gtproofs.kernel.operators import exp, log
 from gtproofs.kernel.terms import ONE, PI, Term, eq, lt, substitute
 from gtproofs.kernel.theorems import Theorem, instantiate
-from gtproofs.kernel.values import Evaluator, Undefined, Unsettled
+from gtproofs.kernel.values import Evaluator
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening

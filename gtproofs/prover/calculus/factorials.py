@@ -2,7 +2,7 @@
 
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.fractions import Field
-from gtproofs.kernel.laws import gamma, log
+from gtproofs.kernel.operators import gamma, log
 from gtproofs.kernel.stirling import stirling_series
 from gtproofs.kernel.terms import (
     ONE,

@@ -7,8 +7,9 @@ from flint import fmpq
 from gtproofs.kernel.algebra import combination, evaluate, gap
 from gtproofs.kernel.definedness import branch, needs, presupposed
 from gtproofs.kernel.fractions import rank
-from gtproofs.kernel.laws import gamma, law, log
+from gtproofs.kernel.laws import law
 from gtproofs.kernel.logic import cases, induct, next_integer, restate
+from gtproofs.kernel.operators import gamma, log
 from gtproofs.kernel.stirling import decreasing_to_zero, stirling_error
 from gtproofs.kernel.terms import (
     ONE,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.calculus import continuous, monotone, slope_of
 from gtproofs.kernel.fractions import is_arithmetic, is_root, rank
-from gtproofs.kernel.laws import exp, log
+from gtproofs.kernel.operators import exp, log
 from gtproofs.kernel.terms import (
     ONE,
     ZERO,

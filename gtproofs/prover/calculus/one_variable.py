@@ -6,7 +6,7 @@ a zero the function must grow away from it, and an infinite or singular end is m
 
 from flint import fmpq
 
-from gtproofs.kernel.laws import log
+from gtproofs.kernel.operators import log
 from gtproofs.kernel.taylor import Box
 from gtproofs.kernel.terms import ONE, PI, ZERO, Term, le, number, substitute
 from gtproofs.kernel.theorems import Theorem, instantiate

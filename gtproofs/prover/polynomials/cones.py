@@ -11,8 +11,8 @@ from math import gcd, lcm
 from flint import fmpq
 
 from gtproofs.kernel.algebra import by_signs
-from gtproofs.kernel.logic import FALSE, absurd, cases
-from gtproofs.kernel.terms import Term, add, mul, number
+from gtproofs.kernel.logic import absurd, cases
+from gtproofs.kernel.terms import FALSE, Term, add, mul, number
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.context import joined
 from gtproofs.prover.polynomials.rings import Claim, Plan, Polynomial, Ring, present, signed_content

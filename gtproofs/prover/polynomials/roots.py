@@ -13,8 +13,8 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from gtproofs.kernel.algebra import combination
-from gtproofs.kernel.logic import FALSE, absurd, cases
-from gtproofs.kernel.terms import Term, build, lt, number, opposite
+from gtproofs.kernel.logic import absurd, cases
+from gtproofs.kernel.terms import FALSE, Term, build, lt, number, opposite
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.prover import forms
 from gtproofs.prover.context import joined, need

@@ -3,8 +3,7 @@
 from functools import lru_cache
 
 from gtproofs.kernel.definedness import evaluated_parts
-from gtproofs.kernel.logic import FALSE
-from gtproofs.kernel.terms import Term, substitute, subterms, variable
+from gtproofs.kernel.terms import FALSE, Term, substitute, subterms, variable
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover.forms import is_linear
 from gtproofs.prover.search import Stuck, find_proof

@@ -9,9 +9,10 @@ from dataclasses import dataclass, replace
 from gtproofs.kernel import bounded, families, sampling, sums
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.definedness import branch
-from gtproofs.kernel.logic import FALSE, absurd, chain, replaced, rewrite
+from gtproofs.kernel.logic import absurd, chain, replaced, rewrite
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    FALSE,
     HALF,
     ONE,
     ZERO,
@@ -336,7 +337,7 @@ class _Step:
         for total in totals(goal):
             if total.op in ("symbols", "pairs") and sizes:
                 found.append(families.on_uniform(total, sizes[0]))
-            elif total.op not in ("sum", "sup") and total.args[0].op == "sum" and beside_sums:
+            elif total.op not in ("sum", "sup") and _body(total).op == "sum" and beside_sums:
                 found.append(sums.exchange_sums(total))
             elif total.op == "expect":
                 found.append(self._moments(total))
@@ -365,6 +366,10 @@ class _Step:
         opened = rewrite(expansion, *[moment.conclusion for moment in moments])
         joined = chain(mean, linear.conclusion, opened.conclusion)
         return self.situation.knowing(linear, *moments).discharged(cut(joined, opened))
+
+
+def _body(total: Term) -> Term:
+    return total.args[-1] if total.op == "expect" else total.args[-1].args[0]
 
 
 def _applies(lemma: Theorem, situation: Situation) -> bool | Term:

@@ -14,10 +14,10 @@ from gtproofs.kernel.logic import cases, replaced, restate
 from gtproofs.kernel.terms import (
     COMPARISONS,
     RANDOM,
-    RELATIONS,
     ZERO,
     Term,
     defined,
+    is_proposition,
     opposite,
 )
 from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
@@ -235,7 +235,7 @@ def _branches_apart(relation: Term, goal: Term) -> bool:
 def _is_rational(term: Term) -> bool:
     if term.op in COMPARISONS:
         return all(map(_is_rational, term.args))
-    return term.op not in RELATIONS and is_rational(term)
+    return not is_proposition(term) and is_rational(term)
 
 
 def _easy_kind(relation: Term) -> Callable[[Term], bool] | None:

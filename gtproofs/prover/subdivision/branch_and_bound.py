@@ -6,13 +6,13 @@ from itertools import islice, product
 from flint import ctx, fmpq
 
 from gtproofs.kernel.algebra import combination, gap
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.subdivision import BOUND, EXCLUDE, HALVE, halves, is_excluded, subdivide
 from gtproofs.kernel.taylor import Box, is_positive, taylor_range
 from gtproofs.kernel.terms import COMPARISONS, ONE, Term, build, is_variable, le, number, subterms
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.kernel.values import Undefined, Unsettled
 from gtproofs.prover import forms
 from gtproofs.prover.context import Context, Failed, check_time, need
 from gtproofs.prover.segments import outward, range_of

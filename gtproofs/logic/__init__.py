@@ -1,0 +1,1 @@
+"""What is built on the kernel without being trusted: definitions and derived rules."""
