@@ -1,21 +1,26 @@
 """gtproofs estimate"""
 
 import csv
-import io
-from collections.abc import Iterator
-from fractions import Fraction
-from itertools import groupby
-from math import ceil, log10
+import sys
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import click
 
 import gtproofs
-from gtproofs.cli.options import INTEGER, confidence_option, estimator_option, json_option, k_option
-from gtproofs.cli.output import print_json, print_table, printable, short_of_certain
+from gtproofs.cli.options import (
+    INTEGER,
+    confidence_option,
+    estimator_option,
+    json_option,
+    k_option,
+    threshold_option,
+)
+from gtproofs.errors import InputError
+from gtproofs.typeset.terminal import printable
 
 if TYPE_CHECKING:
-    from gtproofs.occupancy.estimating import Estimation, Occupancy, SampleEstimates
+    from gtproofs.occupancy.estimation import Estimation
 
 
 @click.command("estimate")
@@ -29,6 +34,18 @@ if TYPE_CHECKING:
     help="counts, histogram, columns, rows, long, mothur, uniq, tokens or lines. "
     "Needed only where the file does not show it.",
 )
+@click.option("--item", metavar="COL", help="The column of items. Alone, each row is one draw.")
+@click.option(
+    "--count",
+    metavar="COL",
+    multiple=True,
+    help="The column of counts. Repeat it, or give FIRST..LAST, for several.",
+)
+@click.option("--sample", metavar="COL", help="The column that names the samples.")
+@click.option("--ignore", metavar="NAME", multiple=True, help="A row or column to leave out.")
+@click.option("--sheet", metavar="NAME", help="The sheet of a workbook.")
+@click.option("--header/--no-header", default=None, help="Whether the first row holds headings.")
+@threshold_option
 @click.option(
     "--interval",
     type=click.Choice(["adaptive", "chebyshev"]),
@@ -46,82 +63,40 @@ if TYPE_CHECKING:
 def command(file: str, as_csv: bool, as_json: bool, **options: Any) -> None:
     """Estimate how much a sample has not seen, with a guaranteed interval.
 
-    M_k is the total probability of the items seen exactly k times; M_0 is the missing mass.
+    M_k is the total probability of the items seen exactly k times; M_0 is the chance that the
+    next draw is new.
     FILE holds counts, a histogram, a table of samples or raw tokens; - is standard input.
 
     \b
     Examples:
       gtproofs estimate counts.csv
       gtproofs estimate otu_table.tsv -k 0-2 --confidence 0.99 --csv
+      gtproofs estimate records.tsv --item species --sample site
       sort words.txt | uniq -c | gtproofs estimate - --estimator sgt -k 0-5
     """
     if as_csv and as_json:
         raise click.UsageError("give --csv or --json, not both")
-    result = gtproofs.estimate(file, **options)
+    from gtproofs.counts.options import Unclear
+
+    try:
+        result = gtproofs.estimate(file, **options)
+    except Unclear as doubt:
+        raise InputError(doubt.spelled(as_flags=True)) from None
     if as_json:
-        print_json(result.to_json())
-        return
-    if as_csv:
+        sys.stdout.writelines(result.json_text())
+    elif as_csv:
         _print_csv(result)
+        click.echo("\n".join(result.explanation()), err=True)
     else:
-        header = ("sample", "n", "distinct", "k", "items", "estimate", "lower", "upper")
-        print_table([header, *(row for sample in result.samples for row in _rows(sample))])
-        click.echo()
-    click.echo("\n".join(map(printable, _explanation(result))), err=as_csv)
-
-
-def _rows(sample: "SampleEstimates") -> Iterator[tuple[object, ...]]:
-    start = (sample.name, sample.n, sample.distinct)
-    if not sample.n:
-        yield (*start, "", "", "empty", "", "")
-    # A run of consecutive k that are all known to be 0 takes one line.
-    runs = groupby(enumerate(sample.occupancy), lambda at: at[1].known_zero and at[1].k - at[0] + 1)
-    for zeros, run in runs:
-        rows = [row for _, row in run]
-        if zeros:
-            span = f"{rows[0].k}-{rows[-1].k}" if rows[1:] else rows[0].k
-            yield (*start, span, 0, 0, 0, 0)
-        else:
-            yield from ((*start, row.k, row.items or "unseen", *_figures(row)) for row in rows)
-
-
-def _figures(row: "Occupancy") -> tuple[str, str, str]:
-    """Enough digits to show the interval's width, with its ends rounded outwards."""
-    from gtproofs.typeset.enclosures import Enclosure
-
-    digits = 2 + max(2, ceil(log10(row.upper / (row.upper - row.lower))))
-    ends = Enclosure.between(Fraction(row.lower), Fraction(row.upper), digits)
-    return f"{row.estimate:.{digits}g}", ends.lower, ends.upper
-
-
-def _explanation(result: "Estimation") -> Iterator[str]:
-    from gtproofs.counts.samples import LAYOUTS
-
-    meaning = LAYOUTS.get(result.layout, "by sheet")
-    yield f"Layout: {result.layout} ({meaning}). Estimator: {result.estimator}."
-    yield "An estimate is the total probability of all the items seen k times, not of one item."
-    claim = "A sample's intervals hold together" if result.simultaneous else "Each interval holds"
-    level = f"{short_of_certain(result.confidence) * 100:.14g}%"
-    yield f"{claim} with probability at least {level} ({result.interval})."
-    yield result.assumption
-    yield from result.notes
-    affected: dict[str, list[str]] = {}
-    for sample in result.samples:
-        for note in sample.notes:
-            affected.setdefault(note, []).append(sample.name)
-    for note, names in affected.items():
-        listed = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
-        yield note if len(result.samples) == 1 else f"{listed}: {note}"
+        click.echo(result)
+    sys.stdout.flush()
 
 
 def _print_csv(result: "Estimation") -> None:
     from gtproofs.counts.cells import spreadsheet_text
+    from gtproofs.occupancy.estimation import COLUMNS
 
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(["name", "n", "distinct", "k", "items", "estimate", "lower", "upper"])
-    for sample in result.samples:
-        start = (spreadsheet_text(printable(sample.name)), sample.n, sample.distinct)
-        rows = [(*start, r.k, r.items, r.estimate, r.lower, r.upper) for r in sample.occupancy]
-        writer.writerows(rows if sample.n else [start + ("",) * 5])
-    click.echo(text.getvalue(), nl=False)
+    as_text = cache(lambda name: spreadsheet_text(printable(name)))
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(COLUMNS)
+    writer.writerows((as_text(name), *figures) for name, *figures in result.records())

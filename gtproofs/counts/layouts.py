@@ -1,281 +1,228 @@
-"""A table to samples: which columns hold names, and which way the samples run."""
+"""A table to samples. It is read unasked only if it has one plausible reading."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from itertools import accumulate, pairwise, takewhile
+from typing import Any
 
 import numpy as np
 
-from gtproofs.counts import vocabulary
-from gtproofs.counts.histograms import read_if_histogram, refuse_named_frequencies
-from gtproofs.counts.profiles import Profile
-from gtproofs.counts.samples import ONLY_SAMPLE, Reading, Sample, ambiguity, quoted
-from gtproofs.counts.tables import Counts, Table
-from gtproofs.counts.totals import find_summaries
+from gtproofs.counts import items, vocabulary
+from gtproofs.counts.cells import is_number
+from gtproofs.counts.columns import Roles
+from gtproofs.counts.histograms import read_if_histogram
+from gtproofs.counts.items import Block
+from gtproofs.counts.options import RECORDS, Options, ask, with_tested_advice
+from gtproofs.counts.samples import ONLY_SAMPLE, Counts, Reading, listed, quoted
+from gtproofs.counts.tables import BadColumn, Table
 from gtproofs.errors import InputError
 
+_MISSING = {"", "NA", "N/A", "nan", "None", "<NA>", "NULL"}
 
-def read_table(table: Table, layout: str | None) -> Reading:
-    if reading := read_if_histogram(table, layout):
+
+def read_table(table: Table, options: Options) -> Reading:
+    top = f"headed {listed(table.header)}" if any(table.header) else f"from {listed(table.row(0))}"
+    return with_tested_advice(partial(_read, table), options, f" [{table.height} rows, {top}]")
+
+
+def _read(table: Table, options: Options) -> Reading:
+    notes = [*table.notes]
+    if not any(table.header) and table.height > 1 and _starts_with_header(table, options):
+        table = table.headed()
+    table = table.ignoring(options.ignore)
+    if reading := read_if_histogram(table, options, notes):
         return reading
-    labels, data = _roles(table, layout)
-    row_names = _row_names(table, labels)
-    values = table.counts(data)
-    if layout is None and not table.has_header and labels:
-        _refuse_title(table, values)
-
-    trusted = layout is not None
-    rows = np.arange(table.height)
-    if skipped := _find_other_rows(row_names or [], len(data), table.notes):
-        values, rows, row_names = _without_rows(skipped, values, rows, row_names)
-    if skipped := find_summaries(
-        values.T, row_names, lambda i: f"row {table.row_number(int(rows[i]))}", table.notes, trusted
-    ):
-        values, rows, row_names = _without_rows(skipped, values, rows, row_names)
-    headings = [table.header[j] for j in data] if table.has_header else None
-    if skipped := find_summaries(
-        values, headings, lambda j: f"column {data[j] + 1}", table.notes, trusted
-    ):
-        values, data = np.delete(values, skipped, axis=0), np.delete(data, skipped).tolist()
-    column_names = [table.header[j] or f"column {j + 1}" for j in data]
-
-    if layout is None and 1 in values.shape:
-        refuse_named_frequencies(column_names if len(data) > 1 else row_names or [])
-    layout = layout or _orientation(table, labels, column_names, row_names, values)
-    if layout in ("counts", "uniq", "long") and len(data) > 1 and len(rows) > 1:
-        raise ambiguity(f"there are {len(data)} columns of counts", "columns", "rows")
-    if layout == "long":
-        samples = _long_samples(table, labels, rows, values[0])
-    elif layout == "rows" or (layout == "counts" and len(data) > 1):
-        names = row_names or [f"row {table.row_number(i)}" for i in rows.tolist()]
-        lone = len(rows) == 1 and not row_names
-        samples = _samples([ONLY_SAMPLE] if lone else names, column_names, values.T, table.notes)
+    roles = Roles(table, options, notes)
+    values = _counts(roles, notes) if roles.data else np.ones((1, table.height), np.int64)
+    layout = _orientation(roles) if roles.data else RECORDS
+    if layout == "rows" or (layout == "counts" and roles.data[1:]):
+        blocks = [_samples_in_rows(roles, values, notes)]
     else:
-        heading = table.header[data[0]]
-        lone = len(data) == 1 and (
-            heading.lower() in ("", "0", "n", "x", "tokens") or vocabulary.heads_counts(heading)
-        )
-        samples = _samples([ONLY_SAMPLE] if lone else column_names, row_names, values, table.notes)
-    return Reading(layout, samples, tuple(table.notes))
+        blocks = [*_items_in_rows(roles, values, layout, notes)]
+    return Reading(layout, items.samples_of(blocks, notes), tuple(dict.fromkeys(notes)))
 
 
-def _without_rows(
-    skipped: list[int], values: Counts, rows: Counts, names: list[str] | None
-) -> tuple[Counts, Counts, list[str] | None]:
-    kept = names and [name for i, name in enumerate(names) if i not in skipped]
-    return np.delete(values, skipped, axis=1), np.delete(rows, skipped), kept
-
-
-def _refuse_title(table: Table, values: Counts) -> None:
-    """With no header below it, a title such as `Survey 2020` has the form of a count."""
-    first = int(values[:, 0].sum())
-    set_apart = {at for at in table.skipped if 0 < at < table.height} == {1}
-    dated = len(values) == 1 and 1900 <= first < 2100 and first > 2 * values[0, 1:].sum()
-    if table.height > 3 and (set_apart or dated):
-        cells = quoted(" ".join(str(column[0]) for column in table.columns))
-        raise InputError(
-            f"row {table.row_number(0)}, {cells}, may be a title; delete it, or give --layout to "
-            "read it as data"
-        )
-
-
-def _find_other_rows(names: list[str], samples: int, notes: list[str]) -> list[int]:
-    """Rows at either end that are no items: each sample's year or depth, and unassigned reads."""
-    leading = takewhile(vocabulary.heads_conditions, names[:-1] if samples > 1 else [])
-    ends = {*range(len(names))[:5], *range(len(names))[-5:]}
-    found = sorted(
-        {*range(len([*leading])), *(i for i in ends if vocabulary.is_unassigned(names[i]))}
-    )
-    if found:
-        notes.append(f"Rows not read as counts: {', '.join(quoted(names[i]) for i in found)}.")
-    return found
-
-
-def _roles(table: Table, layout: str | None) -> tuple[list[int], list[int]]:
-    """The columns of names, and the columns of counts."""
-    header = table.header
-    if layout == "uniq":
-        return list(range(1, len(header))), [0]
-    numbers = [j for j, numeric in enumerate(table.numeric) if numeric]
-    if not numbers:
-        raise ambiguity("no column of counts was found", "tokens", "lines")
-    labels = [j for j, numeric in enumerate(table.numeric) if not numeric]
-    first = numbers[0]
-    # Items may be called "type" or "rank", so in a wide table only leading headings tell.
-    described = {j: _description(header[j]) for j in numbers[:12]}
-    if len(numbers) > 6:
-        described = dict(takewhile(lambda column: column[1], described.items()))
-    named = [j for j, kind in described.items() if kind == "names"]
-    other = [j for j, kind in described.items() if kind == "other"]
-    other += _trailing_descriptions(table, [j for j in numbers if not described.get(j)])
-    data = [j for j in numbers if j not in named and j not in other]
-    if not data:  # counts may be headed by what was counted, as in `word,tokens`
-        data = [j for j in named if labels and j > labels[0] and vocabulary.heads_kind(header[j])]
-        named = [j for j in named if j not in data]
-    if layout is None and labels:
-        _require_counts(table, labels[0], numbers, data)
-    if not data:
-        named, other, data = [], [], numbers
-    if len(data) > 1 and data[0] == first == 0 and _starts_with_names(table, data, layout):
-        named, data = [first, *named], data[1:]
-    trailing = [j for j in labels[len(data) == 1 :] if j > data[0] and header[j]]
-    if unread := other + [j for j in named if j] + trailing:
-        listed = ", ".join(quoted(header[j]) for j in unread[:8])
-        table.notes.append(f"Columns not read as counts: {listed}.")
-    return sorted(labels + named), data
-
-
-def _trailing_descriptions(table: Table, numbers: list[int]) -> list[int]:
-    """Remarks in the last column, or the samples' metadata that QIIME 2 puts after the taxa."""
-    header = table.header
-    text = next((j for j in numbers if j + 1 < len(header) and not table.numeric[j + 1]), None)
-    if text is not None:
-        before, after = [j for j in numbers if j <= text], [j for j in numbers if j > text]
-        taxa = [vocabulary.are_items([header[j] for j in part]) for part in (before, after)]
-        if taxa == [True, False] and len(before) > 1:
-            return after
-    return [j for j in numbers[-1:] if vocabulary.heads_remarks(header[j])]
-
-
-def _require_counts(table: Table, names: int, numbers: list[int], data: list[int]) -> None:
-    """Refuse a list of records, whose only numbers are such as ids, years or percentages."""
-    if len(data) == 1 and data[0] < names and table.height > 3 and _is_serial(table.names(data[0])):
-        cause = "the only numbers count the rows"
-    elif data:
-        return
-    else:
-        cause = f"a column headed {quoted(table.header[numbers[-1]])} does not hold raw counts"
-    raise InputError(
-        f"{cause}; if each row is one draw, keep only the column of items, and if these are counts "
-        "after all, give --layout counts"
-    )
-
-
-def _is_serial(cells: list[str]) -> bool:
-    start = int(cells[0]) if cells[0].isdecimal() and len(cells[0]) < 19 else 0
-    return all(cell == str(number) for number, cell in enumerate(cells, start))
-
-
-def _description(heading: str) -> str | None:
-    if vocabulary.heads_names(heading):
-        return "names"
-    return "other" if vocabulary.heads_other_numbers(heading) or "%" in heading else None
-
-
-def _starts_with_names(table: Table, data: list[int], layout: str | None) -> bool:
-    """Whether a first column of numbers, whose heading is no known word, holds names."""
-    corner = table.header[0]
-    if table.has_header and (not corner or corner.startswith("#")):
+def _starts_with_header(table: Table, options: Options) -> bool:
+    """Whether a first row that has the form of the others is a heading, such as `Beetle,11,12`."""
+    corner, *rest = first = table.row(0)
+    if options.header is not None or options.layout == "uniq":
+        return bool(options.header)
+    if any(name in first and not is_number(name) for name in options.columns):
         return True
-    if table.height == 1:
-        return not all(table.numeric[:2])
-    if layout in ("counts", "long"):
+    if table.numeric[0] or not rest or not all(re.fullmatch(r"\d{1,9}", cell) for cell in rest):
+        return not any(table.numeric) and any(map(vocabulary.heads_names, first))
+    numbers, names = [*map(int, rest)], table.names(0, 30)
+    digits = max(len(cell) for j in range(len(rest)) for cell in table.names(j + 1, 30)[1:])
+    years = all(1900 <= number < 2100 for number in numbers) and len({*numbers}) == len(numbers)
+    heading = vocabulary.heads_names(corner)
+    unlike = vocabulary.are_items(names[1:], 3) and 0 in vocabulary.strays(names)
+    if years and ((rest[1:] and digits < 4) or (heading and (unlike or digits < 3))):
         return True
-    if vocabulary.are_samples([corner]) or vocabulary.are_items([corner]):
-        return False
-    names = table.names(0)
-    if len({*names}) < len(names):
-        return False
-    if not table.numeric[1]:  # a serial number in front of the names
-        return not vocabulary.heads_counts(corner)
-    if len(data) == 2 and layout is None and (all(table.numeric) or not _is_serial(names)):
-        cause = "two columns of numbers can be read in several ways"
-        raise ambiguity(cause, "histogram", "counts", "columns")
-    if _is_serial(names) and (len(names) > 3 or len(names[0]) > 2):
-        table.notes.append("The first column numbers the rows, so it was read as their names.")
-        return True
-    if len(names) >= 10 and all(len({*table.columns[j]}) < len(names) for j in data[1:]):
-        raise InputError(
-            "the first column, whose numbers all differ, may hold names or counts; "
-            "head it 'id' if they are names, or put a column of names in front of it"
-        )
+    steps = [after - before for before, after in pairwise(numbers)]
+    rising = numbers[0] > 0 and (steps == [1] or (len(steps) > 1 and min(steps) > 0))
+    set_apart = table.height > 3 and table.rows[0] + 1 < table.rows[1] == table.rows[2] - 1
+    title = set_apart or (years and (heading or rest[1:] or digits < 4))
+    if unlike or rising or (title and (rest[1:] or not options.layout)):
+        cause = f"row {table.rows[0]}, {quoted(' '.join(first))}, may be a title or heading"
+        raise ask(cause, options, {"header": True}, {"header": False})
     return False
 
 
-def _row_names(table: Table, labels: list[int]) -> list[str] | None:
-    """Each row's name: the first column of names if that tells rows apart, or else all."""
-    if not labels:
-        return None
-    serial = len(labels) > 1 and table.numeric[0] and not table.header[0]
-    parts = [table.names(j) for j in labels[serial:]]
-    if len(parts) == 1 or len({*parts[0]}) == table.height:
-        return parts[0]
-    return ["/".join(filter(None, row)) for row in zip(*parts, strict=True)]
+def _counts(roles: Roles, notes: list[str]) -> Counts:
+    """A row for each column of counts. Totals and sampling conditions are taken off the table."""
+    table, options, names = roles.table, roles.options, _row_names(roles)
+    if skipped := [*takewhile(vocabulary.heads_conditions, names[:-1] if roles.data[1:] else [])]:
+        notes.append(f"Rows not read as counts: {listed(skipped)}.")
+        table, names = table.without(range(len(skipped))), names[len(skipped) :]
+    try:
+        values = table.counts(roles.data, notes)
+    except BadColumn as error:
+        others = [title for title in roles.titles() if title != error.title]
+        choices: list[Any] = [{"count": (one,)} for one in filter(vocabulary.says_count, others)]
+        ignored = [{"ignore": [error.title]}] * error.throughout
+        raise ask(str(error), options, *(choices or ignored)) from None
+    for j in sorted({*range(len(table.header))} - {*roles.data[3:]}):
+        others = values[[at != j for at in roles.data], :200].max(axis=0, initial=0)
+        items.refuse_ranks(table.header[j], table.names(j, 200), others)
+    rows = items.find_totals(values.T, names, options, notes)
+    roles.table, values = table.without(rows), np.delete(values, rows, 1) if rows else values
+    columns = items.find_totals(values, roles.titles(), options, notes)
+    roles.data = np.delete(roles.data, columns).tolist()
+    return np.delete(values, columns, 0) if columns else values
 
 
-def _orientation(
-    table: Table, labels: list[int], columns: list[str], rows: list[str] | None, values: Counts
-) -> str:
-    headings = [table.header[j] for j in labels]
-    if len(columns) == 1:
-        if len(labels) < 2:
-            return "counts"
-        if any(map(vocabulary.heads_samples, headings)):
-            return "long"
-        repeating = sum(len({*table.columns[j]}) < table.height for j in labels)
-        if repeating == len(labels) and not all(map(vocabulary.heads_items, headings)):
-            raise ambiguity("names repeat in each column of names", "long", "counts")
-        return "counts"
-    down = any(map(vocabulary.heads_items, headings)) or vocabulary.are_samples(columns)
-    across = any(map(vocabulary.heads_samples, headings)) or vocabulary.are_items(columns)
-    down = down or vocabulary.heads_samples(table.heading_of_columns)
-    across = across or vocabulary.heads_items(table.heading_of_columns)
-    if rows:
-        down, across = down or vocabulary.are_items(rows), across or vocabulary.are_samples(rows)
+def _row_names(roles: Roles) -> list[str]:
+    """The first column of names if that tells rows apart, or else all of them."""
+    table, labels = roles.table, roles.sample or roles.labels
+    labels = labels[bool(labels[1:]) and table.numeric[0] and not table.header[0] :]
+    return table.joined(labels[:1] if labels[1:] and table.is_unique(labels[0]) else labels)
+
+
+def _orientation(roles: Roles) -> str:
+    table, options, layout, titles = (
+        roles.table,
+        roles.options,
+        roles.options.layout,
+        roles.titles(),
+    )
+    headings = [*(table.header[j] for j in roles.labels)]
+    names, several = table.joined(roles.labels[:1], 1000), len(titles) > 1
+    if layout in ("counts", "uniq", "long") and several and table.height > 1:
+        raise ask(f"there are {len(titles)} columns of counts", options, "columns", "rows")
+    implied = "columns" if several else "counts"
+    if roles.sample:
+        implied = "rows" if several and not roles.item else "long"
+    one_column = len(titles) == 1 < table.height
+    if (roles.sample and layout not in (None, implied)) or (
+        layout == "rows" and (roles.item or one_column)
+    ):
+        raise ask(f"the layout {layout} does not fit these columns", options, {"layout": None})
+    if layout or roles.item or roles.sample:
+        return layout or implied
+    if all(re.fullmatch(r"(?i)(?:f|phi)_?\d+", name) for name in (titles if several else names)):
+        cause = "f1, f2, ... may each be a number of items: list them in columns headed k,f_k"
+        raise ask(f"{cause}, or if they are items", options, "counts")
+    if not several:
+        return "long" if headings[1:] and any(map(vocabulary.heads_samples, headings)) else implied
+    down = any(map(vocabulary.heads_items, headings)) or vocabulary.heads_samples(table.axis)
+    down = down or vocabulary.are_samples(titles) or vocabulary.are_items(names)
+    across = any(map(vocabulary.heads_samples, headings)) or vocabulary.heads_items(table.axis)
+    across = across or vocabulary.are_items(titles) or vocabulary.are_samples(names)
     if down != across:
         return "columns" if down else "rows"
-    if values.shape[1] == 1:
-        return "rows" if rows else "counts"
-    counted = ["uniq"] if len(table.header) == 2 and not table.has_header else []
-    raise ambiguity("the names do not show which way the samples run", "columns", "rows", *counted)
+    if table.height == 1:
+        return "rows" if headings else "counts"
+    if len(options.count) > 1:
+        return "columns"
+    raise ask("the names do not show which way the samples run", options, "columns", "rows")
 
 
-def _long_samples(table: Table, labels: list[int], rows: Counts, counts: Counts) -> list[Sample]:
-    labels = [j for j in labels if table.header[j] or not table.has_header]
+def _samples_in_rows(roles: Roles, values: Counts, notes: list[str]) -> Block:
+    """Columns are items only if their headings are written alike."""
+    titles, options = roles.titles(), roles.options
+    counted = tuple(filter(vocabulary.heads_counts, titles if len(titles) <= 12 else []))
+    if counted and not options.count:
+        raise ask("the columns are not all items", options, {"layout": None, "count": counted})
+    if not options.count and (odd := [titles[at] for at in vocabulary.strays(titles)]):
+        choices: list[Any] = [{"layout": "rows", "ignore": odd}]
+        if not any(map(vocabulary.says_measure, odd)):
+            choices.append({"layout": "rows", "count": (f"{titles[0]}..{titles[-1]}",)})
+        raise ask(f"{listed(odd)} may describe the samples and be no item", options, *choices)
+    names = _row_names(roles) if roles.labels or roles.table.height > 1 else [ONLY_SAMPLE]
+    if roles.sample:
+        names, values = items.merged(names, values, notes)
+    return Block(names, *items.merged(titles, values.T, notes))
+
+
+def _items_in_rows(roles: Roles, values: Counts, layout: str, notes: list[str]) -> Iterator[Block]:
+    """A block for each sample that a column names, or one for the whole table."""
+    table, options, titles = roles.table, roles.options, roles.titles() or [""]
+    if roles.data:
+        roles.check_samples(values)
+    keys = roles.sample or (_sample_columns(roles) if layout == "long" else [])
+    chosen = roles.item_columns([j for j in roles.labels if j not in keys], bool(keys))
+    names = table.joined(chosen)
+    groups: dict[str, Any] = {"": slice(None)}
+    if keys or roles.item:
+        groups = defaultdict(list)
+        samples = map("/".join, zip(*(_filled_down(table, j, notes) for j in keys), strict=True))
+        for i, item in enumerate(table.names(roles.item[0]) if roles.item else names):
+            groups[next(samples, "")] += [i] * (item not in _MISSING)
+        if nameless := table.height - sum(map(len, groups.values())):
+            notes.append(f"Left out {nameless} row(s) in which the item has no name.")
+    lone = titles[0].lower() in ("", "0", "n", "x", "tokens", "column 1", "column 2", "column 3")
+    if len(titles) == 1 and (keys or lone or vocabulary.heads_counts(titles[0])):
+        titles = [""]
+    for sample, rows in groups.items():
+        own = names[rows] if isinstance(rows, slice) else [names[i] for i in rows]
+        distinct, sums = items.merged(own, values[:, rows], notes if roles.data else [])
+        if keys and roles.data:
+            totals = items.find_totals(sums.T, distinct, options.changed(layout="long"), notes)
+            distinct, sums = items.without(totals, distinct, sums)
+        elif chosen and not keys:
+            _check_rows(roles, own, len(own) - len(distinct), values[:, rows])
+        full = ["/".join(filter(None, (sample, title))) or ONLY_SAMPLE for title in titles]
+        yield Block(full, distinct if chosen else None, sums)
+
+
+def _check_rows(roles: Roles, names: list[str], repeats: int, values: Counts) -> None:
+    """Whether the rows are what they were taken for: single draws, or items with their counts."""
+    table, options, titles = roles.table, roles.options, roles.titles()
+    if not roles.data:
+        numbers = [table.titles[j] for j in roles.numbers]
+        counted = tuple(filter(vocabulary.says_count, numbers))
+        if not repeats and not all(map(vocabulary.describes, numbers)):
+            cause = "each item is on one row, so the rows are not single draws"
+            raise ask(cause, options, {"count": counted} if counted else "columns")
+        return
+    items.check_first(names, values, options, table.titles[roles.labels[0]])
+    if options.count or options.layout == "uniq" or vocabulary.says_count(titles[0]):
+        return
+    if repeats and (values.min() > 1 or (len(titles) == 1 and 4 * repeats > len(names))):
+        raise roles.ask_for_items(
+            f"names repeat, and {listed(titles)} may be no counts", roles.data
+        )
+    if roles.data == [0] and table.height > 3 and table.is_serial(0) and not options.layout:
+        raise roles.ask_for_items("the only numbers count the rows", roles.data)
+
+
+def _sample_columns(roles: Roles) -> list[int]:
+    header = roles.table.header
+    labels = [j for j in roles.labels if header[j] or not any(header)]
     if len(labels) < 2:
         raise InputError("the long layout needs three columns: sample, item and count")
-    keys = [j for j in labels if vocabulary.heads_samples(table.header[j])][: len(labels) - 1]
-    keys = (
-        keys or [j for j in labels if not vocabulary.heads_items(table.header[j])][:1] or labels[:1]
-    )
-    others = [j for j in labels if j not in keys]
-    described = [j for j in others if vocabulary.heads_items(table.header[j])] or others
-    names = list(map("/".join, zip(*(_filled_down(table, j, rows) for j in keys), strict=True)))
-    items = list(zip(*map(table.names, described), strict=True))
-    tallies: dict[str, Counter[tuple[str, ...]]] = {
-        name: Counter() for name in {}.fromkeys(names[i] for i in rows.tolist())
-    }
-    for i, count in zip(rows.tolist(), counts.tolist(), strict=True):
-        tallies[names[i]][items[i]] += count
-    return [Sample(name, Profile.from_counts([*tally.values()])) for name, tally in tallies.items()]
+    keys = [j for j in labels if vocabulary.heads_samples(header[j])][: len(labels) - 1]
+    others = [j for j in labels if j not in roles.item and not vocabulary.heads_items(header[j])]
+    return keys or (others or labels)[:1]
 
 
-def _filled_down(table: Table, j: int, rows: Counts) -> list[str]:
+def _filled_down(table: Table, j: int, notes: list[str]) -> list[str]:
     """Merged cells leave a sample's name on its first row alone."""
     names = table.names(j)
-    blank = next((i for i in rows.tolist() if not names[i]), None)
-    if blank is None:
-        return names
-    given = [*filter(None, names)]
-    if not names[0] or len({*given}) < len(given):
-        raise InputError(f"row {table.row_number(blank)}, column {j + 1}: the sample has no name")
-    table.notes.append("A row with no sample's name was taken to continue the one above.")
-    for i in range(1, len(names)):
-        names[i] = names[i] or names[i - 1]
-    return names
-
-
-def _samples(
-    names: Iterable[str], items: Sequence[str] | None, values: Counts, notes: list[str]
-) -> list[Sample]:
-    """One sample from each row of `values`. The counts of items with one name are added."""
-    if items and len({*items}) < len(items):
-        places: dict[str | int, int] = {}
-        index = [places.setdefault(item or i, len(places)) for i, item in enumerate(items)]
-        if len(places) < len(items):
-            repeated = next(item for i, item in enumerate(items) if index[i] != i)
-            notes.append(f"Items listed more than once, such as {quoted(repeated)}, were added up.")
-            merged = np.zeros((len(places), len(values)), np.int64)
-            np.add.at(merged, index, values.T)
-            values = merged.T
-    return [Sample(name, Profile.from_counts(row)) for name, row in zip(names, values, strict=True)]
+    if len(given := [*filter(None, names)]) < len(names):
+        if not names[0] or len({*given}) < len(given):
+            raise InputError(f"row {table.rows[names.index('')]}: the sample has no name")
+        notes.append("A row with no sample's name was taken to continue the one above.")
+    return list(accumulate(names, lambda above, name: name or above))

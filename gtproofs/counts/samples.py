@@ -1,21 +1,15 @@
-"""What reading produces, and the names of the layouts that it knows."""
+"""What reading produces."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from gtproofs.counts.profiles import Profile
-from gtproofs.errors import InputError
 
-LAYOUTS = {
-    "counts": "one count for each item",
-    "histogram": "k, then the number of items seen k times",
-    "columns": "a sample in each column",
-    "rows": "a sample in each row",
-    "long": "sample, item and count on each line",
-    "mothur": "a mothur shared file",
-    "uniq": "the count, then the item, as from uniq -c",
-    "tokens": "each word is one draw",
-    "lines": "each line is one draw",
-}
+Counts = NDArray[np.int64]
 ONLY_SAMPLE = "all"
 
 
@@ -23,6 +17,7 @@ ONLY_SAMPLE = "all"
 class Sample:
     name: str
     profile: Profile
+    most_frequent: tuple[tuple[str, int], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -34,18 +29,22 @@ class Reading:
     notes: tuple[str, ...] = ()
 
 
-def check_layout(layout: str | None) -> None:
-    if layout is not None and layout not in tuple(LAYOUTS):
-        raise InputError(f"unknown layout {layout!r}; use one of {', '.join(LAYOUTS)}")
-
-
-def ambiguity(cause: str, *layouts: str) -> InputError:
-    """The error that asks which of some layouts is meant."""
-    choices = " or ".join(f"--layout {name} ({LAYOUTS[name]})" for name in layouts)
-    return InputError(f"{cause}; give {choices}")
+def sample_of(name: str, counts: Counts, items: Sequence[Any] | None = None) -> Sample:
+    """The sample keeps the names of its three most frequent items, so that a stray one shows."""
+    profile, top = Profile.from_counts(counts), []
+    if items is not None and profile.counts:
+        high = (counts >= profile.counts[-3:][0]).nonzero()[0]
+        for i in high[(-counts[high]).argsort(kind="stable")[:3]].tolist():
+            top.append((str(items[i]), int(counts[i])))
+    return Sample(name, profile, tuple(top))
 
 
 def quoted(text: object) -> str:
     """Users' text, short enough for a message."""
     text = str(text).strip()
     return repr(text if len(text) <= 40 else text[:37] + "...")
+
+
+def listed(names: Sequence[object], most: int = 8) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(map(quoted, names[:most])) + more

@@ -35,6 +35,17 @@ def find_separator(lines: list[str]) -> str | None:
     return next(mark for mark in _SEPARATORS if 2 * scores[mark] > best)
 
 
+def text_separator(lines: list[str], names: list[str]) -> str | None:
+    """The separator of a table without numbers: it sets `names` apart, or cuts all lines alike."""
+    for mark in _SEPARATORS[:-1]:
+        listing = lines[0].count(mark) >= lines[0].count(" ")
+        rows = [next(csv.reader([line[:50_000]], delimiter=mark)) for line in lines[:60]]
+        headed = any(row[1:] and {*names} & {*map(str.strip, row)} for row in rows)
+        if headed or (len({*map(len, rows)}) == 1 < len(rows[0]) and (rows[1:] or listing)):
+            return mark
+    return None
+
+
 def _is_prose(parts: list[str], most_words: int = 8) -> bool:
     """Whether there are too many words for a name, and too few numbers for a row."""
     words = sum(not is_number(part.strip('"')) for part in parts if part)

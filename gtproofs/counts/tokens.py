@@ -1,34 +1,28 @@
 """Raw draws, counted as they stream past."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator
-from typing import TextIO
+from collections.abc import Iterable, Iterator
+from typing import Any, TextIO
 
 import numpy as np
 
 from gtproofs.counts import vocabulary
-from gtproofs.counts.profiles import Profile
-from gtproofs.counts.samples import ONLY_SAMPLE, Reading, Sample, ambiguity, quoted
+from gtproofs.counts.options import Options, ask
+from gtproofs.counts.samples import ONLY_SAMPLE, Reading, quoted, sample_of
 from gtproofs.errors import InputError
 
 CHUNK = 1 << 18
 MAX_TOKEN = 1 << 24
 
 
-def token_layout(lines: list[str]) -> str:
-    """`tokens`, unless splitting at spaces might cut up names or the cells of a table."""
-    for mark in ",;\t":
-        marks = {line.strip().count(mark) for line in lines}
-        table = len(lines) > 1 and len(marks) == 1
-        listed = len(lines) == 1 and lines[0].count(mark) >= lines[0].count(" ")
-        if 0 not in marks and (table or listed):
-            raise ambiguity("the text looks like a table but has no counts", "tokens", "lines")
+def token_layout(lines: list[str], options: Options) -> str:
+    """`tokens`, unless splitting at spaces might cut up names."""
     words = [len(line.split()) for line in lines]
     short = 10 * sum(count <= 3 for count in words) >= 8 * len(words)
     name_like = len({*lines}) < len(lines) or all(line[0].isupper() for line in lines)
     if len(lines) > 1 and max(words) > 1 and short and name_like:
         example = quoted(next(line for line in lines if len(line.split()) > 1))
-        raise ambiguity(f"the line {example} may be one item or several", "lines", "tokens")
+        raise ask(f"the line {example} may be one item or several", options, "lines", "tokens")
     return "tokens"
 
 
@@ -63,6 +57,6 @@ def _batches(chunk: str, rest: TextIO, layout: str) -> Iterator[Iterable[str]]:
     yield [unfinished.strip()]
 
 
-def tallied(tally: "Counter[str] | Counter[Hashable]", layout: str, *notes: str) -> Reading:
-    profile = Profile.from_counts(np.fromiter(tally.values(), np.int64, len(tally)))
-    return Reading(layout, [Sample(ONLY_SAMPLE, profile)], notes)
+def tallied(tally: Counter[Any], layout: str, *notes: str) -> Reading:
+    counts = np.fromiter(tally.values(), np.int64, len(tally))
+    return Reading(layout, [sample_of(ONLY_SAMPLE, counts, [*tally])], notes)

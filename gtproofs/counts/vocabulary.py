@@ -1,8 +1,11 @@
-"""What the names in a table say about its layout."""
+"""What the names in a table say about it."""
 
 import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
+from statistics import mode
 
+_GROUP = r"(?:domain|kingdom|phylum|class|order|family|genus|genera|taxonomy|type|category)"
 _ITEM = (
     r"(?:z?otu|asv|esv|sp|spp|specie|taxon|taxa|taxonomy|genus|genera|family|organism|feature|gene"
     r"|item|word|token|term|type|lemma|symbol|k ?mer|ngram|sequence|seq|clone|clonotype|allele"
@@ -13,37 +16,51 @@ _SAMPLE = (
     r"|habitat|assemblage|community|library|replicate|trap|document|doc|corpus|text)s?"
 )
 _IDENTIFIER = r"(?:ids?|names?|labels?|code|key|index|no|num|number)"
+_COUNT = r"(?:counts?|freq|frequency|abundances?|reads|occurrences|individuals|templates|umis)"
 _CONDITION = (
     r"(?:year|month|day|date|lat|latitude|lon|longitude|elevation|altitude|depth|temperature"
-    r"|temp|ph|salinity)(?: (?:c?m|ft|c))?"
+    r"|temp|ph|salinity)"
 )
+_SHARE = r"(?:percent|percentage|pct|proportion|prop|share|fraction|rel|relative|cum|cumulative)"
 _REMARK = r"(?:note|comment|remark)s?"
 
 
-def _heading(pattern: str) -> Callable[[str], bool]:
-    """A test of a whole heading that ignores case and punctuation."""
-    whole = re.compile(pattern).fullmatch
-    return lambda cell: bool(whole(re.sub(r"[\W_]+", " ", cell[:200].lower()).strip()))
+@lru_cache(maxsize=4096)
+def words(cell: str) -> str:
+    """A heading in lower case, without punctuation: `cloneCount_1` is `clone count 1`."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", cell[:200]).replace("%", " percent ")
+    return re.sub(r"[\W_]+", " ", spaced.lower()).strip()
 
+
+def _heading(pattern: str) -> Callable[[str], bool]:
+    return lambda cell: bool(_compiled(pattern).fullmatch(words(cell)))
+
+
+_compiled = lru_cache(maxsize=None)(re.compile)  # most files need few of the patterns
 
 heads_items = _heading(
     rf"(?:x )?{_ITEM}(?: ?{_IDENTIFIER})?|(?:scientific|common|latin) ?name"
     r"|representative sequence|consensus ?lineage|pos(?: tag)?|part of speech"
 )
+heads_groups = _heading(rf"{_GROUP}|consensus ?lineage|pos(?: tag)?|part of speech|observation.*")
 heads_samples = _heading(rf"(?:x )?{_SAMPLE}(?: ?{_IDENTIFIER})?")
 heads_kind = _heading(f"{_ITEM}|{_SAMPLE}")
 _heads_identifiers = _heading(r"(?:.* )?(?:id|name|label|code|key|index)s?|taxid|row|unnamed 0")
-heads_counts = _heading(
-    r"(?:(?:raw|read|word|total) )?(?:counts?|freq|frequency|abundances?|reads|occurrences"
-    r"|individuals|total)"
-)
-heads_conditions = _heading(_CONDITION)
+heads_counts = _heading(rf"(?:(?:raw|read|word|total) )?(?:{_COUNT}|total)")
+says_count = _heading(rf"(?!.*\b{_SHARE}\b)(?:(?:.* )?{_COUNT}(?: .*)?|n|number|qty|quantity)")
+heads_conditions = _heading(rf"{_CONDITION}(?: (?:c?m|ft|c))?")
 heads_remarks = _heading(_REMARK)
-heads_other_numbers = _heading(
-    rf"{_CONDITION}|{_REMARK}|num ?otus|rank|start|end|strand|length|long|confidence"
-    r"|range|norm ?(?:freq|range)|(?:.* )?per (?:million|thousand|cent)|[ift]pm|dbh(?: .*)?"
-    r"|(?:.* )?(?:percent|percentage|pct|proportion|prop|share|fraction)(?: .*)?"
-    r"|(?:rel|relative|cum|cumulative)(?: .*)?"
+# These are never counts, and are left out. What merely `says_measure` is asked about.
+_heads_other_numbers = _heading(
+    rf"{_CONDITION}(?: (?:c?m|ft|c))?|{_REMARK}|num ?otus|rank|start|end|strand|length|long|dbh.*"
+    r"|confidence|range|norm ?(?:freq|range)|(?:.* )?per (?:million|thousand|cent)|[ift]pm"
+    rf"|(?:.* )?{_SHARE}(?: .*)?"
+)
+says_measure = _heading(
+    rf"(?!.*(?<!m)\d)(?:(?:.* )?(?:{_CONDITION}s?|{_SHARE}|length|len|width|height|weight|(?:bio)?"
+    r"mass|size|area|volume|age|diameter|distance|duration|effort|time|week|(?:hour|minute|night)s?"
+    r"|cover|canopy|moisture|slope|aspect|density|score|price|position|level|mean|treatment"
+    r"|visit|season|block|batch|observers?)(?: .*)?|.* (?:[kcm]?[mg]2?|ml|ha|min|hr?s|sec|bp))"
 )
 heads_multiplicity = _heading(
     r"[krjm]|times(?: seen| observed)?|multiplicity|coverage|depth|copies|count|freq|frequency"
@@ -53,30 +70,43 @@ heads_frequencies = _heading(
     rf"(?:n|f|phi) ?[krjicx]|vm|fof|freq(?:uency|uencies)? of freq\w*"
     rf"|(?:n|no|num|number)(?: of)? ?(?:distinct )?{_ITEM}"
 )
-heads_otu_total = _heading(r"num ?(?:otu|asv)s")
+_heads_levels = _heading(r"tax(?:on|onomy|onomic)? ?(?:level|lvl|rank)|level|lvl")
+_RANK = r"(?i:(?:super)?(root|domain|kingdom|phylum|class|order|family|genus|species))"
+says_incidence = _heading(
+    r"(?:(?:n|no|num|number|total)(?: of)? ?)?(?:sampl\w+ units?|units)|n t"
+    rf"|(?:n|no|num|number)(?: of)? ?{_SAMPLE}(?: \w+)?"
+    r"|presen(?:t|ce)(?: absen\w+)?|incidences?(?: freq\w*)?|occupancy|detected"
+)
 names_metadata = _heading(
     rf"(?:.* )?(?:meta ?data|meta|info|information)|read ?me|about|legend|{_REMARK}|summary"
     r"|env|environment(?:al)?(?: .*)?|tax(?:onomy)?(?: table)?"
 )
 says_total = _heading(r"(?:\w+ )?(?:sub)?totals?(?: .*)?")
-says_sum = _heading(
-    r"(?:col|row|column)? ?sums?|all \w+|overall|summ[ae]|som(?:a|me)|suma|(?:ins)?gesamt\w*"
-    r"|tot(?:ale|aal|alt)|итого|всего|[合总総][计計]"
+is_total = _heading(
+    rf"(?:grand |sub ?)?totals?(?: {_COUNT})?|(?:col|row|column)? ?sums?|overall|summ[ae]"
+    r"|som(?:a|me)|suma|(?:ins)?gesamt\w*|tot(?:ale|aal|alt)|итого|всего|[合总総][计計]"
 )
-may_say_total = _heading(r"|all|n")
+_may_say_total = _heading(r"|all(?: \w+)?|n")
 says_richness = _heading(
     rf"(?:\w+ )?richness|(?:n|no|num|number|total)(?: of)? ?{_ITEM}|s(?: ?obs)?"
 )
-says_statistic = _heading(r"mean|average|median|sd|min(?:imum)?|max(?:imum)?|shannon|simpson")
-# The lines in which HTSeq and STAR tally the reads that they gave to no feature.
+_says_statistic = _heading(r"mean|average|median|sd|min(?:imum)?|max(?:imum)?|shannon|simpson")
+# The lines in which classifiers, HTSeq and STAR tally the reads that they gave to no item.
 is_unassigned = re.compile(
     r"__(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
     r"|N_(?:unmapped|multimapping|noFeature|ambiguous)"
+    r"|(?i:un(?:classified|assigned|mapped)|not assigned|no hits?|cannot be assigned.*)"
 ).fullmatch
+may_be_pooled = re.compile(r"(?i:.*\bun(?:classified|assigned|identified))|Other|Unknown").match
 
 _is_sample_name = _heading(rf"(?:.* )?{_SAMPLE}(?: .*|\d.*|[a-z])?|s ?\d+|[sed]rr\d+")
-_is_item_name = _heading(rf"{_ITEM}(?: .*|\d.*|[a-z])|[acgt]{{12,}}|[kd] \w+ p .*")
-_LATIN_NAME = re.compile(r"[A-Z][a-z]+[._ ][a-z]+(?:a|us|um|is|i|ae|ns|es|or|x|se)\b").match
+_is_item_name = _heading(rf"{_ITEM}(?: .*|\d.*|[a-z])|[acgt]{{12,}}|[kd] \w+ (?:p .*)?")
+_is_binomial = re.compile(r"[A-Z][a-z]+[._ ][a-z]+(?:a|us|um|is|i|ae|ns|es|or|x|se)(?![a-z])").match
+_may_be_taxon = re.compile(
+    r"[A-Z][a-z]+(?:a|us|um|is|ae|ales|ini|[io]des|ops|x)$|.*;|[a-z]__|[A-Z]\. ?[a-z]+$"
+    r"|[A-Z][a-z]+[._ ][a-z]{3,}(?:[eo]|[aop]s|[eo]n|[aeu]r|ys|am)$"
+    r"|(?i:.*(?:(?<![a-z])(?:spp?|cf|agg|indet|larvae?|juv)(?![a-z])|unknown|unid|unas|uncl|other))"
+).match
 
 
 def heads_names(cell: str) -> bool:
@@ -84,18 +114,76 @@ def heads_names(cell: str) -> bool:
 
 
 def names_total(cell: str) -> bool:
-    return says_total(cell) or says_sum(cell) or may_say_total(cell)
+    return says_total(cell) or is_total(cell) or _may_say_total(cell)
+
+
+def describes(cell: str) -> bool:
+    return heads_names(cell) or _heads_other_numbers(cell)
+
+
+def heads_finest(cell: str) -> bool:
+    return heads_items(cell) and not heads_groups(cell)
+
+
+def names_summary(cell: str) -> bool:
+    return names_total(cell) or says_richness(cell) or _says_statistic(cell)
+
+
+def count_alike(titles: Sequence[str]) -> bool:
+    """Whether headings differ in one word, as `count_2019` and `count_2020` do."""
+    parts = [{*words(title).split()} for title in titles]
+    shared = set.intersection(*parts)
+    return all(len(part - shared) == 1 for part in parts) and any(map(says_count, shared))
+
+
+def depth_of_rank(cell: str, heading: str) -> int:
+    """1 for the root, more for each rank below it, and 0 if the cell shows no rank."""
+    if cell.isdecimal():
+        return (int(cell[:9]) + 1) * _heads_levels(heading)
+    found = re.fullmatch(rf"([RDKPCOFGS])\d?|([dkpcofgs])__[^;|]*|{_RANK}", cell)
+    if not found or (found[1] and not (heading == "" or "rank" in words(heading))):
+        return 0
+    return "rdkpcofgs".index(found[found.lastindex or 0][0].lower()) + 1
 
 
 def are_samples(names: Sequence[str]) -> bool:
     return _mostly(_is_sample_name, names)
 
 
-def are_items(names: Sequence[str]) -> bool:
-    # A few names such as "North campus" could pass for Latin by chance.
-    return _mostly(_is_item_name, names) or (len(names) >= 8 and _mostly(_LATIN_NAME, names))
+def are_items(names: Sequence[str], fewest_binomials: int = 8) -> bool:
+    """A few names such as "North campus" could pass for Latin by chance."""
+    binomials = len(names) >= fewest_binomials and _mostly(_is_binomial, names)
+    return binomials or _mostly(_is_item_name, names)
 
 
 def _mostly(test: Callable[[str], object], names: Sequence[str]) -> bool:
-    some = names[:200]
+    some = names[:: len(names) // 30 + 1]
     return 3 * sum(bool(test(name)) for name in some) > 2 * len(some)
+
+
+def style(name: str) -> str:
+    """How a name is written. The items of one table are written alike."""
+    if _is_item_name(name):
+        return "item"
+    if says_measure(name) or heads_names(name) or says_incidence(name):
+        return "description"
+    if _is_binomial(name):
+        return "item"
+    case = "upper" if name.isupper() else "title" if name[:1].isupper() else "lower"
+    return case + " numbered" * any(map(str.isdigit, name))
+
+
+def strays(names: Sequence[str]) -> list[int]:
+    """The places at either end of a list of items whose names are unlike those between."""
+    places = sorted({*range(len(names))[:40], *range(len(names))[-40:]})
+    styles = [style(names[i]) for i in places]
+    usual = "item" if styles.count("item") > max(1, len(styles) // 4) else mode(styles)
+    core = [at for at, kind in enumerate(styles) if kind == usual]
+    if usual == "description" or (usual != "item" and len(core) < 3):
+        return [i for i in places if says_measure(names[i])]
+    between = {*styles[core[0] : core[-1] + 1]} - ({"description"} if usual == "item" else set())
+    return [
+        i
+        for i, kind in zip(places, styles, strict=True)
+        if kind not in between and (kind == "description" or not _may_be_taxon(names[i]))
+    ]

@@ -6,15 +6,16 @@ import pytest
 
 import gtproofs
 from gtproofs import InputError
-from gtproofs.counts.objects import read_data
+from gtproofs.counts.options import Options
 from gtproofs.counts.profiles import Profile
+from gtproofs.counts.reading import read_data
 
 WIDE = pd.DataFrame({"species": ["oak", "ash", "elm"], "A": [3, 1, 0], "B": [1, 1, 2]})
 LONG = WIDE.melt("species", var_name="site", value_name="count")
 
 
 def profiles(data):
-    return [sample.profile for sample in read_data(data).samples]
+    return [sample.profile for sample in read_data(data, Options()).samples]
 
 
 @pytest.mark.parametrize(
@@ -53,7 +54,7 @@ def test_the_names_of_the_axes_tell_samples_from_items(data):
 )
 def test_what_would_be_misread_is_refused(data, message):
     with pytest.raises(InputError, match=message):
-        read_data(data)
+        read_data(data, Options())
 
 
 @pytest.mark.parametrize("function", [gtproofs.risk, gtproofs.fast_risk])

@@ -171,7 +171,7 @@ def test_cells_that_could_be_mistaken(read, content, expected):
 )
 def test_an_ambiguous_file_asks_for_its_layout(read, content, readings):
     for layout, expected in readings.items():
-        with pytest.raises(InputError, match=f"--layout {layout}"):
+        with pytest.raises(InputError, match=f"layout={layout!r}"):
             read(content)
         assert read(content, layout) == profiles(expected)
 
@@ -192,13 +192,13 @@ def test_an_ambiguous_file_asks_for_its_layout(read, content, readings):
         (TREES.replace("oak", '"oak'), "quotation mark"),
         (TREES + "fir\n", "row 6 has a width of 1"),
         (TREES + "Total,20\n", "not the sum"),
-        (TREES + "Total,17\nLargest,12\n", "row 6 .* more follow"),
-        ("abundance,species\n1,3\n2,1\n", "--layout histogram"),
+        (TREES + "Total,17\nLargest,12\n", "'Total' .* more follow"),
+        ("abundance,species\n1,3\n2,1\n", "layout='histogram'"),
         ("7,id 3\n,,species\n", "row 2"),
         (TREES + "a long remark here\n" * 70 + "fir,2\n", "row 6 has a width"),
         ("otu,A,B\n" + "x,1,-\n" * 9 + "y,1,2\n", "row 2 .*'-' is not a count"),
         (TREES + TREES, "row 6 .*'count' is not a count"),
-        ("12\n1\n1\n3\n8\n25\n", "row 6 is the sum of the others"),
+        ("12\n1\n1\n3\n8\n25\n", "'row 6' is the sum of the others"),
         ("12\n1\nx\n3\n", "row 3, column 1: 'x'"),
         ("k,n_k\n1,5\n2,3\n25+,1\n", "'25\\+' is not a count"),
         ("k,n_k\n1,5\n1,3\n", "listed twice"),
@@ -208,7 +208,6 @@ def test_an_ambiguous_file_asks_for_its_layout(read, content, readings):
         ("#OTU ID\tA\tB\n", "no counts"),
         ("bird,A,B\noak,x,x\nash,1,2\n", "row 2 .*'x' is not a count"),
         ("otu,A,B,C\nx,1,2,3\ny,1,2\nz,1,2\nw,1,2\n", "row 3 has a width of 3"),
-        ('{"oak": 3}', "JSON"),
         ("Counter({'oak': 12, 'ash': 5})", "source code"),
         ("site,species,count\nA,oak,1\nA,ash,2\n,elm,5\n", "row 4.* no name"),
         ("c(12, 5, 1)", "source code"),
@@ -223,9 +222,9 @@ def test_an_ambiguous_file_asks_for_its_layout(read, content, readings):
         ("Survey 2020\noak 12\nash 1\nelm 1\n", "row 1.* may be a title"),
         ("Plot,7\n\noak,12\nash,1\nelm,1\n", "row 1.* may be a title"),
         ("f1,f2,f3\n10,4,1\n", "number of items"),
-        ("k,A,B\n1,10,8\n2,4,3\n3,1,1\n4,1,0\n", "--layout histogram"),
+        ("k,A,B\n1,10,8\n2,4,3\n3,1,1\n4,1,0\n", "layout='histogram'"),
         (" \n", "empty"),
-        (b"\x89HDF\r\n\x1a\n\0\0", "not text"),
+        (b"\x89HDF\r\n\x1a\n\0\0", "HDF5"),
         (gzip.compress(TREES.encode())[:-9], "ended before"),
         (b"PK\x03\x04 broken", "workbook"),
     ],
@@ -244,7 +243,7 @@ def test_a_kmer_histogram_is_known_by_its_coverage_peak(read):
     spectrum = {k: items + 90_000 // (9 + (k - 25) ** 2) for k, items in errors.items()}
     text = "".join(f"{k} {items}\n" for k, items in spectrum.items())
     assert read(text) == {"all": Profile.from_histogram(spectrum)}
-    with pytest.raises(InputError, match="--layout histogram"):  # or items numbered by abundance
+    with pytest.raises(InputError, match="layout='histogram'"):  # or items numbered by abundance
         read("".join(f"{k} {items}\n" for k, items in errors.items()))
 
 

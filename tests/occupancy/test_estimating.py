@@ -69,7 +69,7 @@ def test_several_samples_one_of_them_empty():
         ([10**18, 10**18], {}, "limit"),
         (["oak", None], {}, "missing"),
         (["3", "1"], {}, "numbers as text"),
-        (np.ones((2, 2)), {}, "--layout rows"),
+        (np.ones((2, 2)), {}, "layout='rows'"),
         ([[1, 2], [3]], {}, "differ in length"),
         ([], {}, "no count"),
         ([0, 0], {}, "no count"),
