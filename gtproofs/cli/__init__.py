@@ -47,7 +47,7 @@ class _Commands(click.Group):
         except click.UsageError as error:
             cause = error.format_message()
         except InputError as error:
-            cause = str(error)
+            cause = error.for_command_line()
         except MemoryError:
             cause = "there is not enough memory for this input"
         except OSError as error:

@@ -15,7 +15,8 @@ from gtproofs.cli.options import (
     threshold_option,
     with_switch,
 )
-from gtproofs.cli.output import ended_by_ctrl_c, print_json, print_table, short_of_certain
+from gtproofs.cli.output import ended_by_ctrl_c, print_json, print_table
+from gtproofs.typeset.terminal import short_of_certain
 
 if TYPE_CHECKING:
     from gtproofs.occupancy.bounds.comparison import Bound

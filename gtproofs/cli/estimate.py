@@ -16,8 +16,7 @@ from gtproofs.cli.options import (
     k_option,
     threshold_option,
 )
-from gtproofs.errors import InputError
-from gtproofs.typeset.terminal import printable
+from gtproofs.typeset.terminal import printable, spreadsheet_text
 
 if TYPE_CHECKING:
     from gtproofs.occupancy.estimation import Estimation
@@ -76,12 +75,7 @@ def command(file: str, as_csv: bool, as_json: bool, **options: Any) -> None:
     """
     if as_csv and as_json:
         raise click.UsageError("give --csv or --json, not both")
-    from gtproofs.counts.options import Unclear
-
-    try:
-        result = gtproofs.estimate(file, **options)
-    except Unclear as doubt:
-        raise InputError(doubt.spelled(as_flags=True)) from None
+    result = gtproofs.estimate(file, **options)
     if as_json:
         sys.stdout.writelines(result.json_text())
     elif as_csv:
@@ -93,7 +87,6 @@ def command(file: str, as_csv: bool, as_json: bool, **options: Any) -> None:
 
 
 def _print_csv(result: "Estimation") -> None:
-    from gtproofs.counts.cells import spreadsheet_text
     from gtproofs.occupancy.estimation import COLUMNS
 
     as_text = cache(lambda name: spreadsheet_text(printable(name)))

@@ -4,10 +4,11 @@ import json
 import signal
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, Protocol, SupportsFloat
+from typing import Any, Protocol
 
 import click
 
+from gtproofs.typeset.terminal import aligned
 from gtproofs.typeset.terminal import printable as printable
 
 FAILED = 1
@@ -21,21 +22,13 @@ class Progress(Protocol):
     def __call__(self, done: int, total: int, /) -> None: ...
 
 
-def short_of_certain(confidence: SupportsFloat) -> float:
-    """A confidence to print: one that a float would round up to 1 is rounded down."""
-    return min(float(confidence), 1 - 1e-14)
-
-
 def print_json(document: dict[str, Any]) -> None:
     click.echo(json.dumps(document, indent=2, allow_nan=False))
 
 
 def print_table(rows: Iterable[Sequence[object]], indent: str = "") -> None:
     """Print rows in left-aligned columns."""
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
-    click.echo("\n".join(indent + line for line in lines))
+    click.echo("\n".join(indent + line for line in aligned(rows)))
 
 
 @contextmanager

@@ -12,7 +12,8 @@ from gtproofs.cli.options import (
     threshold_option,
     with_switch,
 )
-from gtproofs.cli.output import print_json, short_of_certain
+from gtproofs.cli.output import print_json
+from gtproofs.typeset.terminal import short_of_certain
 
 
 @click.command()

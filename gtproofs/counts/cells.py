@@ -1,4 +1,4 @@
-"""One cell: its text as a count, which is never rounded, and a name as its text."""
+"""One cell: its text as a count, which is never rounded."""
 
 import re
 from decimal import Decimal
@@ -20,11 +20,6 @@ _NUMBER_LIKE = re.compile(
 
 def is_number(cell: str) -> bool:
     return len(cell) < 100 and _NUMBER_LIKE.fullmatch(cell) is not None
-
-
-def spreadsheet_text(text: str) -> str:
-    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + text
 
 
 class BadCount(ValueError):

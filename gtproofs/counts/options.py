@@ -68,15 +68,12 @@ class Unclear(InputError):
         self.cause, self.choices = cause, list(choices)
         super().__init__(cause, self.choices)
 
-    def __str__(self) -> str:
-        return self.spelled(as_flags=False)
-
-    def spelled(self, as_flags: bool) -> str:
-        ways = [
-            f"{options.spelled(as_flags) or 'no option'} ({meaning})"
-            for options, meaning in self.choices
-        ]
+    def __str__(self, as_flags: bool = False) -> str:
+        ways = [f"{one.spelled(as_flags) or 'no option'} ({gives})" for one, gives in self.choices]
         return self.cause + ("; give " + " or ".join(ways)) * bool(ways)
+
+    def for_command_line(self) -> str:
+        return self.__str__(as_flags=True)
 
 
 def ask(cause: str, options: Options, *choices: str | dict[str, Any]) -> Unclear:

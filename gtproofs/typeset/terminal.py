@@ -1,4 +1,4 @@
-"""Plain text that is safe to print."""
+"""Plain text that is safe to print, or to open in a spreadsheet."""
 
 from collections.abc import Iterable, Sequence
 from typing import SupportsFloat
@@ -9,6 +9,11 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def spreadsheet_text(text: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    return "'" * text.lstrip().startswith(("=", "+", "-", "@")) + text
 
 
 def short_of_certain(confidence: SupportsFloat) -> float:

@@ -5,11 +5,10 @@ import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
-from gtproofs.counts.cells import spreadsheet_text
 from gtproofs.occupancy.experiment import findings, paper
 from gtproofs.occupancy.experiment.results import Experiment
 from gtproofs.occupancy.experiment.tables import Row, Study
-from gtproofs.typeset.terminal import printable
+from gtproofs.typeset.terminal import printable, spreadsheet_text
 
 
 def as_csv(rows: Sequence[Row]) -> bytes:
