@@ -7,7 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate, groupby
 from math import isfinite, isqrt
 from operator import itemgetter
@@ -195,9 +195,30 @@ def _zeta_sum(s: fmpq, start: int, stop: int | None) -> arb:
     """The sum of i^-s over start < i <= stop; Hurwitz's zeta telescopes for every s."""
 
     def beyond(index: int) -> arb:
-        return -arb(index + 1).digamma() if s == 1 else arb(s).zeta(arb(index + 1))
+        if s == 1:
+            return -arb(index + 1).digamma()
+        return _far_tail(s, index + 1) if index > s + ctx.prec else arb(s).zeta(arb(index + 1))
 
     return beyond(start) if stop is None else beyond(start) - beyond(stop)
+
+
+def _far_tail(s: fmpq, first: int) -> arb:
+    """Hurwitz's zeta by Euler-Maclaurin, which for large `first` is far quicker than Arb's own.
+
+    The derivatives of x^-s alternate in sign, so the first term left out bounds the error.
+    """
+    total, rising = arb(first / (s - 1) + fmpq(1, 2)), arb(s / first)
+    negligible, order = abs(total) / 2**ctx.prec, 2
+    while abs(term := _scaled_bernoulli(order, ctx.prec) * rising) > negligible:
+        total += term
+        rising *= (s + order - 1) * (s + order) / (first * first)
+        order += 2
+    return (total + arb(0, term.abs_upper())) * arb(first) ** -s
+
+
+@lru_cache(maxsize=2048)
+def _scaled_bernoulli(order: int, _precision: int) -> arb:
+    return arb.bernoulli(order) / arb.fac_ui(order)
 
 
 class Geometric(Distribution):

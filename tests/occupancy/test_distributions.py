@@ -76,3 +76,14 @@ def test_strategies_give_valid_cases(p, size):
 def test_strategies_reach_the_edges():
     assert find(sizes(10**12), lambda size: size[0] == 2 * size[1] + 2 > 1000)
     assert find(distributions(), lambda p: Fraction(999, 1000) < max(p) < 1)
+
+
+@pytest.mark.parametrize("s", ["1/3", "1.001", "7", "150"])
+@pytest.mark.parametrize("start", [520, 10**4, 10**30])
+def test_power_sums_far_out_agree_with_direct_sums(s, start):
+    law = parse_distribution(f"zipf:m=1e40,s={s}")
+    with ctx.workprec(350):
+        found = law.power_sums(start, start + 30, range(3))
+        for power, value in enumerate(found):
+            direct = sum(law.level(i)[0] ** power for i in range(start, start + 30))
+            assert value.overlaps(direct) and value.rel_accuracy_bits() > 200
