@@ -7,7 +7,8 @@ import re
 from collections import ChainMap
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import islice
 from typing import Any
 
 from gtproofs.kernel.algebra import gap
@@ -102,8 +103,13 @@ def explain(*theorems: Theorem, most_lines: int = MOST_LINES) -> list[ProofLine]
     1. 2*x <= 1 + x^2    [...]
     """
     steps: dict[Theorem, _Step] = {}
-    for theorem in in_order(*theorems):
-        steps[theorem] = _condensed(theorem, steps)
+    ordered = in_order(*theorems)
+    used = {p for each in ordered if each.rule != "instantiate" for p in premises(each.inputs)}
+    for theorem in ordered:
+        is_repeat = _permutes(theorem) and theorem.inputs[0] in used
+        steps[theorem] = (
+            _Step(theorem.conclusion, theorem) if is_repeat else _condensed(theorem, steps)
+        )
     best: list[ProofLine] = []
     for levels in range(most_lines):
         page = _Page({theorem.conclusion for theorem in theorems})
@@ -115,15 +121,25 @@ def explain(*theorems: Theorem, most_lines: int = MOST_LINES) -> list[ProofLine]
     return best
 
 
+def _permutes(theorem: Theorem) -> bool:
+    names = dict(theorem.inputs[1]) if theorem.rule == "instantiate" else {}
+    return len(names) > 1 and set(names) == set(names.values())
+
+
 def _condensed(theorem: Theorem, steps: dict[Theorem, _Step]) -> _Step:
     inputs = list(premises(theorem.inputs))
     if theorem.rule == "cut":
         return _supported(steps[inputs[0]], [steps[lemma] for lemma in inputs[1:]])
+    if theorem.rule == "cases" and theorem.inputs[0] is theorem.conclusion:
+        denial = steps[inputs[1]]
+        if not denial.methods and not any(step.blocks for step in (denial, *denial.supports)):
+            return _Step(theorem.conclusion, theorem)  # a contradiction by algebra alone
     blocks = []
     for index, premise in enumerate(inputs):
         step, local = steps[premise], list(premise.hypotheses - theorem.hypotheses)
         if theorem.rule == "cases":
-            local = [opposite(theorem.inputs[0]) if index else theorem.inputs[0]]
+            local = [_rearranged(opposite(theorem.inputs[0]) if index else theorem.inputs[0])]
+        local = [relation for relation in local if relation.op != "defined"]
         if theorem.rule == "cases" == step.theorem.rule and not step.supports:
             blocks += [((*local, *more), inner) for more, inner in step.blocks]
         elif theorem.rule == "monotone" and _only_renames(step):
@@ -142,9 +158,10 @@ def _only_renames(step: _Step) -> bool:
 
 def _rearranged(relation: Term) -> Term:
     """0 < b - a as a < b."""
-    if relation.op not in COMPARISONS or relation.args[0] is not ZERO:
+    if relation.op not in COMPARISONS or ZERO not in relation.args:
         return relation
-    parts = forms.summands(relation.args[1])
+    left, right = relation.args
+    parts = forms.summands(right if left is ZERO else forms.negated(left))
     negative = [part for part in parts if forms.split_literal(part)[0] < 0]
     positive = [part for part in parts if part not in negative]
     return build(relation.op, add(*[-part for part in negative]), add(*positive))
@@ -154,6 +171,7 @@ def _reading_order(relation: Term) -> tuple[int, str]:
     return len(relation.args[0].variables) - len(relation.args[-1].variables), str(relation)
 
 
+@lru_cache(maxsize=1000)
 def _simplified(relation: Term) -> Term:
     """With like terms collected, where that makes a side much shorter."""
     if relation.op not in COMPARISONS or not _is_short(relation):
@@ -175,6 +193,8 @@ def _supported(step: _Step, lemmas: Iterable[_Step]) -> _Step:
         (only,) = supports
         if only.conclusion is step.conclusion:
             return only
+        if _permutes(only.theorem) and not only.blocks:
+            return replace(only, conclusion=step.conclusion)
         if not laws and not only.blocks and _is_restatement(step, only):
             return replace(only, conclusion=step.conclusion, laws=only.laws | laws)
         if only.is_algebra and len(only.supports) == 1:
@@ -214,8 +234,9 @@ def _is_routine(step: _Step) -> bool:
     return (step.is_algebra and is_small) or not step.conclusion.variables
 
 
+@lru_cache(maxsize=1000)
 def _is_short(term: Term) -> bool:
-    return sum(1 for _ in subterms(term)) <= _LONGEST_FORMULA
+    return next(islice(subterms(term), _LONGEST_FORMULA, None), None) is None
 
 
 def _phrase(theorem: Theorem) -> str:
@@ -277,6 +298,8 @@ def _reason(step: _Step, used: list[int]) -> tuple[str, Term | None]:
     parts = [f"from {', '.join(map(str, used))}"] * bool(used)
     if step.theorem.rule == "assume":
         parts.append("given")
+    elif _permutes(step.theorem):
+        parts.append("by symmetry")
     elif step.theorem.rule == "instantiate":
         parts += [f"with {value} for {name}" for name, value in step.theorem.inputs[1]]
     elif not (step.is_algebra or step.theorem.rule == "cases"):
@@ -293,7 +316,11 @@ def _reason(step: _Step, used: list[int]) -> tuple[str, Term | None]:
 
 
 def _summary(step: _Step) -> str:
-    how = f"in {len(step.blocks)} cases" if step.theorem.rule == "cases" else "in further steps"
+    how = (
+        f"in {len(step.blocks)} cases"
+        if len(step.blocks) > 1 and step.theorem.rule == "cases"
+        else "in further steps"
+    )
     return f"{how}: {_listed(step.methods, '; ') or 'by algebra'}"
 
 

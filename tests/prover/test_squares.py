@@ -35,8 +35,3 @@ def test_sums_of_squares(line):
 def test_rounding_does_not_hide_a_tiny_violation(line):
     with pytest.raises(Failed):
         proof_by(squares.sum_of_squares, line)
-
-
-def test_schurs_inequality_by_ordering_the_variables():
-    schur = "x*(x-y)*(x-z) + y*(y-x)*(y-z) + z*(z-x)*(z-y) >= 0 for x, y, z >= 0"
-    proof_by(squares.by_ordering, schur)

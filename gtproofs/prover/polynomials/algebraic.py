@@ -34,18 +34,24 @@ from gtproofs.prover.polynomials.systems import System
 
 _BUDGETS = (6_000, 30_000, 300_000, 300_000, 3_000_000)  # by effort
 _MOST_UNKNOWNS = 12
+_MOST_OUTRIGHT = 5  # variables
 _SIDE_BUDGET = 20_000
 _ALLOWED = {"lt": {1}, "le": {0, 1}, "eq": {0}, "ne": {-1, 1}}
 
 
 def outright(context: Context, goal: Term, effort: int) -> Theorem | None:
     """For the whole goal of a search, ahead of all other methods at each effort."""
-    if effort == 0:
-        return attempt(by_cones, context, goal, 0)
-    if len(goal.variables) < 2 or any(name.op == "integer" for name in goal.variables):
+    if forms.has_branches(goal):  # a proof by cases reads better, so that is tried first
+        effort -= 2
+    is_real = all(name.op == "real" for name in goal.variables)
+    if effort > 0 and not (is_real and 2 <= len(goal.variables) <= _MOST_OUTRIGHT):
         return None  # subdivision and induction are the better bets
-    tries = {1: [(by_cones, 1), (by_squares, 1), (by_cones, 2)], 3: [(by_cones, 4)]}
-    found = (attempt(method, context, goal, level) for method, level in tries.get(effort, []))
+    schedule = {
+        0: [(by_cones, 0)],
+        1: [(by_cones, 1), (by_squares, 1), (by_cones, 2)],
+        3: [(by_cones, 4)],
+    }
+    found = (attempt(method, context, goal, level) for method, level in schedule.get(effort, []))
     return next(filter(None, found), None)
 
 

@@ -14,7 +14,7 @@ from gtproofs.kernel.algebra import by_signs
 from gtproofs.kernel.logic import absurd, cases
 from gtproofs.kernel.terms import FALSE, Term, add, mul, number
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.prover.context import joined
+from gtproofs.prover.context import check_time, joined
 from gtproofs.prover.polynomials.rings import Claim, Plan, Polynomial, Ring, present, signed_content
 
 Work = Callable[["Cone"], Plan]
@@ -151,6 +151,7 @@ class Cone:
 
     def proof(self, claim: Claim, expansion: Polynomial, squares: Sequence[Square] = ()) -> Theorem:
         """The claim's polynomial is the squares, and an expansion that is plainly not negative."""
+        check_time()
         form, facts = self._signed_sum(expansion, squares)
         return by_signs(claim.relation, form, *facts)
 

@@ -77,7 +77,7 @@ class ImplicitRoot(Root):
     def _tails(self, terms: list[Polynomial]) -> Iterator[Claim]:
         """The sum of the terms above each degree, or, which is the same, minus those up to it."""
         for k in range(1, len(terms)):
-            above, below = sum(terms[k:]), -sum(terms[:k])
+            above, below = sum(terms[k + 1 :], terms[k]), -sum(terms[1:k], terms[0])
             is_plain = all(c > 0 for c in above.coeffs())
             yield Claim(self.ring, "lt" if k == self.order else "le", above if is_plain else below)
 

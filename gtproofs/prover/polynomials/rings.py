@@ -146,4 +146,8 @@ def divided(goal: Term, rows: Sequence[tuple[Term, ...]], positive: Sequence[Ter
 
 
 def following(step: Plan, premises: Sequence[Plan]) -> Plan:
-    return lambda: joined(step(), *[premise() for premise in premises])
+    def proof() -> Theorem:
+        check_time()
+        return joined(step(), *[premise() for premise in premises])
+
+    return proof

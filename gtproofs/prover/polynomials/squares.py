@@ -13,13 +13,11 @@ from typing import Any, NamedTuple
 from flint import fmpq, fmpq_mat, fmpq_mpoly
 
 from gtproofs.kernel.algebra import by_signs, combination, gap
-from gtproofs.kernel.fractions import Field, is_root, rank, vanishes
+from gtproofs.kernel.fractions import Field, is_root
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.logic import cases
-from gtproofs.kernel.terms import Term, is_variable, le, number, opposite, substitute
+from gtproofs.kernel.terms import Term, is_variable, le, number
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
-from gtproofs.prover.algebra.splitting import deepening, is_open
 from gtproofs.prover.context import Context, Failed, attempt, check_time, joined, need
 
 _MOST_MONOMIALS = 500
@@ -59,7 +57,7 @@ def as_squares(goal: Term, relations: Sequence[Term], effort: int) -> Theorem:
     polynomial = gap(goal)
     field = Field(polynomial, *map(gap, relations))
     target, denominator = field.quotient(polynomial)
-    need(denominator.is_one())
+    need(denominator.is_one() and not target.is_zero())
     is_curved = not all(map(forms.is_linear, relations))
     need(is_curved or (len(field.bases) > 1 and target.total_degree() > 1))
     norm = 1 + sum(generator**2 for generator in field.ring.gens())
@@ -84,22 +82,6 @@ def before_subdividing(context: Context, goal: Term, effort: int) -> Theorem:
     """Subdivision spends long on a polynomial in real variables that touches 0, and then fails."""
     need(forms.is_rational(gap(goal)) and all(name.op == "real" for name in goal.variables))
     return sum_of_squares(context, goal, effort)
-
-
-def by_ordering(context: Context, goal: Term, effort: int) -> Theorem:
-    """If the sides meet where all variables are equal, take each order of the variables."""
-    polynomial, names = goal.args[1], sorted(goal.variables, key=rank)
-    need(forms.is_rational(polynomial) and 2 <= len(names) <= 4)
-    need(vanishes(substitute(polynomial, dict.fromkeys(names, names[0]))))
-    return _ordered(context, goal, [le(*pair) for pair in combinations(names, 2)])
-
-
-def _ordered(context: Context, goal: Term, orders: Sequence[Term]) -> Theorem:
-    order = next((order for order in orders if is_open(context, order)), None)
-    if order is None:
-        return deepening(context, goal, 1)
-    proofs = [_ordered(context.assuming(side), goal, orders) for side in (order, opposite(order))]
-    return cases(order, *proofs)
 
 
 def _blocks(

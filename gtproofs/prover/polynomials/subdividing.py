@@ -6,7 +6,7 @@ ray, which looks the same however far it is cut.
 
 from collections.abc import Sequence
 from itertools import combinations
-from math import exp, lgamma, log
+from math import comb, exp, lgamma, log
 from typing import TypeAlias
 
 from flint import fmpq
@@ -37,7 +37,9 @@ def by_subdividing(
     def deeper(part: Cone) -> Plan:
         return by_subdividing(claim, part, constraints, budget, depth + 1)
 
-    budget.spend(len(claim.polynomial))
+    size = max(len(present(claim.polynomial)) - 1, 0)
+    degree = max(int(claim.polynomial.total_degree()), 0)
+    budget.spend(comb(degree + size, degree))  # at most this many terms, before the work is done
     whole, expansion = cone.expanded(claim.polynomial), cone.restricted(claim.polynomial)
     budget.spend(len(whole))
     if cone.is_plain(claim.op, expansion):

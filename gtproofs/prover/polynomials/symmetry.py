@@ -43,8 +43,8 @@ def by_symmetry(system: System, goal: Term, work: Callable[[list[Claim]], Plan])
             plan = work([Claim(ring, "le", rise(*pair)) for pair in pairwise(order)])
         else:
             new = moved[len(order)]
-            plans = [given((*order[:i], new, *order[i:])) for i in range(len(order) + 1)]
-            plan = partial(inserting, order, new, plans)
+            plans = [given((*order[:i], new, *order[i:])) for i in range(len(order), -1, -1)]
+            plan = partial(inserting, order, new, plans[::-1])
         plan = cache(plan)
         sources.update({tuple(each[i] for i in order): (order, each, plan) for each in group})
         return plan

@@ -54,9 +54,8 @@ class System:
         for fact in [fact for fact in self.facts if fact.op != "eq"]:
             self._constrain(fact)
         for fact in unused:
-            for side in (1, -1):
-                rows = [(fact.relation, number(side))]
-                self._constrain(self._derived("le", side * fact.polynomial, lambda r=rows: r))
+            self._constrain(self._weakened(fact, 1))
+            self._constrain(self._weakened(fact, -1))
         self.linear.sort(key=lambda constraint: (len(constraint.polynomial), constraint.op == "le"))
 
     def _learn(self, hypothesis: Term) -> None:
@@ -98,6 +97,10 @@ class System:
         if usual.variables:
             self.known.setdefault(usual, proof)
         return fact
+
+    def _weakened(self, equation: Claim, side: int) -> Claim:
+        rows = [(equation.relation, number(side))]
+        return self._derived("le", side * equation.polynomial, lambda: rows)
 
     def recalled(self, relation: Term) -> Theorem | None:
         """A proof of a relation that is a multiple of a known one."""
