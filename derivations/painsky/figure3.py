@@ -10,8 +10,8 @@ _BEST = {100: 3, 1000: 6, 5000: 11, 20000: 18}
 
 
 def _gain() -> Iterator[tuple[str, bool]]:
+    from gtproofs.occupancy.bounds.published import joint_bound, marginal_bound
     from gtproofs.occupancy.bounds.risk_terms import split
-    from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
     from gtproofs.occupancy.bounds.threshold import best_threshold
 
     for n in (100, 500, 1000, 2000):
@@ -45,8 +45,8 @@ def _at_least(n: int, ks: range, threshold: int) -> arb:
 
 
 def _beats_every_rival(n: int, threshold: int) -> bool:
+    from gtproofs.occupancy.bounds.published import joint_bound
     from gtproofs.occupancy.bounds.risk_terms import split
-    from gtproofs.occupancy.bounds.simultaneous import joint_bound
 
     least = joint_bound(split(n, range(n + 1), threshold), digits=3)
     for rival in range(n // 2):

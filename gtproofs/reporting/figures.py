@@ -9,9 +9,8 @@ from matplotlib.figure import Figure
 from gtproofs.kernel.values import enclose
 from gtproofs.occupancy import formulas
 from gtproofs.occupancy.accruals import accrual_function, accrual_of
-from gtproofs.occupancy.bounds.published import published_value
+from gtproofs.occupancy.bounds.published import joint_bound, marginal_bound, published_value
 from gtproofs.occupancy.bounds.risk_terms import split
-from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
 from gtproofs.occupancy.bounds.threshold import best_threshold
 from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 from gtproofs.occupancy.distributions import Distribution, parse_distribution

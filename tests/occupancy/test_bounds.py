@@ -11,9 +11,8 @@ from scipy.special import comb
 
 from gtproofs import InputError, bound, risk
 from gtproofs.occupancy.bounds.bounded_alphabet import largest_expected_count
-from gtproofs.occupancy.bounds.published import published_value
+from gtproofs.occupancy.bounds.published import joint_bound, marginal_bound, published_value
 from gtproofs.occupancy.bounds.risk_terms import Part, precision, split
-from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
 from gtproofs.occupancy.bounds.threshold import best_threshold
 from gtproofs.occupancy.bounds.worst_case import worst_case_upper
 from gtproofs.occupancy.distributions import Finite

@@ -1,6 +1,5 @@
 """The published bounds on the worst-case risk, beside a rigorous bracket on its true value."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
@@ -11,11 +10,15 @@ from flint import arb
 from gtproofs.arguments import MAX_DIGITS, occupancy_indices, probability, whole_number
 from gtproofs.occupancy.bounds.least_favourable import Levels, least_favourable
 from gtproofs.occupancy.bounds.order_statistics import narrowed
-from gtproofs.occupancy.bounds.published import ASYMPTOTIC, Published, published_bounds
-from gtproofs.occupancy.bounds.risk_terms import MAX_DRAWS, Part, alphabet_size, parts_of, precision
-from gtproofs.occupancy.bounds.simultaneous import joint_bound, marginal_bound
+from gtproofs.occupancy.bounds.published import (
+    ASYMPTOTIC,
+    Published,
+    additive_bounds,
+    published_bounds,
+)
+from gtproofs.occupancy.bounds.risk_terms import MAX_DRAWS, alphabet_size, parts_of, precision
 from gtproofs.occupancy.bounds.threshold import with_threshold
-from gtproofs.occupancy.bounds.worst_case import ceiling
+from gtproofs.occupancy.bounds.worst_case import upper_bound
 from gtproofs.occupancy.distributions import rational
 from gtproofs.occupancy.estimators.catalogue import parse_estimator
 from gtproofs.occupancy.risk.exact import digit_bits
@@ -106,10 +109,10 @@ def bound(
     rule = with_threshold(parse_estimator(estimator), threshold, n, ks)
     parts = parts_of(rule, n, ks)
 
-    published = _additive(parts, digits) if ks[1:] else published_bounds(parts[0], m, digits)
+    published = additive_bounds(parts, digits) if ks[1:] else published_bounds(parts[0], m, digits)
     bits = _ADDITIVE_BITS if ks[1:] else _BRACKET_BITS
     with precision(n, digit_bits(digits)):
-        upper, focus = ceiling(parts, m, bits)
+        upper, focus = upper_bound(parts, m, bits)
         best = least_favourable(parts, m, focus, upper)
         lower, levels = best
         if not ks[1:]:
@@ -130,17 +133,6 @@ def bound(
         level,
         Enclosure.between(radii[0], radii[1], digits),
     )
-
-
-def _additive(parts: Sequence[Part], digits: int) -> dict[str, Published]:
-    n = parts[0].n
-    edges = [k for name, _, k in parts if k in (0, n) or 0 <= n - 2 * k <= (name == "gt")]
-    note = f"singular in print at k = {', '.join(map(str, edges))}; exact terms are used there"
-    joint, marginal = joint_bound(parts, digits), marginal_bound(parts, digits)
-    return {
-        "painsky.eq54": Published(Enclosure.of(joint, digits), note if edges else ""),
-        "painsky.eq55": Published(Enclosure.of(marginal, digits), "k* is counted once, not twice"),
-    }
 
 
 def _never_above(bracket: Enclosure, published: dict[str, Published]) -> Enclosure:

@@ -29,7 +29,7 @@ _HUGE = 1e100
 _CLOSE, _CLOSE_FOR_SEVERAL = fmpq(1, 1000), fmpq(1, 50)  # no other bound is tried within these
 
 
-class Ceiling(NamedTuple):
+class UpperBound(NamedTuple):
     """The risk is at most `upper`, and is largest when most probabilities are near `focus`."""
 
     upper: arb
@@ -49,30 +49,30 @@ def worst_case_upper(estimator: str, n: int, k: int) -> Fraction:
 def additive_upper(parts: Sequence[Part], m: int | None = None) -> Fraction:
     """The same for a sum of risks at one n, over at most m symbols if m is given."""
     with precision(parts[0].n, _QUICK_BITS):
-        upper = exact(ceiling(parts, m, _QUICK_BITS).upper)
+        upper = exact(upper_bound(parts, m, _QUICK_BITS).upper)
     return Fraction(int(upper.p), int(upper.q))
 
 
-def ceiling(parts: Sequence[Part], m: int | None, bits: int) -> Ceiling:
+def upper_bound(parts: Sequence[Part], m: int | None, bits: int) -> UpperBound:
     """The least of the bounds that apply, each maximised to `bits` bits at working precision."""
-    joint = _joint_ceiling(parts, m, bits)
+    joint = _joint_upper_bound(parts, m, bits)
     if m is None or m <= 2 or not 1 < len(parts) <= _MAX_ADDED or all(map(_fits_together, parts)):
         return joint
     # On few symbols Jensen's inequality can lose more than bounding each risk by itself does.
-    each = [_joint_ceiling([part], m, bits) for part in parts]
+    each = [_joint_upper_bound([part], m, bits) for part in parts]
     added = sum((found.upper for found in each), arb(0)).upper()
-    return joint if joint.upper <= added else Ceiling(added, max(each).focus)
+    return joint if joint.upper <= added else UpperBound(added, max(each).focus)
 
 
 def _fits_together(part: Part) -> bool:
     return part.estimator == "gt" and 3 * part.k <= part.n
 
 
-def _joint_ceiling(parts: Sequence[Part], m: int | None, bits: int) -> Ceiling:
+def _joint_upper_bound(parts: Sequence[Part], m: int | None, bits: int) -> UpperBound:
     n = parts[0].n
     diagonal = [bump for part in parts for bump in part.diagonal()]
     if m == 1:
-        return Ceiling(total(diagonal, ONE).upper(), ONE)
+        return UpperBound(total(diagonal, ONE).upper(), ONE)
     if m == 2:
         return _on_two_symbols(parts, bits)
     # The risk of the uniform distribution on 1/q symbols.
@@ -84,7 +84,7 @@ def _joint_ceiling(parts: Sequence[Part], m: int | None, bits: int) -> Ceiling:
 
     if parts[1:] and any(part.estimator == "gt" and not _fits_together(part) for part in parts):
         # One tangent cannot follow (1 - q1 - q2)^(n-2k) over the whole range of such a sum.
-        return Ceiling(separate_maxima(parts, bits).upper(), focus)
+        return UpperBound(separate_maxima(parts, bits).upper(), focus)
     bumps, constant = _relaxation(parts, diagonal, focus, ONE, bits, size)
     found = maximum(bumps, bits, focus, scale=size)
     uppers = [constant + found.upper]
@@ -99,16 +99,16 @@ def _joint_ceiling(parts: Sequence[Part], m: int | None, bits: int) -> Ceiling:
         places = fmpq(1, m), sketch.peak(heights * np.minimum(1, float(m) * sketch.places))[1]
         focus = max(places, key=lambda q: (total(uniform, q) * min(ONE, m * q)).mid())
         uppers += _on_few_symbols(parts, diagonal, m, focus, bits, size * min(ONE, m * focus))
-    return Ceiling(min(upper.upper() for upper in uppers), focus)
+    return UpperBound(min(upper.upper() for upper in uppers), focus)
 
 
-def _on_two_symbols(parts: Sequence[Part], bits: int) -> Ceiling:
+def _on_two_symbols(parts: Sequence[Part], bits: int) -> UpperBound:
     """The risk itself is a function of one probability."""
     bumps = [bump for part in parts for bump in part.on_two_symbols()]
     if not bumps:
-        return Ceiling(arb(0), HALF)
+        return UpperBound(arb(0), HALF)
     found = maximum(bumps, bits, likely_peak(bumps, parts[0].n), stop=HALF)
-    return Ceiling(found.upper, found.place)
+    return UpperBound(found.upper, found.place)
 
 
 def separate_maxima(parts: Sequence[Part], bits: int, robbins: bool = False) -> arb:
