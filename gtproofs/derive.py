@@ -29,6 +29,7 @@ from gtproofs.claims.model import (
     Lt,
     Ne,
     Witness,
+    assumption,
     claim,
     computation,
     erratum,
@@ -58,7 +59,7 @@ from gtproofs.syntax.notation import (
 )
 
 __all__ = [
-    "Claim", "Instance", "Step",
+    "Claim", "Instance", "Step", "assumption",
     "Eq", "F", "Family", "Finding", "Flaw", "Geometric", "Indicator", "Le", "Lt", "Mass", "Mean",
     "Ne", "PairSum", "Phi", "PowerLaw", "Probability", "Proof", "Sup", "SymbolSum", "Uniform",
     "Weibull", "Witness", "above_until", "at_most", "below_sup", "below_until", "breach",

@@ -1,13 +1,13 @@
-"""Theorems written out as certificates. `docs/prove.md` gives the format."""
+"""Certificates written out. `docs/prove.md` gives the format."""
 
 import json
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
-from gtproofs.checking.replaying import FIELDS, FORMAT, shown
+from gtproofs.checking.evidence import FORMAT, Evidence, with_point
+from gtproofs.checking.tables import Tables, listed
 from gtproofs.kernel.refutation import Refutation
-from gtproofs.kernel.terms import ZERO, Term
-from gtproofs.kernel.theorems import Theorem, in_order
+from gtproofs.kernel.theorems import Refused, Theorem
 from gtproofs.syntax.statements import Statement
 
 
@@ -15,53 +15,26 @@ def certificate_text(
     statement: Statement, proofs: Sequence[Theorem], point: Refutation | None
 ) -> str:
     """With no proofs, `point` refutes the statement; with proofs, it meets the hypotheses."""
-    writer = _Writer()
-    values = [dict(point.witness).get(v, ZERO) for v in statement.variables] if point else None
-    contents = (
-        FORMAT,
-        "proved" if proofs else "refuted",
-        shown(statement, values),
-        [writer.term(goal) for goal in statement.goals],
-        [writer.term(hypothesis) for hypothesis in statement.hypotheses],
-        None if values is None else [writer.term(value) for value in values],
-        [writer.step(proof) for proof in proofs],
-        [writer.step(lemma) for lemma in (point.lemmas if point else ())],
-    )
-    texts = [json.dumps(content) for content in contents]
-    texts += ["[\n" + ",\n".join(table) + "\n]" for table in (writer.terms, writer.steps)]
-    return "{\n" + ",\n".join(f'"{f}": {t}' for f, t in zip(FIELDS, texts, strict=True)) + "\n}\n"
+    evidence = Evidence("proved" if proofs else "refuted", statement, {}, tuple(proofs))
+    if point:
+        with suppress(Refused):
+            evidence = with_point(evidence, dict(point.witness), point.lemmas)
+    return certificate_of([evidence])
 
 
-class _Writer:
-    """Tables of JSON lines, each line once and after all that it refers to."""
+def certificate_of(claims: Iterable[Evidence]) -> str:
+    tables = Tables()
+    records = [json.dumps(record(evidence, tables)) for evidence in claims]
+    return tables.document(format=str(FORMAT), claims=listed(records))
 
-    def __init__(self) -> None:
-        self.terms: list[str] = []
-        self.steps: dict[str, int] = {}
-        self._places: dict[Term | Theorem, int] = {}
 
-    def term(self, term: Term) -> int:
-        if term not in self._places:
-            label = [] if term.data is None else [self._label(term)]
-            self.terms.append(json.dumps([term.op, *label, *map(self.term, term.args)]))
-            self._places[term] = len(self.terms) - 1
-        return self._places[term]
-
-    def _label(self, term: Term) -> Any:
-        if term.op == "named":
-            return [term.data.name, self.term(term.data.meaning)]
-        return str(term.data) if term.op == "num" else term.data
-
-    def step(self, theorem: Theorem) -> int:
-        for part in in_order(theorem):
-            if part not in self._places:
-                line = json.dumps([part.rule, *self._item(part.inputs)])
-                self._places[part] = self.steps.setdefault(line, len(self.steps))
-        return self._places[theorem]
-
-    def _item(self, item: Any) -> Any:
-        if isinstance(item, Term):
-            return {"term": self.term(item)}
-        if isinstance(item, Theorem):
-            return {"step": self._places[item]}
-        return [self._item(part) for part in item] if isinstance(item, tuple) else item
+def record(evidence: Evidence, tables: Tables) -> dict[str, object]:
+    """An entry of the certificate's `claims`, as `Evidence.read` takes it."""
+    return {
+        "id": evidence.id,
+        "verdict": evidence.verdict,
+        "goals": list(map(tables.term, evidence.statement.goals)),
+        "hypotheses": list(map(tables.term, evidence.statement.hypotheses)),
+        "point": [list(map(tables.term, pair)) for pair in evidence.point.items()],
+        "theorems": list(map(tables.step, evidence.theorems)),
+    }

@@ -9,14 +9,17 @@ from itertools import chain
 from pathlib import Path
 
 from gtproofs.arguments import whole_number
-from gtproofs.checking.running import checked, in_workers
+from gtproofs.checking.cache import cached_search
+from gtproofs.checking.running import Settings, in_this_process, in_workers
 from gtproofs.checking.targets import Selection, Target, select
 from gtproofs.checking.verdicts import with_correction
 from gtproofs.claims.model import Note, Verdict
 from gtproofs.claims.results import Explanation, Passage, Result, Results
+from gtproofs.claims.runs import Run
 from gtproofs.errors import InputError
 from gtproofs.runtime.locking import exclusive
 from gtproofs.runtime.processes import time_limit
+from gtproofs.runtime.publishing import check_certificate_path, save_certificate
 
 TIMEOUT = 120
 
@@ -27,13 +30,15 @@ def check(
     jobs: int | None = None,
     timeout: float = TIMEOUT,
     progress: Callable[[int, int], None] | None = None,
+    certificate: str | os.PathLike[str] | None = None,
 ) -> Results:
     """Check claims given as ids, id prefixes, derivation files or objects, or all built in.
 
     `jobs` worker processes, one for each core by default, give each claim `timeout` seconds
     of processor time.
     Objects, and everything if `jobs` is 0, are checked in this process with no time limit.
-    `progress` is called with the number done and the total.
+    `progress` is called with the number done and the total. If `certificate` is a path, the proofs
+    are saved there for `replay`.
 
     >>> from gtproofs.derive import Le, claim, reals
     >>> x = reals("x")
@@ -41,7 +46,9 @@ def check(
     >>> print(results["mine.square"].witness)
     at x = 1/2: the left side is 1/2 and the right side is 1/4
     """
-    return check_selection(select(targets), seed, jobs, timeout, progress)
+    if certificate is not None:
+        check_certificate_path(certificate)
+    return check_selection(select(targets), seed, jobs, timeout, progress, certificate)
 
 
 def show(id: str, *files: Target, seed: int = 0, timeout: float = TIMEOUT) -> Explanation:
@@ -64,20 +71,30 @@ def check_selection(
     jobs: int | None = None,
     timeout: float = TIMEOUT,
     progress: Callable[[int, int], None] | None = None,
+    certificate: str | os.PathLike[str] | None = None,
+    run: Run | None = None,
 ) -> Results:
+    """`run` holds the proofs that are made in this process, if they are to be shared."""
     seed = whole_number(seed, "the seed")
     jobs = _cores() if jobs is None else whole_number(jobs, "jobs", least=0)
-    seconds = time_limit(timeout)
+    settings = Settings(seed, time_limit(timeout), certificate is not None)
     claims = [item for item in selection.items if not isinstance(item.entry, Note)]
     local = [item for item in claims if not (jobs and item.path)]
     remote = [item for item in claims if jobs and item.path]
+    run = run or Run(cached_search())
     found: dict[str, Result] = {}
+    pieces = []
     report = progress or (lambda done, total: None)
     report(0, len(claims))
-    with closing(in_workers(remote, seed, jobs, seconds)) as arriving:
-        for result in chain(arriving, (checked(item, seed) for item in local)):
+    with closing(in_workers(remote, settings, jobs)) as arriving:
+        for result, piece in chain(arriving, in_this_process(local, settings, run)):
+            pieces += [piece] if piece else []
             found[result.id] = result
             report(len(found), len(claims))
+    if certificate is not None:
+        from gtproofs.checking.recording import joined
+
+        save_certificate(certificate, joined(pieces, [item.entry.id for item in claims]))
     for result in [result for result in found.values() if result.is_erratum]:
         found[result.id] = with_correction(result, found.get(f"{result.id}.corrected"))
     entries: list[Passage] = [found.get(i.entry.id) or i.passage() for i in selection.items]

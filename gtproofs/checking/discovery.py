@@ -5,21 +5,20 @@ from __future__ import annotations
 import os
 import sys
 import traceback
+from collections.abc import Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
-from typing import Any
 
+from gtproofs.checking.workspaces import Workspace
 from gtproofs.claims.model import Entry, Location, declared_in
 from gtproofs.claims.results import Passage
 from gtproofs.errors import InputError
 
-GROUPS = ("painsky", "od", "lemmas", "own")
 _PACKAGE = "gtproofs.derivations"
-_RUNNING: dict[Path, ModuleType] = {}
 # What Python and sympy say of a newcomer's usual slips, and what to write instead.
 _ADVICE = {
     "truth value of Relational": "write 0 < x < 1 as Lt(0, x, 1), and `a and b` as [a, b]",
@@ -31,13 +30,14 @@ _ADVICE = {
 
 @dataclass(frozen=True, eq=False)
 class Item:
-    """An entry and where it is filed. It travels to a fresh process as its file and its id."""
+    """An entry and where it is filed."""
 
     entry: Entry
     path: Path | None = None  # None for an entry that was passed as an object
     group: str = ""
     paper: str = ""
     section: str = ""
+    workspace: Workspace | None = None  # of a user's file
 
     @property
     def is_built_in(self) -> bool:
@@ -55,9 +55,6 @@ class Item:
             location=shown(entry.location),
         )
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _found_again, (self.path, self.entry.id)
-
 
 @cache
 def built_in_folder() -> Path:
@@ -65,64 +62,82 @@ def built_in_folder() -> Path:
 
 
 def built_in_files() -> list[Path]:
-    """In reading order: each group's `SECTIONS`, then its other modules."""
-    files = []
-    for group in GROUPS:
-        found = {path.stem: path for path in sorted((built_in_folder() / group).glob("[!_]*.py"))}
-        sections = getattr(import_module(f"{_PACKAGE}.{group}"), "SECTIONS", ())
-        files += [found[name] for name in dict.fromkeys([*sections, *found]) if name in found]
-    return files
+    return Loader().files_in(built_in_folder())
 
 
-def load(path: Path) -> list[Item]:
-    """What running the file declares, in that order. Raises InputError if it cannot be run."""
-    path = path.resolve()
-    source = path.read_bytes()
-    is_built_in = path.parent.parent == built_in_folder()
-    try:
-        with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
-            module = _imported(path) if is_built_in else _executed(path, source)
-    except (Exception, SystemExit) as error:
-        raise InputError(mistake(error, Location(str(path), 1))) from None
-    title = _title(module)
-    if is_built_in:
-        group = path.parent.name
-        filed = (group, _title(import_module(f"{_PACKAGE}.{group}")), title)
-    else:
-        filed = (path.name, title or path.name, "")
-    return [Item(entry, path, *filed) for entry in declared_in(vars(module))]
+class Loader:
+    """Runs derivation files, each once. Whatever cannot be run raises InputError.
 
+    A folder is a paper if its `__init__.py` has a docstring, which is the title, or `SECTIONS`,
+    which names its files and subfolders in reading order.
+    """
 
-def _imported(path: Path) -> ModuleType:
-    return import_module(f"{_PACKAGE}.{path.parent.name}.{path.stem}")
+    def __init__(self) -> None:
+        self._workspaces: dict[Path, Workspace] = {}
+        self._items: dict[Path, list[Item]] = {}
 
+    def files_in(self, folder: Path) -> list[Path]:
+        """In reading order: those of `SECTIONS`, then the others, with those of inner packages."""
+        paths = sorted(folder.resolve().glob("[!_.]*"))
+        found = {p.stem: p for p in paths if p.suffix == ".py" or (p / "__init__.py").is_file()}
+        sections = getattr(self.paper_in(folder), "SECTIONS", ())
+        if not isinstance(sections, list | tuple) or not all(s in list(found) for s in sections):
+            raise InputError(f"{folder / '__init__.py'}: SECTIONS must list names of its files")
+        ordered = [found[name] for name in dict.fromkeys([*sections, *found])]
+        return [file for p in ordered for file in (self.files_in(p) if p.is_dir() else [p])]
 
-def _executed(path: Path, source: bytes) -> ModuleType:
-    """Run it afresh, so that an edit shows at once. It may import the files beside it."""
-    if path in _RUNNING:  # it asks for its own check
-        return _RUNNING[path]
-    module = _RUNNING[path] = ModuleType(f"<derivation {path.stem}>")
-    module.__file__, sys.modules[module.__name__] = str(path), module
-    sys.path.append(str(path.parent))
-    try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    finally:
-        sys.path.remove(str(path.parent))
-        del _RUNNING[path]
-    return module
+    def paper_in(self, folder: Path) -> ModuleType | None:
+        """The folder's `__init__.py`, if it makes the folder a paper."""
+        if not (file := folder.resolve() / "__init__.py").is_file():
+            return None
+        module = self._module(file)
+        return module if _title(module) or hasattr(module, "SECTIONS") else None
+
+    def load(self, path: Path) -> list[Item]:
+        """What running the file declares, in that order."""
+        if (path := path.resolve()) not in self._items:
+            module, folder = self._module(path), path.parent
+            if paper := self.paper_in(folder):
+                filed = (folder.name, _title(paper) or folder.name, _title(module))
+            else:
+                filed = (path.name, _title(module) or path.name, "")
+            workspace, entries = self._workspaces.get(folder), declared_in(vars(module))
+            self._items[path] = [Item(entry, path, *filed, workspace) for entry in entries]
+        return self._items[path]
+
+    def _module(self, file: Path) -> ModuleType:
+        try:
+            with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
+                if file.is_relative_to(built_in_folder()):
+                    parts = file.relative_to(built_in_folder()).with_suffix("").parts
+                    return import_module(".".join([_PACKAGE, *parts]).removesuffix(".__init__"))
+                if file.parent not in self._workspaces:
+                    self._workspaces[file.parent] = Workspace.of(file.parent)
+                return self._workspaces[file.parent].module(file)
+        except (Exception, SystemExit) as error:
+            raise InputError(mistake(error, Location(str(file), 1))) from None
 
 
 def _title(module: ModuleType) -> str:
     return (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
 
 
-@cache
-def _loaded_once(path: Path) -> dict[str, Item]:
-    return {item.entry.id: item for item in load(path)}
+GROUPS = tuple(path.parent.name for path in sorted(built_in_folder().glob("*/__init__.py")))
 
 
-def _found_again(path: Path, id: str) -> Item:
-    return _loaded_once(path)[id]
+class Reloaded:
+    """Items that travel to another process as files and ids, and are loaded there when needed."""
+
+    def __init__(self, items: Sequence[Item]) -> None:
+        self._names = [(item.path, item.entry.id) for item in items]
+        self._loader = Loader()
+
+    def __getitem__(self, place: int) -> Item:
+        path, id = self._names[place]
+        for item in self._loader.load(path) if path else ():
+            if item.entry.id == id:
+                return item
+        raise InputError(f"{path} declared {id} on one run and not on the next")
 
 
 def shown(location: Location) -> str:
@@ -143,7 +158,7 @@ def mistake(error: BaseException, entry: Location) -> str:
         for frame in traceback.extract_tb(error.__traceback__)
         if frame.filename.endswith(".py") or frame.filename == entry.file
         if folder == (parent := Path(frame.filename).resolve().parent)
-        or parent.parent == built_in_folder()
+        or parent.is_relative_to(built_in_folder())
     ]
     cause = str(error)
     if isinstance(error, SyntaxError) and error.filename and error.lineno:

@@ -1,71 +1,98 @@
-"""Proofs and refutations as JSON, and their replay with the kernel alone.
+"""The replay of a certificate, with the kernel alone.
 
 Nothing in a file is believed. Its terms are built again, its steps go through the rules again,
 and the statement that comes out is printed from the terms. `docs/prove.md` gives the format.
 """
 
+from __future__ import annotations
+
 import json
 import os
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from gtproofs.kernel.certificates import MAX_PARTS, load_rules, picked, read_steps, read_terms
-from gtproofs.kernel.operators import UNARY
-from gtproofs.kernel.refutation import refute
-from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, subterms
+from gtproofs.arguments import file_path
+from gtproofs.checking.evidence import Evidence, read_certificate
+from gtproofs.checking.naming import Renaming
+from gtproofs.kernel.terms import Definition, as_argument, fresh, is_proposition, name_of
 from gtproofs.kernel.theorems import Refused, require
+from gtproofs.kernel.verdicts import require_proved, require_refuted
 from gtproofs.runtime.processes import side_by_side, time_limit
 from gtproofs.syntax.statements import Statement, exact_text
+from gtproofs.typeset.text import text
 
-FORMAT = 1
 MAX_BYTES = 200_000_000
-FIELDS = (
-    *("format", "verdict", "statement", "goals", "hypotheses"),
-    *("point", "proofs", "lemmas", "terms", "steps"),
-)
-_STATED = {*COMPARISONS, *UNARY, "num", "real", "integer", "pi", "add", "mul", "pow"}
-_STATED |= {"min", "max", "binomial", "polygamma"}
 
 
 @dataclass(frozen=True)
 class Replay:
-    """What a certificate establishes. If it is `rejected`, only the reason is filled in."""
+    """What a certificate establishes. If it is `rejected`, only the reason is filled in.
 
-    verdict: str  # proved, refuted or rejected
+    A certificate that `check` saved has a `Replay` for each claim in `claims`.
+    """
+
+    verdict: str  # proved, refuted, undecided or rejected; for `check`, also checked and unchecked
     reason: str
     statement: Statement | None = None
     witness: dict[str, str] | None = None
     rests_on: tuple[str, ...] = ()
+    assumptions: tuple[tuple[str, str], ...] = ()  # each name, with its statement
+    definitions: tuple[str, ...] = ()  # those that the certificate brings
+    id: str = ""
+    claims: tuple[Replay, ...] = ()
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        return tuple(name for name, _ in self.assumptions)
 
     def to_json(self) -> dict[str, Any]:
-        statement = self.statement and str(self.statement)
-        return {**vars(self), "statement": statement, "rests_on": list(self.rests_on)}
+        return {
+            **vars(self),
+            "statement": self.statement and str(self.statement),
+            "rests_on": list(self.rests_on),
+            "assumes": list(self.assumes),
+            "assumptions": [{"name": name, "statement": s} for name, s in self.assumptions],
+            "definitions": list(self.definitions),
+            "claims": [claim.to_json() for claim in self.claims],
+        }
+
+    @property
+    def _standing(self) -> str:
+        return self.verdict + f", assuming {', '.join(self.assumes)}" * bool(self.assumes)
 
     def __str__(self) -> str:
         if self.statement is None:
-            return f"{self.verdict}: {self.reason}"
-        lines = [f"{self.verdict}: {self.statement}", f"{self.reason.capitalize()}."]
+            lines = [*map(str, self.claims), f"{self.id} {self._standing}: {self.reason}".strip()]
+            return "\n\n".join(lines)
+        lines = [f"{self.id} {self._standing}: {self.statement}".strip()]
+        lines += [f"  where {definition}" for definition in self.definitions]
+        lines += [f"{self.reason.capitalize()}."]
         lines += [f"  {name} = {value}" for name, value in (self.witness or {}).items()]
-        return "\n".join(
-            lines + [f"It rests on: {'; '.join(self.rests_on)}."] * bool(self.rests_on)
-        )
+        lines += [f"It assumes {name}: {statement}" for name, statement in self.assumptions]
+        lines += [f"It rests on: {'; '.join(self.rests_on)}."] * bool(self.rests_on)
+        return "\n".join(lines)
 
     def _repr_latex_(self) -> str | None:
-        if self.statement is None:
+        if self.statement is None or self.assumptions or self.definitions:
             return None
         return rf"$\textbf{{{self.verdict}:}}\quad {self.statement.latex}$"
 
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
 
 def replay(path: str | os.PathLike[str], timeout: float = 30) -> Replay:
-    """Recheck a certificate that `prove` saved, with no search, in at most `timeout` seconds."""
+    """Recheck a certificate that `prove` or `check` saved, with no search.
+
+    It has `timeout` seconds of processor time.
+    """
     seconds = time_limit(timeout)
-    with open(path, "rb") as file:
+    with open(file_path(path, "the certificate"), "rb") as file:
         content = file.read(MAX_BYTES + 1)
-    load_rules()
     with side_by_side([partial(_replayed, content)], seconds) as messages:
         outcome = next(messages)
     if isinstance(outcome, TimeoutError):
@@ -79,14 +106,21 @@ def _replayed(content: bytes) -> Iterator[Replay]:
 
 def checked(content: bytes | str) -> Replay:
     """`replay` for a certificate in memory, with no limit on time."""
-    load_rules()
     try:
         require(len(content) <= MAX_BYTES, f"a certificate has at most {MAX_BYTES:,} bytes")
-        return _established(json.loads(content, object_pairs_hook=_without_repeats))
+        document = json.loads(content, object_pairs_hook=_without_repeats)
+        claims = tuple(map(_established, read_certificate(document)))
     except Refused as refusal:
         return Replay("rejected", str(refusal)[:300])
     except Exception as error:  # a rule that is handed the wrong things may raise anything
         return Replay("rejected", f"not a certificate ({type(error).__name__}: {error})"[:300])
+    if len(claims) == 1 and not claims[0].id:
+        return claims[0]
+    tally = Counter(claim.verdict for claim in claims)
+    verdict = "undecided" if tally["undecided"] else "checked" if len(tally) > 1 else min(tally)
+    reason = ", ".join(f"{count} {verdict}" for verdict, count in sorted(tally.items()))
+    assumptions = tuple(dict.fromkeys(pair for claim in claims for pair in claim.assumptions))
+    return Replay(verdict, reason, assumptions=assumptions, claims=claims)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -94,56 +128,57 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return dict(pairs)
 
 
-def _established(document: dict[str, Any]) -> Replay:
-    require(document["format"] == FORMAT, f"only certificates of format {FORMAT} can be read")
-    require(document.keys() == set(FIELDS), f"the fields must be {', '.join(FIELDS)}")
-    terms = read_terms(document["terms"])
-    statement = Statement(*(picked(terms, document[key]) for key in ("goals", "hypotheses")))
-    point = None if document["point"] is None else picked(terms, document["point"])
-    _require_plain(statement, point or ())
-    require(document["statement"] == shown(statement, point), "the text differs from the terms")
-    steps = read_steps(document["steps"], terms)
-    require(not any(step.assumes for step in steps), "a step takes a statement on trust")
-    proofs, lemmas = (picked(steps, document[key]) for key in ("proofs", "lemmas"))
-    witness = None if point is None else dict(zip(statement.variables, point, strict=True))
-    rests_on = tuple(sorted({fact.name for t in (*proofs, *lemmas) for fact in t.facts}))
-    if document["verdict"] == "refuted":
-        refute(statement.goals, statement.hypotheses, witness or {}, lemmas=lemmas)
-        reason = "the conditions hold at the witness, and the claim does not"
-        return Replay("refuted", reason, statement, document["statement"]["point"], rests_on)
-    require(document["verdict"] == "proved", "the verdict must be proved or refuted")
-    for goal in statement.goals:
-        is_proved = any(proof.establishes(goal, statement.hypotheses) for proof in proofs)
+def _established(evidence: Evidence) -> Replay:
+    if evidence.verdict == "unchecked":
+        return Replay("unchecked", "the certificate has no theorem for it", id=_id(evidence.id))
+    goals, hypotheses = evidence.statement.goals, evidence.statement.hypotheses
+    is_claim = all(is_proposition(part) and not part.loose for part in (*goals, *hypotheses))
+    require(bool(goals) and is_claim, "it has no claim")
+    rename = Renaming()  # first, for it also refuses a statement that is too large
+    shown = Statement(tuple(map(rename, goals)), tuple(map(rename, hypotheses)))
+    point = {name_of(rename(name)): exact_text(rename(v)) for name, v in evidence.point.items()}
+    assumed = {each for theorem in evidence.theorems for each in theorem.assumes}
+    assumptions = sorted((_id(each.name), text(rename(each.statement))) for each in assumed)
+    verdict, reason = _verdict(evidence)
+    return Replay(
+        verdict,
+        reason,
+        shown,
+        point if verdict == "refuted" else None,
+        tuple(sorted({fact.name for theorem in evidence.theorems for fact in theorem.facts})),
+        tuple(assumptions),
+        tuple(map(_written_out, rename.definitions.values())),
+        evidence.id and _id(evidence.id),
+    )
+
+
+def _verdict(evidence: Evidence) -> tuple[str, str]:
+    verdict, statement, point, theorems, _ = evidence
+    goals, hypotheses = statement.goals, statement.hypotheses
+    if verdict == "refuted":
+        require(len(theorems) == 1, "a refutation is one theorem")
+        require_refuted(goals, hypotheses, point, theorems[0])
+        return verdict, "the conditions hold at the witness, and the claim does not"
+    require(verdict == "proved", "the verdict must be proved, refuted or unchecked")
+    for goal in goals:
+        is_proved = any(theorem.establishes(goal, hypotheses) for theorem in theorems)
         require(is_proved, "the steps do not prove the statement")
-    reason = "the kernel checked every step"
-    if witness is not None:
-        refute([FALSE], statement.hypotheses, witness, lemmas=lemmas)
-    elif statement.hypotheses:
-        reason += ", but the certificate does not show that any point meets the conditions"
-    return Replay("proved", reason, statement, None, rests_on)
+    try:
+        require_proved(goals, hypotheses, point, theorems)
+    except Refused as refusal:
+        if point:
+            raise
+        return "undecided", f"the steps check, but {refusal}"
+    return verdict, "the kernel checked every step"
 
 
-def _require_plain(statement: Statement, point: Sequence[Term]) -> None:
-    """The printed statement must not be able to pass for another."""
-    relations = (*statement.goals, *statement.hypotheses)
-    require(bool(statement.goals) and all(r.op in COMPARISONS for r in relations), "no claim")
-    sizes: dict[Term, int] = {}
-    for part in subterms(*relations, *point):
-        sizes[part] = 1 + sum(sizes[arg] for arg in part.args)
-        require(part.op in _STATED and sizes[part] <= MAX_PARTS, "the statement cannot be printed")
-    names = [variable.data for variable in statement.variables]
-    require(len(set(names)) == len(names), "two variables share a name")
-    for name in names:
-        is_word = re.fullmatch(r"[^\W\d_]\w*'*", name) and name not in ("e", "E", "pi", "π")
-        is_plain = unicodedata.is_normalized("NFKC", name)  # x² would be a word too
-        require(bool(is_word) and is_plain, "a variable's name is misleading")
+def _id(name: str) -> str:
+    """A label that could hold a sentence might pass for a statement."""
+    require(re.fullmatch(r"\w[\w.-]*", name, re.ASCII) is not None, "an id is misleading")
+    return name
 
 
-def shown(statement: Statement, point: Sequence[Term] | None) -> dict[str, Any]:
-    pairs = zip(statement.variables, point or (), strict=False)
-    return {
-        "claim": statement.claim,
-        "where": statement.where,
-        "integers": statement.integers,
-        "point": None if point is None else {name.data: exact_text(value) for name, value in pairs},
-    }
+def _written_out(definition: Definition) -> str:
+    sorts = enumerate(definition.meaning.data, 1)
+    names = [as_argument(fresh(f"x{place}", sort=sort)) for place, sort in sorts]
+    return f"{text(definition(*names))} means {text(definition.meaning(*names))}"

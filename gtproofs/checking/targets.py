@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
-from gtproofs.checking.discovery import Item, built_in_files, load, shown
+from gtproofs.checking.discovery import Item, Loader, built_in_files, shown
 from gtproofs.claims.model import Claim, Entry, Verdict
 from gtproofs.errors import InputError
 from gtproofs.runtime.locking import exclusive
@@ -77,14 +77,14 @@ class _Shelf:
     """The files loaded so far."""
 
     def __init__(self) -> None:
-        self.built_in = built_in_files()
+        self.loader, self.built_in = Loader(), built_in_files()
         self.loaded: dict[Path, list[Item]] = {}
         self.broken: dict[Path, str] = {}
         self.missed: dict[Path, str] = {}  # those of the broken that may hold what was asked for
 
     def add_file(self, path: Path) -> list[Item]:
         if path.is_dir():
-            files = sorted(path.glob("[!_]*.py"))
+            files = self.loader.files_in(path)
             items = [item for file in files for item in self._load(file.resolve())]
         elif not path.is_file():
             raise InputError(f"{path}: no such file")
@@ -98,7 +98,7 @@ class _Shelf:
 
     def _load(self, path: Path) -> list[Item]:
         if path not in self.loaded:
-            self.loaded[path] = load(path)
+            self.loaded[path] = self.loader.load(path)
         return self.loaded[path]
 
     def _load_built_in(self, paths: Iterable[Path]) -> None:

@@ -10,12 +10,14 @@ from gtproofs.checking.discovery import Item, shown
 from gtproofs.claims import describing
 from gtproofs.claims.hints import case_of
 from gtproofs.claims.model import Claim, Computation, Family, Verdict, Witness
-from gtproofs.claims.proofs import Attempt, Step, attempt
+from gtproofs.claims.proofs import Step
 from gtproofs.claims.results import Counterexample, Link, Result
+from gtproofs.claims.runs import Attempt, Run
 from gtproofs.claims.typesetting_names import Tags
 from gtproofs.kernel.terms import Term, le
 from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester, Trial
 from gtproofs.syntax.notation import to_term
+from gtproofs.typeset.text import text
 
 _STRENGTH = (Verdict.TESTED, Verdict.CERTIFIED, Verdict.PROVED)
 _LINKS_TESTED = 3
@@ -55,17 +57,25 @@ def _stated(result: Result, claim: Claim, formulas: list[Any]) -> Result:
     return replace(result, words="A formula too large to print.")
 
 
-def verdict_on(item: Item, seed: int) -> Result:
+def verdict_on(item: Item, run: Run, seed: int) -> Result:
     """An erratum's `ok` still awaits its correction: see `with_correction`."""
     entry, result = item.entry, undecided(item)
     if isinstance(entry, Computation):
         result = _computed(entry, result)
     elif isinstance(entry, Claim) and isinstance(entry.witness, Family):
-        result = _along_family(entry, entry.witness, result, seed)
+        result = _along_family(entry, entry.witness, run.attempt(entry), result, seed)
+    elif isinstance(entry, Claim) and result.is_erratum:
+        result = _searched(entry, result, seed)
     elif isinstance(entry, Claim):
-        result = (_searched if result.is_erratum else _proved)(entry, result, seed)
+        result = _proved(entry, run.attempt(entry), result, seed)
     verdict, expected = result.verdict, result.expected
     enough = _STRENGTH[_STRENGTH.index(expected) :] if expected in _STRENGTH else [expected]
+    if isinstance(entry, Claim) and entry.source:  # it may well be beyond testing
+        enough = [Verdict.TESTED, Verdict.UNDECIDED]
+        result = replace(result, evidence=f"{result.evidence} Its source is {entry.source}.")
+    elif result.assumes:
+        assumed = f"It assumes {', '.join(result.assumes)}."
+        result = replace(result, evidence=f"{result.evidence} {assumed}")
     return replace(result, ok=verdict in enough)
 
 
@@ -96,16 +106,20 @@ def _computed(entry: Computation, result: Result) -> Result:
     return replace(result, verdict=entry.expect, cases=passed, evidence=evidence)
 
 
-def _proved(claim: Claim, result: Result, seed: int) -> Result:
-    found = attempt(claim)
+def _proved(claim: Claim, found: Attempt, result: Result, seed: int) -> Result:
     covered = (*claim.hypotheses, *map(to_term, claim.within))
     result = _with_steps(result, claim, found, covered, seed)
     whole = Tester(claim.goals, claim.hypotheses, seed)
-    if not found.complete:
+    if found.is_assumed and not claim.source:
+        result = replace(result, reason="It only restates an assumption, which is no proof.")
+    if found.is_assumed or not found.complete:
         return _tested(result, claim, whole.run(THOROUGH))
     tester = Tester(claim.goals, covered, seed)
     is_wide = len(tester.cases.variables) > _FEW_VARIABLES  # its domain is slow to hit
     net = tester.run(replace(SAFETY_NET, cases=1) if is_wide else SAFETY_NET)
+    if net.failure and found.assumes:
+        reason = f"It follows from {', '.join(result.assumes)}, so an assumption is false."
+        return replace(_tested(result, claim, net), reason=reason)
     if net.failure:
         witness = describing.counterexample(net.failure, claim.statement)
         reason = (
@@ -143,8 +157,10 @@ def _searched(claim: Claim, result: Result, seed: int) -> Result:
     return _tested(result, claim, trial)
 
 
-def _along_family(claim: Claim, family: Family, result: Result, seed: int) -> Result:
-    found, index = attempt(claim), to_term(family.index)
+def _along_family(
+    claim: Claim, family: Family, found: Attempt, result: Result, seed: int
+) -> Result:
+    index = to_term(family.index)
     context = [le(family.start, index)]
     context += [] if family.constant is None else [le(to_term(family.constant), index)]
     context += [] if family.law is None else [to_term(family.law)]
@@ -164,9 +180,8 @@ def _tested(result: Result, claim: Claim, trial: Trial) -> Result:
         evidence = "The kernel confirmed a counterexample."
         if not any(link.witness for link in result.steps):
             result = replace(result, reason="")  # that a false claim is unproved is no news
-        return replace(
-            result, verdict=Verdict.REFUTED, witness=witness, evidence=evidence, facts=facts
-        )
+        result = replace(result, facts=facts, assumptions=())  # a counterexample assumes nothing
+        return replace(result, verdict=Verdict.REFUTED, witness=witness, evidence=evidence)
     unsettled = trial.outcomes[Outcome.UNSETTLED] + trial.outcomes[Outcome.UNKNOWN]
     if trial.passed:
         evidence = f"No counterexample in {_plural(trial.passed, 'case')} that met the conditions."
@@ -184,9 +199,7 @@ def _with_steps(
 ) -> Result:
     # A link that merely rests on a broken one, or restates the claim, says nothing new.
     broken = [step for step in found.steps if step.failure]
-    suspects = [
-        s for s in broken if "rests on" not in s.failure and s.relation not in claim.statement
-    ]
+    suspects = [s for s in broken if not s.is_blocked and s.relation not in claim.statement]
     witnesses = {s: _against(s, hypotheses, seed) for s in suspects[:_LINKS_TESTED]}
     formulas = [*claim.statement, *claim.where, *claim.within]
     formulas += [formula for step in found.steps for formula in (step.relation, *step.where)]
@@ -197,6 +210,7 @@ def _with_steps(
         steps=links,
         cited=tuple(cited.id for cited in found.cited),
         facts=tuple(sorted(found.facts, key=lambda fact: fact.name)),
+        assumptions=tuple(sorted((each.name, text(each.statement)) for each in found.assumes)),
         reason="" if found.complete else _first_break(links),
     )
 

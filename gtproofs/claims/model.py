@@ -165,6 +165,7 @@ class Claim(Entry):
     within: tuple[Any, ...] = ()  # if given, the proof covers only this part of the domain
     finding: Finding | None = None
     witness: Witness | Family | None = None
+    source: str = ""  # where an assumption is published; empty for any other claim
 
     @cached_property
     def goals(self) -> tuple[Term, ...]:
@@ -182,6 +183,8 @@ class Claim(Entry):
         """A decorator for the function that writes this claim's steps."""
         if not callable(steps):
             raise InputError("a proof is a function that takes a Proof")
+        if self.source:
+            raise InputError(f"{self.id} is an assumption; to prove it, declare it as a claim")
         if self.derive is not _no_steps:
             raise InputError(f"the claim {self.id} already has a proof")
         object.__setattr__(self, "derive", steps)  # the statement stays frozen
@@ -320,6 +323,19 @@ def erratum(
     return Claim(
         id, title, remark, location, stated, domain, proof, Verdict.REFUTED, (), finding, witness
     )
+
+
+def assumption(
+    id: str, title: str, statement: Any, where: Any = (), *, source: str, remark: str = ""
+) -> Claim:
+    """Declare a published result, to cite without proof. It is tested, and it is named beside
+    every verdict that rests on it."""
+    if not (isinstance(source, str) and source.strip()):
+        raise InputError(f"the assumption {id} needs a source, which says where it is published")
+    if not (stated := relations(statement)):
+        raise InputError(f"the assumption {id} states nothing")
+    declared = (stated, _with_declared_signs(stated, where), _no_steps, Verdict.TESTED)
+    return Claim(id, title, remark, Location.of_caller(), *declared, source=source)
 
 
 def computation(

@@ -17,7 +17,7 @@ def entry_markdown(entry: Entry) -> str:
 
 
 def result_markdown(result: Result) -> str:
-    blocks = [f"**{_text(result.id)}** {_text(result.title)}: **{result.verdict}**"]
+    blocks = [f"**{_text(result.id)}** {_text(result.title)}: **{_text(result.standing)}**"]
     blocks += [_text(result.words), *_statement(result.statement, result.where)]
     steps = [
         f"{number}. ${link.relation.latex}$ {_text(link.reason)}"

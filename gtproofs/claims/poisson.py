@@ -12,7 +12,6 @@ from gtproofs.claims.proofs import Proof, Step, citations
 from gtproofs.kernel import poisson
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem, require
-from gtproofs.prover.steps.lifting import derive
 from gtproofs.syntax.notation import Mass, pu, to_term
 
 
@@ -76,10 +75,10 @@ def _applied(
         premises = inference(*inputs).premises
         require(len(lemmas) == len(premises), f"it has {len(premises)} premises: cite one for each")
         proofs = tuple(
-            derive(goal, [*hypotheses, *allowed], [lemma], indices)
+            proof.search(goal, [*hypotheses, *allowed], [lemma], indices)
             for (goal, allowed), lemma in zip(premises, lemmas, strict=True)
         )
-        return derive(to_term(relation), hypotheses, [rule(proofs, *inputs)], [])
+        return proof.search(to_term(relation), hypotheses, [rule(proofs, *inputs)], [])
 
     return proof._keep(proof._step(relation, reason, uses, (), search))
 

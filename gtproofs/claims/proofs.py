@@ -4,15 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
-from weakref import WeakKeyDictionary
+from typing import TYPE_CHECKING, Any
 
 import sympy
 
 from gtproofs.claims.model import (
     Claim,
     Eq,
-    Family,
     Instance,
     Le,
     Location,
@@ -23,13 +21,13 @@ from gtproofs.claims.model import (
 )
 from gtproofs.errors import InputError
 from gtproofs.kernel import calculus, logic
-from gtproofs.kernel.families import FailingFamily
 from gtproofs.kernel.terms import Term, build, le, lt, substitute
-from gtproofs.kernel.theorems import Fact, Refused, Theorem, cut, instantiate
-from gtproofs.prover.memory import remembering
+from gtproofs.kernel.theorems import Refused, Theorem, cut, instantiate
 from gtproofs.prover.search import Stuck
-from gtproofs.prover.steps.lifting import derive
 from gtproofs.syntax.notation import Sup, to_term
+
+if TYPE_CHECKING:
+    from gtproofs.claims.runs import Run
 
 AUTOMATIC = "found by the prover"  # the reason given for a step that the derivation left out
 
@@ -46,18 +44,14 @@ class Step:
     continues: bool  # a later link of a chain
     theorems: tuple[Theorem, ...]
     failure: str
+    is_blocked: bool  # it fails only because something that it cites does
 
     def at(self, values: Mapping[Any, Any]) -> Instance:
         return Instance(self, values)
 
 
-@dataclass(frozen=True)
-class Attempt:
-    complete: bool
-    facts: frozenset[Fact]
-    cited: tuple[Claim, ...]
-    steps: tuple[Step, ...]
-    theorems: tuple[Theorem, ...]  # one for each relation stated, if complete
+class Blocked(Stuck):
+    """A step cites something that is not proved."""
 
 
 @dataclass(frozen=True)
@@ -99,10 +93,12 @@ class Proof:
     The statement itself is concluded at the end, from the steps that no other step cites.
     """
 
-    def __init__(self, hypotheses: Sequence[Term]) -> None:
+    def __init__(self, hypotheses: Sequence[Term], run: Run) -> None:
+        self._run, self.search = run, run.search  # a step that searches with it is cached
         self._hypotheses = tuple(hypotheses)
         self._lines: list[Step] = []
         self._uncited: list[Step] = []
+        self._assumed: set[Term] = set()  # what the cited assumptions say
 
     def have(
         self, relation: Any, reason: str = "", *uses: Any, by: Any = (), where: Any = ()
@@ -159,11 +155,11 @@ class Proof:
         def by_slope(hypotheses: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
             indices = _indices(function)
             closed, inner = ([*hypotheses, order(a, x), order(x, b)] for order in (le, lt))
-            continuity = derive(calculus.continuous(f, x), closed, [], indices)
+            continuity = self.search(calculus.continuous(f, x), closed, [], indices)
             rising = build("lt" if strictly else "le", 0, calculus.slope_of(f, x))
-            slope = derive(rising, inner, lemmas, indices)
+            slope = self.search(rising, inner, lemmas, indices)
             monotone = calculus.monotone(f, x, a, b, continuity, slope)
-            return derive(to_term(relation), hypotheses, [monotone], indices)
+            return self.search(to_term(relation), hypotheses, [monotone], indices)
 
         return self._keep(self._step(relation, reason, citations(uses, by), where, by_slope))
 
@@ -179,10 +175,12 @@ class Proof:
 
         def by_induction(hypotheses: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
             fixed, indices = [h for h in hypotheses if n not in h.variables], _indices(relation)
-            at_start = _theorems(Instance(base, {variable: start}))
-            begun = derive(substitute(claim, {n: first}), fixed, at_start, indices)
+            at_start = self._theorems(Instance(base, {variable: start}))
+            begun = self.search(substitute(claim, {n: first}), fixed, at_start, indices)
             assumed = [*fixed, le(first, n), claim]
-            carried = derive(substitute(claim, {n: n + 1}), assumed, _theorems(step), indices)
+            carried = self.search(
+                substitute(claim, {n: n + 1}), assumed, self._theorems(step), indices
+            )
             return logic.induct(n, first, begun, carried)
 
         reason = f"induction on {variable}"
@@ -198,7 +196,7 @@ class Proof:
         continues: bool = False,
     ) -> Step:
         def search(hypotheses: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
-            return derive(to_term(relation), hypotheses, lemmas, _indices(relation))
+            return self.search(to_term(relation), hypotheses, lemmas, _indices(relation))
 
         return self._step(relation, reason, uses, where, search, location, continues)
 
@@ -221,16 +219,46 @@ class Proof:
         theorems: tuple[Theorem, ...] = ()
         try:
             hypotheses = [*self._hypotheses, *map(to_term, conditions)]
-            theorems = (search(hypotheses, [t for use in uses for t in _theorems(use)]),)
+            theorems = (search(hypotheses, [t for use in uses for t in self._theorems(use)]),)
+            trusted = [use for use in uses if self._is_trusted(_source(use))]
+            self._assumed |= {t.conclusion for use in trusted for t in self._theorems(use)}
         except (Stuck, Refused) as error:
-            failure = str(error) or "the prover found no proof"
+            failure, is_blocked = (
+                str(error) or "the prover found no proof",
+                isinstance(error, Blocked),
+            )
         else:
-            failure = ""
+            failure, is_blocked = "", False
         cited = tuple(dict.fromkeys(source for source in sources if isinstance(source, Claim)))
         place = location or Location.of_caller()
-        step = Step(relation, conditions, reason, cited, place, continues, theorems, failure)
+        step = Step(
+            relation, conditions, reason, cited, place, continues, theorems, failure, is_blocked
+        )
         self._lines += [step] * shown
         return step
+
+    def _theorems(self, use: Any) -> tuple[Theorem, ...]:
+        if isinstance(use, Theorem):
+            return (use,)
+        if isinstance(use, Instance):
+            pairs = tuple((to_term(name), to_term(value)) for name, value in use.values.items())
+            return tuple(instantiate(theorem, pairs) for theorem in self._theorems(use.source))
+        if isinstance(use, Step):
+            if use.failure:
+                raise Blocked(
+                    f"it rests on the step at line {use.location.line}, which is not proved"
+                )
+            return use.theorems
+        if not isinstance(use, Claim):
+            raise InputError(f"a step can cite claims and earlier steps, not {use!r}")
+        if use.expect is Verdict.REFUTED or not (found := self._run.attempt(use)).complete:
+            raise Blocked(f"it rests on {use.id}, which is not proved")
+        return found.theorems
+
+    def _is_trusted(self, source: Any) -> bool:
+        if isinstance(source, Step):
+            return any(theorem.conclusion in self._assumed for theorem in source.theorems)
+        return isinstance(source, Claim) and self._run.attempt(source).is_assumed
 
     def _keep(self, step: Step) -> Step:
         self._uncited.append(step)
@@ -246,7 +274,7 @@ class Proof:
                 return theorem
 
         def search(_: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
-            return derive(goal, hypotheses, lemmas, _indices(relation))
+            return self.search(goal, hypotheses, lemmas, _indices(relation))
 
         reason = "from the steps above" if steps else AUTOMATIC
         last = self._step(relation, reason, steps, (), search, location)
@@ -263,23 +291,6 @@ def _source(use: Any) -> Any:
     return _source(use.source) if isinstance(use, Instance) else use
 
 
-def _theorems(use: Any) -> tuple[Theorem, ...]:
-    if isinstance(use, Theorem):
-        return (use,)
-    if isinstance(use, Instance):
-        pairs = tuple((to_term(name), to_term(value)) for name, value in use.values.items())
-        return tuple(instantiate(theorem, pairs) for theorem in _theorems(use.source))
-    if isinstance(use, Step):
-        if use.failure:
-            raise Stuck(f"it rests on the step at line {use.location.line}, which is not proved")
-        return use.theorems
-    if not isinstance(use, Claim):
-        raise InputError(f"a step can cite claims and earlier steps, not {use!r}")
-    if use.expect is Verdict.REFUTED or not (found := attempt(use)).complete:
-        raise Stuck(f"it rests on {use.id}, which is not proved")
-    return found.theorems
-
-
 def _indices(formula: Any) -> list[Term]:
     """The author's names for the variables of finite sums and suprema, outermost first."""
     names = []
@@ -289,68 +300,3 @@ def _indices(formula: Any) -> list[Term]:
         elif isinstance(part, Sup):
             names.append(part.args[1])
     return list(dict.fromkeys(map(to_term, names)))
-
-
-_ATTEMPTS: WeakKeyDictionary[Claim, Attempt] = WeakKeyDictionary()
-
-
-def attempt(claim: Claim) -> Attempt:
-    """Run the claim's proof, once in each process."""
-    if claim not in _ATTEMPTS:
-        family = claim.witness
-        _ATTEMPTS[claim] = (
-            _refuting(claim, family) if isinstance(family, Family) else _proving(claim)
-        )
-    return _ATTEMPTS[claim]
-
-
-@remembering()
-def _proving(claim: Claim) -> Attempt:
-    hypotheses = [*claim.hypotheses, *map(to_term, claim.within)]
-    proof = Proof(hypotheses)
-    claim.derive(proof)
-    found = [
-        proof._conclude(relation, goal, hypotheses, claim.location)
-        for relation, goal in zip(claim.statement, claim.goals, strict=True)
-    ]
-    sound = [
-        t for t, g in zip(found, claim.goals, strict=True) if t and t.establishes(g, hypotheses)
-    ]
-    facts = frozenset().union(*[theorem.facts for theorem in sound])
-    return _finished(proof, len(sound) == len(found), facts, sound)
-
-
-def _refuting(claim: Claim, family: Family) -> Attempt:
-    if len(claim.goals) != 1:
-        raise InputError("an erratum with a family of witnesses states one comparison")
-    values = {to_term(name): to_term(value) for name, value in family.values.items()}
-    law, constant = (
-        None if part is None else to_term(part) for part in (family.law, family.constant)
-    )
-    index = to_term(family.index)
-    failing = FailingFamily(
-        claim.goals[0], claim.hypotheses, values, index, family.start, law, constant
-    )
-    proof = Proof(failing.context)
-    claim.derive(proof)
-    *conditions, (failure, context) = failing.obligations
-    try:
-        found = [derive(goal, hypotheses, [], []) for goal, hypotheses in conditions]
-    except Stuck as stuck:
-        raise InputError(f"the family may leave the claim's domain: {stuck}") from None
-    printed = claim.statement[0]
-    sides = (side.xreplace(dict(family.values)) for side in printed.args)
-    negated = printed.negated.func(*sides, evaluate=False)
-    if last := proof._conclude(negated, failure, context, claim.location):
-        return _finished(proof, True, failing.confirm([*found, last]), [])
-    return _finished(proof, False, frozenset(), [])
-
-
-def _finished(
-    proof: Proof, complete: bool, facts: frozenset[Fact], found: list[Theorem]
-) -> Attempt:
-    steps = tuple(proof._lines)
-    cited = tuple(dict.fromkeys(claim for step in steps for claim in step.cited))
-    # A proof with a broken line is not shown as complete, even if the statement did without it.
-    whole = complete and not any(step.failure for step in steps)
-    return Attempt(whole, facts, cited, steps, tuple(found) if whole else ())

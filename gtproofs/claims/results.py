@@ -134,13 +134,25 @@ class Result(Passage):
     cases: int = 0  # how many met the hypotheses and held
     witness: Counterexample | None = None
     cited: tuple[str, ...] = ()  # the claims that its proof cites directly
-    facts: tuple[Fact, ...] = ()  # all that it assumes, through its citations too
+    facts: tuple[Fact, ...] = ()  # the textbook facts under it, through its citations too
+    assumptions: tuple[tuple[str, str], ...] = ()  # likewise: each one's id and statement
     finding: Finding | None = None
     correction: str = ""  # the id of an erratum's corrected form
 
     @property
     def rests_on(self) -> tuple[str, ...]:
         return (*self.cited, *[fact.name for fact in self.facts])
+
+    @property
+    def assumes(self) -> tuple[str, ...]:
+        return tuple(id for id, _ in self.assumptions)
+
+    @property
+    def standing(self) -> str:
+        """The verdict as it must be shown: never without what it assumes."""
+        if self.assumes == (self.id,):
+            return f"{self.verdict}, and assumed"
+        return f"{self.verdict}{', assuming ' * bool(self.assumes)}{', '.join(self.assumes)}"
 
     @property
     def is_erratum(self) -> bool:
@@ -154,7 +166,7 @@ class Result(Passage):
     def shortfall(self) -> list[str]:
         """Sentences on why this is not `ok`."""
         declared = f", where {self.expected} is declared" * (self.verdict is not self.expected)
-        lines = [f"{self.id} ({self.location}) is {self.verdict}{declared}.", self.reason]
+        lines = [f"{self.id} ({self.location}) is {self.standing}{declared}.", self.reason]
         if self.verdict is Verdict.REFUTED:
             lines.append(f"Counterexample: {self.witness}.")
         return list(filter(None, [*lines, self.evidence * (self.verdict is Verdict.TESTED)]))
@@ -179,6 +191,7 @@ class Result(Passage):
             "witness": self.witness and self.witness.to_json(),
             "sides": [side.text for side in self.witness.sides] if self.witness else [],
             "rests_on": list(self.rests_on),
+            "assumes": list(self.assumes),
             "facts": list(map(asdict, self.facts)),
             "finding": self.finding and asdict(self.finding),
             "correction": self.correction or None,
@@ -194,7 +207,7 @@ class Result(Passage):
         return result_markdown(self)
 
     def __repr__(self) -> str:
-        return f"<Result {self.id}: {self.verdict}>"
+        return f"<Result {self.id}: {self.standing}>"
 
 
 @dataclass(frozen=True)

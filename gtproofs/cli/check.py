@@ -32,6 +32,7 @@ _MANY_ERRATA = 12
 @jobs_option
 @seed_option
 @timeout_option
+@click.option("--certificate", metavar="FILE", help="Save the proofs for `replay`.")
 @json_option
 @click.pass_context
 def command(
@@ -40,6 +41,7 @@ def command(
     jobs: int | None,
     seed: int,
     timeout: str,
+    certificate: str | None,
     as_json: bool,
 ) -> None:
     """Check the built-in papers, or your own derivation file.
@@ -51,9 +53,17 @@ def command(
       gtproofs check
       gtproofs check painsky.thm6 od
       gtproofs check mine.py --json
+      gtproofs check painsky --certificate painsky.json
     """
     with progress_bar("Checking") as progress:
-        results = gtproofs.check(*targets, seed=seed, jobs=jobs, timeout=timeout, progress=progress)
+        results = gtproofs.check(
+            *targets,
+            seed=seed,
+            jobs=jobs,
+            timeout=timeout,
+            progress=progress,
+            certificate=certificate,
+        )
     if as_json:
         print_json(results.to_json())
     else:
@@ -103,6 +113,8 @@ def _print_summary(results: Results) -> None:
         print_table(([_marked(result), result.id, result.title] for result in claims), "  ")
     tally = ", ".join(f"{count} {verdict}" for verdict, count in results.counts.items() if count)
     heading(f"{len(results)} claim{'s' * (len(results) != 1)}: {tally or 'only notes'}")
+    if trusting := sum(bool(set(result.assumes) - {result.id}) for result in results):
+        paragraph(f"Assumptions stand under {trusting} of them.")
     if not results.failures:
         refuted = any(result.is_erratum for result in results)
         errata = " Each refuted claim is a declared erratum whose correction holds."
@@ -121,7 +133,7 @@ def _print_summary(results: Results) -> None:
 
 
 def _marked(result: Result) -> str:
-    return f"{result.verdict}{'' if result.ok else ' (!)'}"
+    return f"{result.standing}{'' if result.ok else ' (!)'}"
 
 
 def _print_erratum(result: Result, results: Results, briefly: bool) -> None:
@@ -136,7 +148,7 @@ def _print_erratum(result: Result, results: Results, briefly: bool) -> None:
     if result.witness:
         paragraph(f"Witness: {result.witness}.", 4, 2)
     if result.correction:
-        paragraph(f"Correction: {result.correction}, {results[result.correction].verdict}.", 4)
+        paragraph(f"Correction: {result.correction}, {results[result.correction].standing}.", 4)
 
 
 def _print_failure(result: Result) -> None:

@@ -4,18 +4,21 @@ import click
 
 import gtproofs
 from gtproofs.cli.options import json_option
-from gtproofs.cli.output import FAILED, print_json, printable
+from gtproofs.cli.output import FAILED, UNDECIDED, print_json, printable
 
 
 @click.command()
 @click.argument("file")
-@click.option("--timeout", default="30", metavar="S", show_default=True, help="Seconds allowed.")
+@click.option(
+    "--timeout", default="30", metavar="S", show_default=True, help="Seconds of processor time."
+)
 @json_option
 @click.pass_context
 def command(ctx: click.Context, file: str, timeout: str, as_json: bool) -> None:
     """Recheck a certificate with the kernel alone.
 
-    Exits with 0 if it checks, be it a proof or a refutation, and with 1 if it does not.
+    Exits with 0 if it checks, be it a proof or a refutation, with 1 if it does not, and with 3
+    if a proof checks but nothing is shown to meet its conditions.
 
     \b
     Example:
@@ -27,4 +30,4 @@ def command(ctx: click.Context, file: str, timeout: str, as_json: bool) -> None:
         print_json(result.to_json())
     else:
         click.echo("\n".join(map(printable, str(result).splitlines())))
-    ctx.exit(FAILED if result.verdict == "rejected" else 0)
+    ctx.exit({"rejected": FAILED, "undecided": UNDECIDED}.get(result.verdict, 0))

@@ -55,8 +55,9 @@ def command(
 
 def _print_result(result: Result) -> None:
     heading(f"{result.id}: {result.title}")
+    standing = result.standing.replace(result.verdict, result.verdict.upper(), 1)
     declared = "" if result.ok else f" (declared: {result.expected})"
-    paragraph(f"{result.verdict.upper()}{declared}. {result.evidence} {shortened(result.reason)}")
+    paragraph(f"{standing}{declared}. {result.evidence} {shortened(result.reason)}")
     paragraph(f"Declared at {result.location}.")
     paragraph(result.remark)
     heading("As printed" if result.is_erratum else "Statement")
@@ -79,6 +80,10 @@ def _print_result(result: Result) -> None:
         heading("Definitions")
         for definition in result.definitions:
             paragraph(str(definition), 2, 4)
+    if assumed := [pair for pair in result.assumptions if pair[0] != result.id]:
+        heading("Assumes")
+        for id, statement in assumed:
+            paragraph(f"{id}: {statement}", 2, 4)
     if result.rests_on:
         heading("Rests on")
         paragraph(", ".join(result.cited))

@@ -101,17 +101,27 @@ def test_no_worker_outlives_ctrl_c_or_a_killed_parent(derivation, tmp_path, inte
         assert b"Traceback" not in parent.stderr.read()
 
 
-def test_claims_that_share_lemmas_go_to_one_worker_lemmas_first(derivation):
+def test_a_worker_keeps_to_its_file_and_takes_the_claims_that_it_has_proved(derivation):
+    files = [derivation("".join(TRUE.format(f + i) for i in "123"), f"{f}.py") for f in "ab"]
+    schedule = Schedule(select(files).items)
+    assert [schedule.next_for(worker) for worker in "xyx"] == [0, 3, 1]
+    schedule.record("x", 5)
+    assert [schedule.next_for(worker) for worker in "xyyx"] == [5, 4, 2, None]
+
+
+def test_a_lemma_that_hangs_is_blamed_even_if_it_is_met_as_a_citation(derivation):
     file = derivation("""
-        def citing(*lemmas):
-            return lambda proof: proof.have(Le(0, x**2), "", *lemmas)
-        a1, b1 = (claim(name, "", Le(0, x**2)) for name in ("a1", "b1"))
-        a2 = claim("a2", "", Le(0, x**2), proof=citing(a1.at({x: y})))
-        b2 = claim("b2", "", Le(0, x**2), proof=lambda proof: proof.have(Le(0, x**2), "", b1))
-        for name, lemma in [("b3", b2), ("a3", a2), ("a4", a2), ("b4", b1)]:
-            claim(name, "", Le(0, x**2), proof=citing(lemma))
+        first = claim("first", "", Le(0, x**2), proof=lambda proof: proof.cite(hangs))
+        hangs = claim("hangs", "", Le(0, x**2), proof=lambda proof: sum(iter(int, 1)))
     """)
-    schedule = Schedule([item.entry for item in select([file]).items])
-    turns = [[schedule.next_for(worker).id for worker in (0, 1)] for _ in range(4)]
-    assert turns == [[f"b{i}", f"a{i}"] for i in (1, 2, 3, 4)]
-    assert schedule.next_for(0) is None
+    first, hangs = gtproofs.check(file, jobs=1, timeout=0.5)
+    assert "cites hangs" in first.reason and "after 0.5 s" in hangs.reason
+
+
+def test_a_circular_proof_is_a_mistake(derivation):
+    file = derivation("""
+        a = claim("a", "", Le(1, 0), proof=lambda proof: proof.cite(b))
+        b = claim("b", "", Le(1, 0), proof=lambda proof: proof.cite(a))
+    """)
+    with pytest.raises(InputError, match="a cites b cites a"):
+        gtproofs.check(file, jobs=0)

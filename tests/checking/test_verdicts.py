@@ -5,8 +5,7 @@ import pytest
 
 import gtproofs
 from gtproofs import InputError
-from gtproofs.checking import verdicts
-from gtproofs.claims.proofs import Attempt
+from gtproofs.claims.runs import Attempt, Run
 
 
 @pytest.fixture
@@ -74,7 +73,7 @@ def test_an_empty_domain_proves_nothing(check, domain):
 
 
 def test_a_wrong_proof_is_a_loud_error(check, monkeypatch):
-    monkeypatch.setattr(verdicts, "attempt", lambda claim: Attempt(True, frozenset(), (), (), ()))
+    monkeypatch.setattr(Run, "attempt", lambda run, claim: Attempt(True, frozenset(), (), (), ()))
     result = check("claim('mine', 'False', Le(x, 0))")["mine"]
     assert (result.verdict, result.ok) == ("undecided", False)
     assert result.reason.startswith("INTERNAL ERROR") and result.witness

@@ -1,7 +1,7 @@
 import pytest
 from sympy import Function, Rational, Sum, exp, log
 
-from gtproofs.claims.proofs import attempt
+from gtproofs.claims.runs import Run
 from gtproofs.derive import (
     Eq,
     Le,
@@ -27,6 +27,8 @@ from gtproofs.derive import (
     reals,
 )
 from gtproofs.errors import InputError
+
+attempt = Run().attempt
 
 n, j = integers("n j")
 x, y = reals("x y")

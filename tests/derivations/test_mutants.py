@@ -7,16 +7,17 @@ A seeded sample runs by default; GTPROOFS_MUTANTS=all runs every mutant, and a n
 import os
 import time
 from dataclasses import replace
+from functools import cache
 from random import Random
 
 import pytest
 import sympy
 
-from gtproofs.checking.scheduling import Schedule
 from gtproofs.checking.targets import select
 from gtproofs.claims.model import Claim, Eq, Le, Lt
-from gtproofs.claims.proofs import attempt
+from gtproofs.claims.runs import Run
 from gtproofs.prover.memory import remembering
+from gtproofs.prover.search import Stuck
 from gtproofs.refuter.testing import BRIEF, Tester
 from gtproofs.syntax.notation import to_term
 
@@ -53,10 +54,22 @@ def changed_coefficients(relation):
     return with_a_term_scaled(relation, 2) if isinstance(relation, sympy.Eq) else ()
 
 
+def no_search(*_):
+    raise Stuck
+
+
+attempt, outline = Run().attempt, Run(no_search).attempt
+
+
+@cache
+def needs(claim):
+    return {claim}.union(*map(needs, outline(claim).cited))
+
+
 def false_mutants(mutate, everything):
     """Pairs of a claim and a mutant. The sample keeps to claims whose lemmas are soon proved."""
-    random, schedule = Random(mutate.__name__), Schedule([])
-    claims = [claim for claim in CLAIMS if everything or len(schedule.needs(claim)) <= 3]
+    random = Random(mutate.__name__)
+    claims = [claim for claim in CLAIMS if everything or len(needs(claim)) <= 3]
     for claim in random.sample(claims, len(claims)):
         statements = [
             (*claim.statement[:place], changed, *claim.statement[place + 1 :])

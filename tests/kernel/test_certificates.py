@@ -8,10 +8,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gtproofs import replay
+from gtproofs import InputError, prove, replay
 from gtproofs.checking.certifying import certificate_text
 from gtproofs.checking.replaying import checked
+from gtproofs.kernel.algebra import evaluate
+from gtproofs.kernel.connectives import define
 from gtproofs.kernel.terms import le, lt, variable
+from gtproofs.kernel.theorems import postulate
 from gtproofs.prover.search import find_proof
 from gtproofs.refuter.search import find_counterexample, find_point
 from gtproofs.syntax.parsing import parse_statement
@@ -65,26 +68,42 @@ def test_a_proof_does_not_serve_another_statement(statement):
     assert checked(certificate_text(statement, proofs(), None)).verdict == "rejected"
 
 
-def test_a_proof_with_no_example_says_so():
-    assert "does not show" in checked(certificate_text(TRUE, proofs(), None)).reason
+def test_a_proof_is_undecided_until_something_meets_its_conditions(cli, tmp_path):
+    empty = parse_statement("x + 1 < x", ["1 < x < 0"])
+    proof = find_proof(*empty.goals, empty.hypotheses, 60)
+    (tmp_path / "c.json").write_text(certificate_text(empty, [proof], None))
+    result = cli("replay", tmp_path / "c.json")
+    assert result.exit_code == 3 and result.stdout.startswith("undecided")
+
+
+@pytest.mark.parametrize(
+    "claim", ["log(2) + log(3) < log(6)", "log(2) + log(3) != log(6)", "0 < sin(pi)"]
+)
+def test_a_refutation_at_a_tie_replays(claim, tmp_path):
+    assert prove(claim, certificate=tmp_path / "c.json", timeout=60).verdict == "refuted"
+    assert replay(tmp_path / "c.json").verdict == "refuted"
+
+
+@pytest.mark.parametrize("path", [True, 1, None, ""])
+def test_a_descriptor_is_not_taken_for_a_path(path):
+    with pytest.raises(InputError, match="path"):
+        replay(path)
 
 
 @pytest.mark.parametrize(
     ("verdict", "old", "new"),
     [
-        ("proved", "x > -1", "x > -2"),
-        ("proved", "<= x", "<= x/2"),
         ("proved", '"proved"', '"refuted"'),
-        ("proved", '"format": 1', '"format": 2'),
-        ("proved", '"format": 1', '"format": 1, "remark": "and x < 0"'),
-        ("proved", '"format": 1', '"statement": {"claim": "1 < 0"}, "format": 1'),
+        ("proved", '"format": 2', '"format": 1'),
+        ("proved", '"format": 2', '"format": 3'),
+        ("proved", '"format": 2', '"format": 2, "remark": "and x < 0"'),
+        ("proved", '"format": 2', '"claims": [], "format": 2'),
+        ("proved", '"id": ""', '"id": "proved: 1 < 0, and"'),
         ("proved", '["cut", ', '["assume", '),
-        ("proved", '["real", "x"]', '["real", "y"]'),
         ("refuted", '"refuted"', '"proved"'),
         ("refuted", "1/2", "3/2"),
         ("refuted", "1/2", "-1/2"),
         ("refuted", "1/2", "1/0"),
-        ("refuted", '"x": "1/2"', '"x": "1/3"'),
     ],
 )
 def test_an_edit_is_rejected(verdict, old, new):
@@ -92,21 +111,36 @@ def test_an_edit_is_rejected(verdict, old, new):
     assert checked(saved(verdict).replace(old, new)).verdict == "rejected"
 
 
-@pytest.mark.parametrize("name", ["pi", "e", "1", "x) + (1", "x\n"])
+@pytest.mark.parametrize("name", ["pi", "Pi", "e", "exp", "1", "x) + (1", "x\n", "x²"])
 def test_a_variable_cannot_pose_as_something_else(name):
-    goal = le(variable(name), 0)
-    proof = find_proof(goal, [goal], 60)
-    assert (
-        "misleading" in checked(certificate_text(Statement((goal,), (goal,)), [proof], None)).reason
-    )
+    goals = (le(3, variable(name)),)
+    outcome = checked(certificate_text(Statement(goals), [], find_counterexample(goals, (), 60)))
+    assert outcome.verdict == "refuted" and outcome.statement.variables
+    assert parse_statement(outcome.statement.claim).goals == outcome.statement.goals
+
+
+@pytest.mark.parametrize("name", ["exp", "ceil", "limit"])
+def test_a_definition_cannot_pose_as_a_standard_one(name):
+    goal = lt(define(name, [variable("x")], -1)(5), 0)
+    outcome = checked(certificate_text(Statement((goal,)), [evaluate(goal)], None))
+    assert outcome.verdict == "proved" and f"{name}(" not in str(outcome)
+    assert outcome.definitions[0].endswith("means -1")
+
+
+def test_an_assumption_is_shown_in_full():
+    goal = lt(1, 0)
+    outcome = checked(certificate_text(Statement((goal,)), [postulate("folklore", goal)], None))
+    assert str(outcome).startswith("proved, assuming folklore")
+    assert outcome.assumptions == (("folklore", "1 < 0"),)
 
 
 @pytest.mark.parametrize("op", ["add", "mul", "pow"])
 @pytest.mark.parametrize("seed", [["real", "x"], ["num", "3"]])
 def test_a_term_that_doubles_is_rejected(op, seed):
     terms = [seed, *([op, i, i] for i in range(200)), ["lt", 200, 0]]
-    document = json.loads(saved("proved")) | {"terms": terms, "goals": [201], "hypotheses": []}
-    assert checked(json.dumps(document | {"point": None})).verdict == "rejected"
+    document = json.loads(saved("proved")) | {"terms": terms, "steps": []}
+    document["claims"][0] |= {"goals": [201], "hypotheses": [], "point": [], "theorems": []}
+    assert checked(json.dumps(document)).verdict == "rejected"
 
 
 @pytest.mark.parametrize(
@@ -158,5 +192,7 @@ def test_no_mutation_establishes_anything_new(verdict, route, replacement):
             break
     parent[key] = replacement
     result, original = checked(json.dumps(document)), checked(saved(verdict))
-    if result.verdict != "rejected":
-        assert (result.verdict, str(result.statement)) == (verdict, str(original.statement))
+    (result,) = result.claims or [result]
+    if result.verdict not in ("rejected", "undecided"):
+        assert result.verdict == verdict
+        assert set(result.statement.goals) <= set(original.statement.goals)

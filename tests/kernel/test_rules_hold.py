@@ -13,7 +13,7 @@ import pytest
 from flint import ctx, fmpq
 
 from gtproofs.checking.targets import select
-from gtproofs.claims.proofs import attempt
+from gtproofs.claims.runs import Run
 from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.certificates import load_rules
 from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS
@@ -218,6 +218,7 @@ def proof_of(goal, *hypotheses):
 @pytest.fixture(scope="module")
 def real_inputs():
     """The inputs that each rule was given in some proofs."""
+    attempt = Run().attempt
     theorems = [t for item in select(CLAIMS).items for t in attempt(item.entry).theorems]
     for statement in (parse_statement(*typed) for typed in STATEMENTS):
         theorems.append(proof_of(*statement.goals, *statement.hypotheses))

@@ -4,8 +4,6 @@ import pytest
 import sympy
 
 import gtproofs
-from gtproofs.checking.certifying import certificate_text
-from gtproofs.checking.replaying import checked
 from gtproofs.claims.plain_text import plain_text
 from gtproofs.derive import (
     Eq,
@@ -23,12 +21,10 @@ from gtproofs.derive import (
 )
 from gtproofs.errors import InputError
 from gtproofs.kernel.logic import absurd
-from gtproofs.kernel.refutation import refute
 from gtproofs.kernel.stirling import decreasing_to_zero, stirling_error
 from gtproofs.kernel.terms import ONE, ZERO, le, substitute, variable
 from gtproofs.kernel.theorems import Refused
 from gtproofs.syntax.parsing import parse_statement
-from gtproofs.syntax.statements import Statement
 
 n, j = integers("n j")
 t, real_n, real_j = reals("t n j")
@@ -48,13 +44,6 @@ def test_a_mean_does_not_capture_the_random_limit_of_a_supremum():
     true = Le(Sup(Mean(t * count), t, 0, count), count * Mean(count))
     result = gtproofs.check(claim("mine.sup", "Linear", true, where=n >= 1))["mine.sup"]
     assert result.verdict != "refuted"
-
-
-def test_a_variable_in_a_certificate_cannot_pass_for_a_square():
-    name = variable("x²")
-    statement = Statement((le(0, name),))
-    outcome = checked(certificate_text(statement, [], refute(statement.goals, [], {name: -1})))
-    assert (outcome.verdict, outcome.reason) == ("rejected", "a variable's name is misleading")
 
 
 @pytest.mark.parametrize(

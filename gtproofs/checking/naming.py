@@ -1,0 +1,94 @@
+"""A certificate chooses its own names, so they are made harmless before anything is printed."""
+
+import re
+import unicodedata
+from contextlib import suppress
+from functools import cache
+from itertools import chain, count
+
+from gtproofs.errors import InputError
+from gtproofs.kernel import definitions
+from gtproofs.kernel.certificates import MAX_PARTS
+from gtproofs.kernel.terms import (
+    ARGUMENTS,
+    Definition,
+    Term,
+    build,
+    le,
+    name_of,
+    sort_of,
+    variable,
+    variable_of,
+)
+from gtproofs.kernel.theorems import require
+from gtproofs.logic import vocabulary
+from gtproofs.syntax.parsing import parse_statement
+
+_FAMILIES = ("limit", "O", "o", "Theta", "accumulates", "mutually_independent")
+
+
+class Renaming:
+    """Gives each variable, and each definition that is not standard, a name of its own that reads
+    back as a plain name. So `Pi` becomes `Pi'`, and no printed statement passes for another."""
+
+    def __init__(self) -> None:
+        self.definitions: dict[Definition, Definition] = {}  # to be printed in full
+        self._taken = {*ARGUMENTS, *_standard(), *_FAMILIES}
+        self._terms: dict[Term, tuple[Term, int]] = {}  # with the size when written out
+
+    def __call__(self, term: Term) -> Term:
+        if term not in self._terms:
+            args = list(map(self, term.args))
+            size = 1 + sum(self._terms[arg][1] for arg in term.args)
+            require(size <= MAX_PARTS, "the statement cannot be printed")
+            if term in term.free:
+                renamed = variable_of(self._name(name_of(term)), sort_of(term))
+            else:
+                renamed = build(term.op, *args, data=self._label(term.data))
+            self._terms[term] = renamed, size
+        return self._terms[term][0]
+
+    def _label(self, data: object) -> object:
+        require(not isinstance(data, str) or data.isidentifier(), "a name is misleading")
+        if not isinstance(data, Definition) or _is_standard(data):
+            return data
+        if data not in self.definitions:
+            self.definitions[data] = Definition(self._name(data.name), self(data.meaning))
+        return self.definitions[data]
+
+    def _name(self, wanted: str) -> str:
+        candidates = chain(filter(_is_plain, [wanted, f"{wanted}'"]), map("v{}".format, count(1)))
+        name = next(name for name in candidates if name not in self._taken)
+        self._taken.add(name)
+        return name
+
+
+def _is_plain(name: str) -> bool:
+    if re.fullmatch(r"[^\W\d_]\w*'*", name) and unicodedata.is_normalized("NFKC", name):
+        with suppress(InputError):
+            return parse_statement(f"{name} <= 0").goals == (le(variable(name), 0),)
+    return False
+
+
+@cache
+def _standard() -> dict[str, Definition]:
+    values = [*vars(definitions).values(), *vars(vocabulary).values()]
+    found = {value.name: value for value in values if isinstance(value, Definition)}
+    return found | vocabulary.named_laws()
+
+
+def _is_standard(definition: Definition) -> bool:
+    name, parameters = definition.name, definition.meaning.data
+    if name not in _FAMILIES:
+        return _standard().get(name) == definition
+    with suppress(AttributeError, IndexError, ValueError):  # not even of the right shape
+        if name == "mutually_independent":
+            return definition == vocabulary.mutually_independent(len(parameters))
+        sorts = parameters[0].parameters
+        if name == "limit":
+            return definition == definitions.limit(sorts[0])
+        is_order = name != "accumulates"
+        return definition == (
+            vocabulary.order(name, sorts) if is_order else vocabulary.accumulates(sorts)
+        )
+    return False

@@ -1,0 +1,90 @@
+"""The certificate of a whole check, gathered from the processes that made its proofs."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+from gtproofs.checking.certifying import certificate_of, record
+from gtproofs.checking.evidence import Evidence, with_point
+from gtproofs.checking.tables import Tables
+from gtproofs.claims.model import Claim, Entry, Verdict
+from gtproofs.claims.results import Result
+from gtproofs.claims.runs import Run
+from gtproofs.kernel.certificates import read_steps, read_terms
+from gtproofs.kernel.theorems import Refused
+from gtproofs.refuter.evaluation import is_plain
+from gtproofs.refuter.search import find_counterexample, find_point
+from gtproofs.syntax.notation import to_term
+from gtproofs.syntax.statements import Statement
+
+_SECONDS_FOR_A_POINT = 2
+
+
+class Piece(NamedTuple):
+    """One claim's record, with the lines that it adds to the tables of its process."""
+
+    process: int
+    claim: dict[str, Any]
+    terms: list[str]
+    steps: list[str]
+
+
+class Recorder:
+    def __init__(self, run: Run) -> None:
+        self._run, self._tables = run, Tables()
+
+    def piece(self, entry: Entry, result: Result) -> Piece:
+        tables = self._tables
+        terms, steps = len(tables.terms), len(tables.steps)
+        claim = record(self._evidence(entry, result) or _unchecked(entry.id), tables)
+        return Piece(os.getpid(), claim, tables.terms[terms:], list(tables.steps)[steps:])
+
+    def _evidence(self, claim: Entry, result: Result) -> Evidence | None:
+        """A certified claim is recorded as proved where its proof applies."""
+        if not isinstance(claim, Claim):
+            return None
+        if result.verdict in (Verdict.PROVED, Verdict.CERTIFIED):
+            statement = Statement(claim.goals, (*claim.hypotheses, *map(to_term, claim.within)))
+            proof = Evidence("proved", statement, {}, self._run.attempt(claim).theorems, claim.id)
+            return self._at_point(claim, proof) or proof
+        if result.verdict is Verdict.REFUTED:
+            statement = Statement(claim.goals, claim.hypotheses)
+            return self._at_point(claim, Evidence("refuted", statement, {}, (), claim.id))
+        return None
+
+    def _at_point(self, claim: Claim, evidence: Evidence) -> Evidence | None:
+        if claim in self._run.points:
+            point, theorem = self._run.points[claim]
+            return evidence._replace(point=point, theorems=(*evidence.theorems, theorem))
+        goals, hypotheses = evidence.statement.goals, evidence.statement.hypotheses
+        is_proof = evidence.verdict == "proved"
+        if not all(map(is_plain, hypotheses if is_proof else (*goals, *hypotheses))):
+            return None
+        if is_proof:
+            found = find_point(hypotheses, _SECONDS_FOR_A_POINT)
+        else:
+            found = find_counterexample(goals, hypotheses, _SECONDS_FOR_A_POINT)
+        with suppress(Refused):
+            return found and with_point(evidence, dict(found.witness), found.lemmas)
+        return None
+
+
+def _unchecked(id: str) -> Evidence:
+    return Evidence("unchecked", Statement(()), {}, (), id)
+
+
+def joined(pieces: Sequence[Piece], ids: Sequence[str]) -> str:
+    """One certificate with the claims in this order, and what the processes share written once."""
+    by_process, found = defaultdict(list), {}
+    for piece in pieces:
+        by_process[piece.process].append(piece)
+    for own in by_process.values():
+        terms = read_terms([json.loads(line) for piece in own for line in piece.terms])
+        steps = read_steps([json.loads(line) for piece in own for line in piece.steps], terms)
+        found |= {piece.claim["id"]: Evidence.read(piece.claim, terms, steps) for piece in own}
+    return certificate_of(found.get(id) or _unchecked(id) for id in ids)

@@ -1,0 +1,135 @@
+"""A run: the attempts at proof that one check makes, each of them once."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+
+from gtproofs.claims.model import Claim, Family
+from gtproofs.claims.proofs import Proof, Step
+from gtproofs.errors import InputError
+from gtproofs.kernel.connectives import all_of, implies
+from gtproofs.kernel.families import FailingFamily
+from gtproofs.kernel.terms import Term
+from gtproofs.kernel.theorems import Assumption, Fact, Theorem, postulate
+from gtproofs.logic.deduction import conjuncts, consequence
+from gtproofs.prover.memory import remembering
+from gtproofs.prover.search import Stuck
+from gtproofs.prover.steps.lifting import derive
+from gtproofs.syntax.notation import to_term
+
+Search = Callable[[Term, Sequence[Term], Sequence[Theorem], Sequence[Term]], Theorem]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    complete: bool
+    facts: frozenset[Fact]
+    cited: tuple[Claim, ...]
+    steps: tuple[Step, ...]
+    theorems: tuple[Theorem, ...]  # one for each relation stated, if complete
+    assumes: frozenset[Assumption] = frozenset()
+    is_assumed: bool = False  # it is an assumption, or only restates what assumptions say
+
+
+class Run:
+    """All the state of one check in one process. Nothing is shared between runs.
+
+    `search` proves a step, as `derive` does. The proof of a claim that another one cites is made
+    inside `citing(claim)`.
+    """
+
+    def __init__(
+        self,
+        search: Search = derive,
+        citing: Callable[[Claim], AbstractContextManager[object]] = nullcontext,
+    ) -> None:
+        self.search, self._citing = search, citing
+        self._attempts: dict[Claim, Attempt] = {}
+        self._under_way: list[Claim] = []
+        self.points: dict[Claim, tuple[Mapping[Term, Term], Theorem]] = {}
+        """For certificates: a point, and the theorem that it is an example or counterexample."""
+
+    def attempt(self, claim: Claim) -> Attempt:
+        if claim in self._attempts:
+            return self._attempts[claim]
+        if claim in self._under_way:
+            circle = [*self._under_way[self._under_way.index(claim) :], claim]
+            raise InputError(f"a proof is circular: {' cites '.join(c.id for c in circle)}")
+        with self._citing(claim) if self._under_way else nullcontext():
+            self._under_way.append(claim)
+            try:
+                found = self._made(claim)
+            finally:
+                self._under_way.pop()
+        self._attempts[claim] = found
+        return found
+
+    @remembering()
+    def _made(self, claim: Claim) -> Attempt:
+        if isinstance(claim.witness, Family):
+            return self._refuting(claim, claim.witness)
+        return _assumed(claim) if claim.source else self._proving(claim)
+
+    def _proving(self, claim: Claim) -> Attempt:
+        hypotheses = [*claim.hypotheses, *map(to_term, claim.within)]
+        proof = Proof(hypotheses, self)
+        claim.derive(proof)
+        found = [
+            proof._conclude(relation, goal, hypotheses, claim.location)
+            for relation, goal in zip(claim.statement, claim.goals, strict=True)
+        ]
+        sound = [
+            t for t, g in zip(found, claim.goals, strict=True) if t and t.establishes(g, hypotheses)
+        ]
+        facts = frozenset().union(*[theorem.facts for theorem in sound])
+        return _finished(proof, len(sound) == len(found), facts, sound)
+
+    def _refuting(self, claim: Claim, family: Family) -> Attempt:
+        if len(claim.goals) != 1:
+            raise InputError("an erratum with a family of witnesses states one comparison")
+        values = {to_term(name): to_term(value) for name, value in family.values.items()}
+        law, constant = (
+            None if part is None else to_term(part) for part in (family.law, family.constant)
+        )
+        index = to_term(family.index)
+        failing = FailingFamily(
+            claim.goals[0], claim.hypotheses, values, index, family.start, law, constant
+        )
+        proof = Proof(failing.context, self)
+        claim.derive(proof)
+        *conditions, (failure, context) = failing.obligations
+        try:
+            found = [self.search(goal, hypotheses, [], []) for goal, hypotheses in conditions]
+        except Stuck as stuck:
+            raise InputError(f"the family may leave the claim's domain: {stuck}") from None
+        printed = claim.statement[0]
+        sides = (side.xreplace(dict(family.values)) for side in printed.args)
+        negated = printed.negated.func(*sides, evaluate=False)
+        if last := proof._conclude(negated, failure, context, claim.location):
+            return _finished(proof, True, failing.confirm([*found, last]), [])
+        return _finished(proof, False, frozenset(), [])
+
+
+def _finished(
+    proof: Proof, complete: bool, facts: frozenset[Fact], found: list[Theorem]
+) -> Attempt:
+    steps = tuple(proof._lines)
+    cited = tuple(dict.fromkeys(claim for step in steps for claim in step.cited))
+    # A proof with a broken line is not shown as complete, even if the statement did without it.
+    whole = complete and not any(step.failure for step in steps)
+    theorems = tuple(found) if whole else ()
+    used = theorems or [theorem for step in steps for theorem in step.theorems if whole]
+    assumes = frozenset().union(*[theorem.assumes for theorem in used])
+    restates = bool(assumes and theorems) and all(t.conclusion in proof._assumed for t in theorems)
+    return Attempt(whole, facts, cited, steps, theorems, assumes, restates)
+
+
+def _assumed(claim: Claim) -> Attempt:
+    stated = all_of(*claim.goals)
+    if claim.hypotheses:
+        whole = consequence(postulate(claim.id, implies(all_of(*claim.hypotheses), stated)))
+    else:
+        whole = postulate(claim.id, stated)
+    return Attempt(True, frozenset(), (), (), tuple(conjuncts(whole)), whole.assumes, True)
