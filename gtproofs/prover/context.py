@@ -20,6 +20,7 @@ _Inputs = ParamSpec("_Inputs")
 _Result = TypeVar("_Result")
 
 _ENOUGH_PROBES, _SPARE_PROBES = 6, 40
+MOST_EFFORT = 4
 SIDE_EFFORT = 2  # for definedness
 SIGN_EFFORT = 1  # for the signs that normal forms depend on
 
@@ -28,12 +29,19 @@ class Failed(Exception):
     """This way of proving the goal did not work."""
 
 
+class Superseded(Failed):
+    """A method failed on a better form of the goal, so the later ones need not try this form."""
+
+
+FAILURES = (Failed, Refused, ArithmeticError)
+
+
 def attempt(
     function: Callable[_Inputs, _Result], *inputs: _Inputs.args, **named: _Inputs.kwargs
 ) -> _Result | None:
     try:
         return function(*inputs, **named)
-    except (Failed, Refused, ArithmeticError):
+    except FAILURES:
         return None
 
 

@@ -13,7 +13,7 @@ from flint import fmpq
 
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import ONE, Term, is_variable
-from gtproofs.prover.forms import coefficients, summands
+from gtproofs.prover.forms import coefficients
 
 _POINTS, _SUGGESTIONS, _NOISE = 160, 2, 1e-9
 _GRAIN = 2.0**-24  # coordinates are multiples of this, so that their sums are exact
@@ -101,10 +101,15 @@ class Scan:
         for index in sorted(failing, key=margins.__getitem__)[:_SUGGESTIONS]:
             yield {name: fmpq(*self.values(name)[index].as_integer_ratio()) for name in names}
 
-    def may_bound_termwise(self, term: Term) -> bool:
-        """Whether the least values of its summands can add up to 0 or more."""
-        lows = [min(self.values(part)) for part in summands(term)]
-        return not sum(lows) < -_NOISE * sum(map(abs, lows))
+    def interval(self, term: Term) -> tuple[float, float]:
+        """About the least and greatest values, if the parts of sums and products varied apart."""
+        if term.op not in ("add", "mul"):
+            return min(self.values(term)), max(self.values(term))
+        low, high = self.interval(term.args[0])
+        for ends in map(self.interval, term.args[1:]):
+            corners = [getattr(operator, term.op)(a, b) for a in (low, high) for b in ends]
+            low, high = min(corners), max(corners)
+        return low, high
 
     def _margins(self, relation: Term) -> list[float]:
         """The gap beside the size of its terms, and negative where the relation fails."""

@@ -28,9 +28,12 @@ from gtproofs.prover.algebra import (
 from gtproofs.prover.algebra.hypotheses import learn_hypotheses
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.context import (
+    FAILURES,
+    MOST_EFFORT,
     SIDE_EFFORT,
     Context,
     Failed,
+    Superseded,
     attempt,
     joined,
     need,
@@ -39,7 +42,6 @@ from gtproofs.prover.memory import Memory, OutOfTime, remembering
 from gtproofs.prover.methods import ANY, FIRST_METHODS, LAST_METHODS, POLYNOMIAL_METHODS, Method
 from gtproofs.prover.polynomials import algebraic
 
-MOST_EFFORT = 4
 _FIRST_PATIENCE, _PATIENCE_GROWTH = 25_000, 4  # the first is about half a second
 
 
@@ -188,25 +190,28 @@ class Search(Context):
     def _by(self, methods: Sequence[Method], goal: Term, effort: int) -> Theorem | None:
         for method in methods:
             if effort >= method.least_effort and goal.op in method.relations:
-                if effort > 1:
-                    theorem = self._within_allowance(method, goal, effort)
-                else:
-                    theorem = attempt(method.prove, self, goal, effort)
-                if theorem:
-                    return theorem
+                try:
+                    if effort > 1:
+                        return self._within_allowance(method, goal, effort)
+                    return method.prove(self, goal, effort)
+                except Superseded:
+                    break
+                except FAILURES:
+                    continue
         return None
 
-    def _within_allowance(self, method: Method, goal: Term, effort: int) -> Theorem | None:
+    def _within_allowance(self, method: Method, goal: Term, effort: int) -> Theorem:
         memory = self.memory
         if memory.waste > memory.waste_limit:
             memory.cut_short = True
-            return None
+            raise Failed
         useful = memory.work - memory.waste
-        with memory.allowance():
-            theorem = attempt(method.prove, self, goal, effort)
-        if not theorem:
+        try:
+            with memory.allowance():
+                return method.prove(self, goal, effort)
+        except FAILURES:
             memory.waste = memory.work - useful
-        return theorem
+            raise
 
     def _normal(self, goal: Term, effort: int) -> Theorem:
         difference = gap(goal)

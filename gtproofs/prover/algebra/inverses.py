@@ -1,7 +1,7 @@
 """Removing roots, logs and exponentials by applying their inverses to both sides."""
 
 from gtproofs.kernel.algebra import combination, gap
-from gtproofs.kernel.fractions import is_root
+from gtproofs.kernel.fractions import is_root, leaves
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.operators import log
 from gtproofs.kernel.terms import (
@@ -20,7 +20,7 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import is_open, split
-from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, attempt, need
+from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, Superseded, attempt, need
 
 _LARGEST_CASE = 150
 
@@ -89,13 +89,24 @@ def taking_logs(context: Context, goal: Term, effort: int) -> Theorem:
                 step = law("compare logs" + _strictly(goal), low, high)
                 logs = build(goal.op, log(low), log(high))
                 steps = normalised(context, gap(logs))
-                proof = context.prove(build(goal.op, 0, forms.collected(steps.term)), effort)
+                proof = context.find(build(goal.op, 0, forms.collected(steps.term)), effort)
+                if not proof:
+                    is_final = len(goal.variables) > 1 and _is_gaussian(goal.args[1])
+                    raise Superseded if is_final else Failed
                 return _from_sides(context, goal, step, effort, steps.conclude(logs, proof))
             for base, _ in forms.factors(high * low)[1] if len(goal.variables) > 1 else ():
                 face = lt(0, base) if context.find(le(0, base)) else lt(base, 0)
                 if effort > 1 and forms.is_linear(base) and is_open(context, face):
                     return split(context, face, goal, effort)  # a side vanishes on this face
     raise Failed
+
+
+def _is_gaussian(polynomial: Term) -> bool:
+    """Whether it has an exponential of a square, which differentiation never simplifies."""
+    exponents = [
+        forms.fraction(atom.args[0])[0] for atom in forms.atoms(polynomial) if atom.op == "exp"
+    ]
+    return any(len(forms.powers_of(e, x)) > 2 for e in exponents for x in e.variables & leaves(e))
 
 
 def common_exponent(context: Context, goal: Term, effort: int) -> Theorem:

@@ -38,7 +38,12 @@ def changed(
     if conditions is None:
         conditions = [substitute(h, {x: old}) for h in context.hypotheses]
     proof = deepening(context.under(conditions), substitute(goal, {x: old}), effort)
-    proof = instantiate(proof, ((x, new),))
+    return instance_of(context, goal, proof, x, new)
+
+
+def instance_of(context: Context, goal: Term, theorem: Theorem, x: Term, value: Term) -> Theorem:
+    """The goal, whose normal form is that of the theorem with this value put for x."""
+    proof = instantiate(theorem, ((x, value),))
     same = eq(gap(goal), gap(proof.conclusion))
     step = combination(goal, (same, -ONE), (proof.conclusion,))
     return context.close(step, context.close(proof))

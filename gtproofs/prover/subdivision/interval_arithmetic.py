@@ -59,7 +59,7 @@ def by_extremes(context: Context, goal: Term, effort: int) -> Theorem:
     need(all(name.op == "real" for name in goal.variables))
     need(not all(side.variables for side in goal.args))
     need(forms.size(goal) <= _LARGEST_GOAL)
-    need(context.scan.may_bound_termwise(gap(goal)))
+    need(not context.scan.interval(gap(goal))[0] < -1e-9)
     bound = need(_range(context, gap(goal)).low)
     need(not value_of(bound.conclusion.args[0]) < 0)
     spare = context.prove(build(goal.op, 0, bound.conclusion.args[0]), effort)
