@@ -40,8 +40,8 @@ from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_t
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
 from gtproofs.kernel.sums import below_sup, empty_sum, last_term, product_of_sums, split_sum
-from gtproofs.syntax.notation import (
-    Indicator,
+from gtproofs.syntax.notation import Indicator, define, expanded, integers, reals
+from gtproofs.syntax.sampling import (
     Mass,
     Mean,
     PairSum,
@@ -50,12 +50,8 @@ from gtproofs.syntax.notation import (
     Sup,
     SymbolSum,
     Uniform,
-    define,
-    expanded,
-    integers,
     pu,
     pv,
-    reals,
 )
 
 __all__ = [

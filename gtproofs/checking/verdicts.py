@@ -15,6 +15,7 @@ from gtproofs.claims.results import Counterexample, Link, Result
 from gtproofs.claims.runs import Attempt, Run
 from gtproofs.claims.typesetting_names import Tags
 from gtproofs.kernel.terms import Term, le
+from gtproofs.logic.sampling import SAMPLING
 from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester, Trial
 from gtproofs.syntax.notation import to_term
 from gtproofs.typeset.text import text
@@ -161,7 +162,7 @@ def _along_family(
     claim: Claim, family: Family, found: Attempt, result: Result, seed: int
 ) -> Result:
     index = to_term(family.index)
-    context = [le(family.start, index)]
+    context = [le(family.start, index), SAMPLING]
     context += [] if family.constant is None else [le(to_term(family.constant), index)]
     context += [] if family.law is None else [to_term(family.law)]
     result = _with_steps(result, claim, found, tuple(context), seed)

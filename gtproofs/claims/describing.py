@@ -13,8 +13,14 @@ from gtproofs.claims.results import Binding, Counterexample, Formula, Relation
 from gtproofs.claims.typesetting import latex
 from gtproofs.claims.typesetting_names import Tags, tags_for
 from gtproofs.kernel.balls import Value
-from gtproofs.kernel.terms import OF_DISTRIBUTION, Term, subterms
+from gtproofs.kernel.terms import Term, subterms
 from gtproofs.kernel.worlds import World
+from gtproofs.logic.sampling import (
+    is_sampled,
+    kind,
+    notion_of,
+    uniform,
+)
 from gtproofs.refuter.testing import Failure
 from gtproofs.syntax.notation import Definition, to_term
 from gtproofs.typeset.enclosures import Enclosure
@@ -76,11 +82,13 @@ def counterexample(failure: Failure, statement: Sequence[Any]) -> Counterexample
     refutation, world = failure.refutation, failure.world
     used = list(subterms(*refutation.goals, *refutation.hypotheses))
     values = [Binding(_constant(name), _constant(value)) for name, value in refutation.witness]
-    for name in sorted({part.data for part in used if part.op == "call"} & set(world.functions)):
+    for name in sorted(
+        {part.args[0].data[0] for part in used if kind(part) == "call"} & set(world.functions)
+    ):
         function = world.functions[name]
         head = sympy.Function(name)(*map(_as_sympy, function.parameters))
         values.append(Binding(formula(head), _constant(function.body)))
-    has_distribution = any(part.op in (*OF_DISTRIBUTION, "law") for part in used)
+    has_distribution = is_sampled(*used)
     undefined = "" if refutation.undefined is None else repr(refutation.undefined)
     if len(undefined) > _LONGEST_QUOTE:
         undefined = "a part of it"
@@ -100,7 +108,7 @@ def family_counterexample(family: Family, printed: Any) -> Counterexample:
     if family.constant is not None:
         reach += f" that is at least {family.constant}, so no constant {family.constant} will do"
     law = family.law
-    if law is not None and to_term(law).data == "uniform":
+    if law is not None and notion_of(to_term(law)) is uniform:
         law = _uniform(formula(law.args[0]))
     return Counterexample(
         values=tuple(Binding(formula(name), formula(value)) for name, value in exact.items()),

@@ -16,6 +16,11 @@ from sympy.core.function import AppliedUndef
 
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import Term, is_proposition
+from gtproofs.logic.sampling import (
+    SAMPLING,
+    bounded,
+    is_sampled,
+)
 from gtproofs.syntax.notation import Definition, refuse_namesakes, to_term
 
 if TYPE_CHECKING:
@@ -173,7 +178,7 @@ class Claim(Entry):
 
     @cached_property
     def hypotheses(self) -> tuple[Term, ...]:
-        return tuple(map(to_term, self.where))
+        return (*map(to_term, self.where), *standing(*self.statement, *self.where, *self.within))
 
     def at(self, values: Mapping[Any, Any]) -> Instance:
         """This claim with formulas in place of its variables, to cite in another proof."""
@@ -213,6 +218,13 @@ def relations(given: Any) -> tuple[Any, ...]:
         else:
             found.append(item)
     return tuple(found)
+
+
+def standing(*formulas: Any) -> list[Term]:
+    """What goes unsaid: the draws come from a distribution, and each function is bounded."""
+    calls = [to_term(part) for part in parts(*formulas) if isinstance(part, AppliedUndef)]
+    unsaid = [SAMPLING] * is_sampled(*map(to_term, formulas))
+    return unsaid + list(dict.fromkeys(bounded(call.args[0]) for call in calls))
 
 
 def parts(*formulas: Any) -> Iterator[sympy.Basic]:

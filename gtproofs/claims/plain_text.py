@@ -11,7 +11,8 @@ from gtproofs.syntax.notation import Definition, Notation
 
 def plain_text(formula: sympy.Basic) -> str:
     """
-    >>> from gtproofs.syntax.notation import Mass, Mean, SymbolSum, integers, pu
+    >>> from gtproofs.syntax.notation import integers
+    >>> from gtproofs.syntax.sampling import Mass, Mean, SymbolSum, pu
     >>> n = integers("n")
     >>> plain_text(sympy.Eq(Mean(Mass(n, 0)), SymbolSum(pu * (1 - pu) ** n)))
     'E[M_0] = sum_u[p_u*(1 - p_u)^n]'

@@ -12,7 +12,8 @@ from gtproofs.claims.proofs import Proof, Step, citations
 from gtproofs.kernel import poisson
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem, require
-from gtproofs.syntax.notation import Mass, pu, to_term
+from gtproofs.syntax.notation import to_term
+from gtproofs.syntax.sampling import Mass, pu
 
 
 def by_series(

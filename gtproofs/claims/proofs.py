@@ -24,7 +24,8 @@ from gtproofs.kernel import calculus, logic
 from gtproofs.kernel.terms import Term, build, le, lt, substitute
 from gtproofs.kernel.theorems import Refused, Theorem, cut, instantiate
 from gtproofs.prover.search import Stuck
-from gtproofs.syntax.notation import Sup, to_term
+from gtproofs.syntax.notation import to_term
+from gtproofs.syntax.sampling import Sup
 
 if TYPE_CHECKING:
     from gtproofs.claims.runs import Run

@@ -19,7 +19,8 @@ from gtproofs.claims.typesetting_order import (
     ordered_factors,
     ordered_terms,
 )
-from gtproofs.syntax.notation import Definition, Mass, Mean, Notation, Phi, pu, pv
+from gtproofs.syntax.notation import Definition, Notation
+from gtproofs.syntax.sampling import Mass, Mean, Phi, pu, pv
 
 _SIGNS = {"==": "=", "!=": r"\neq", "<=": r"\leq", ">=": r"\geq", "<": "<", ">": ">"}
 _REVERSED = {r"\geq": r"\leq", ">": "<", r"\leq": r"\geq", "<": ">"}

@@ -1,30 +1,6 @@
-"""How the mass of a distribution accrues from its rarest symbols: features, and their definitions.
-
-F(x) is the sum of the probabilities that are at most x. The lower and upper rates are the
-liminf and limsup of log F(x)/log x as x falls to 0, with log 0 = -inf; both lie in [0, inf].
-
-| feature | value | defined when |
-|---|---|---|
-| `lower_rate`, `upper_rate` | the rate | it is finite |
-| `capped_rate(c)` | the smaller of c and the lower rate | always |
-| `below_until(b)` | sup of the t in [0,1] with F(x) < x^b for all 0 < x < t | always |
-| `above_until(a)` | sup of the t in [0,1] with F(x) > x^a for all 0 < x < t | always |
-| `breach(s,c,b,t)` | some x in (0,t) with s (F(x) - c x^b) > 0 if there is one, else t/2 | always |
-| `negligible(e)` | half the sup of the y in [0,1] with F(y) <= e | e > 0 |
-| `least_probability` | inf of the positive probabilities: 0 iff the support is infinite | always |
-| `ranked(i)` | the i-th largest probability, and 0 beyond the support | i >= 1 is whole |
-| `tail(i)` | the sum of ranked(j) over j >= i | likewise |
-| `rank(x)` | the least i with ranked(i) <= x | x > 0 |
-
-| law | says |
-|---|---|
-| `geometric(q)` | 0 < q < 1 and ranked(i) = (1-q)^(i-1) q |
-| `powerlaw(s)` | s > 1 and ranked(i) = i^(-s)/zeta(s) |
-| `weibull(k)` | k > 0 and tail(i) = exp(-(i-1)^k), whose differences do decrease |
-"""
+"""The laws of the features that `logic.accrual` defines."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 from inspect import signature
 
 from gtproofs.kernel.definedness import needs
@@ -33,7 +9,6 @@ from gtproofs.kernel.terms import (
     PI,
     Operand,
     Term,
-    bind,
     build,
     defined,
     eq,
@@ -46,6 +21,30 @@ from gtproofs.kernel.terms import (
     variable,
 )
 from gtproofs.kernel.theorems import Fact, Sequent, require, rule
+from gtproofs.logic.accrual import (
+    LEAST,
+    LOWER_RATE,
+    UPPER_RATE,
+    above_until,
+    below_until,
+    breach,
+    capped_rate,
+    geometric,
+    negligible,
+    power_law,
+    rank,
+    ranked,
+    tail,
+    weibull,
+)
+from gtproofs.logic.sampling import (
+    SAMPLING,
+    is_random,
+    kind,
+    notion_of,
+    operands,
+    over_symbols,
+)
 
 LIMITS = Fact(
     "Limits inferior and superior",
@@ -69,31 +68,18 @@ ZETA_SERIES = Fact(
 # Each law maps its terms to (conditions, consequences).
 Laws = Mapping[str, Callable[..., tuple[list[Term], list[Term]]]]
 
-LOWER_RATE, UPPER_RATE, LEAST = (
-    build("feature", data=name) for name in ("lower_rate", "upper_rate", "least_probability")
-)
-capped_rate, below_until, above_until, breach, negligible, ranked, tail, rank = (
-    partial(build, "feature", data=name)
-    for name in (
-        *("capped_rate", "below_until", "above_until", "breach"),
-        *("negligible", "ranked", "tail", "rank"),
-    )
-)
-geometric, power_law, weibull = (
-    partial(build, "law", data=name) for name in ("geometric", "powerlaw", "weibull")
-)
 _TOTAL = {"least_probability": 0, "capped_rate": 1, "below_until": 1, "above_until": 1, "breach": 4}
 
 
 def accrued(x: Term, order: Callable[[Operand, Operand], Term] = le) -> Term:
     """F(x); with `lt`, the mass of the probabilities strictly below x."""
     u = fresh("p_u", x)
-    return bind("symbols", (u,), build("ite", order(u, x), 1, 0))
+    return over_symbols(u, build("ite", order(u, x), 1, 0))
 
 
 def _index(i: Term) -> Term:
     """The condition for i to be a place in the ranking."""
-    ranks = [part for part in subterms(i) if (part.op, part.data) == ("feature", "rank")]
+    ranks = [part for part in subterms(i) if notion_of(part) is rank]
     outline = substitute(i, dict.fromkeys(ranks, variable("i", integer=True)))
     require(is_whole(outline), "a place in the ranking must be whole")
     return le(1, i)
@@ -186,10 +172,10 @@ POWER_LAWS: Laws = {
 def _consequence(laws: Laws, name: str, which: int, terms: tuple[Term, ...]) -> Sequent:
     require(name in laws, "there is no such law")
     require(len(signature(laws[name]).parameters) == len(terms), "the law takes other terms")
-    require(not any(term.random for term in terms), "a feature does not depend on the sample")
+    require(not any(is_random(term) for term in terms), "a feature does not depend on the sample")
     conditions, consequences = laws[name](*terms)
     require(0 <= which < len(consequences), "the law has no such consequence")
-    return frozenset(conditions).union(*map(needs, terms)), consequences[which]
+    return frozenset([SAMPLING, *conditions]).union(*map(needs, terms)), consequences[which]
 
 
 @rule(LIMITS)
@@ -219,11 +205,15 @@ def zeta_series(name: str, which: int, *terms: Term) -> Sequent:
 @rule()
 def defined_feature(feature: Term) -> Sequent:
     """a feature is defined where its arguments are in range"""
-    require(feature.op == "feature" and not feature.random, "not a feature of the distribution")
-    name, args = feature.data, feature.args
+    require(
+        kind(feature) == "feature" and not is_random(feature), "not a feature of the distribution"
+    )
+    name, args = feature.data.name, operands(feature)
     if _TOTAL.get(name) == len(args):
-        return frozenset().union(*map(needs, args)), defined(feature)
+        return frozenset([SAMPLING]).union(*map(needs, args)), defined(feature)
     require(
         name in ("ranked", "tail", "rank", "negligible") and len(args) == 1, "it may be infinite"
     )
-    return [_index(*args) if name in ("ranked", "tail") else lt(0, *args)], defined(feature)
+    return [SAMPLING, _index(*args) if name in ("ranked", "tail") else lt(0, *args)], defined(
+        feature
+    )

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 
 from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import (
-    BINDERS,
-    RANDOM,
     Term,
     body_at,
     defined,
@@ -15,8 +13,18 @@ from gtproofs.kernel.terms import (
     is_whole,
     le,
     lt,
+    subterms,
 )
 from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
+from gtproofs.logic.sampling import (
+    OUTCOME,
+    SAMPLING,
+    bounded,
+    is_random,
+    is_sampled,
+    kind,
+    operands,
+)
 
 EXTREME_VALUES = Fact(
     "Extreme value theorem",
@@ -27,10 +35,16 @@ _CONTINUOUS = ("add", "mul", "min", "max", "polygamma", *[op for op in UNARY if 
 _KEEP_BOUNDED = ("add", "mul", "min", "max", "abs", "exp", "sin", "cos", "atan", "tanh")
 
 
+BINDERS = {"symbols": ["p_u"], "pairs": ["p_u", "p_v"], "sum": ["j"], "sup": ["t"], "mean": [""]}
+RANDOM = ("phi", "mass")
+
+
 def bound_variables(binder: Term, *others: Term) -> tuple[Term, ...]:
     """Unused variables of the right kind to open the binder with."""
-    stems = {"symbols": ["p_u"], "pairs": ["p_u", "p_v"], "sum": ["j"], "sup": ["t"], "expect": []}
-    return tuple(fresh(s, binder, *others, integer=binder.op == "sum") for s in stems[binder.op])
+    if kind(binder) == "mean":
+        return (OUTCOME,)
+    stems = BINDERS[kind(binder)]
+    return tuple(fresh(s, binder, *others, integer=binder.op == "sum") for s in stems)
 
 
 def pair_variables(*others: Term) -> tuple[Term, ...]:
@@ -39,17 +53,20 @@ def pair_variables(*others: Term) -> tuple[Term, ...]:
 
 def opened(binder: Term, variables: tuple[Term, ...]) -> Term:
     """The body at arbitrary values, named by variables that the binder does not mention."""
-    require(binder.op in (*BINDERS, "expect"), "not a sum, mean or supremum")
-    require(len(set(variables)) == len(variables) == BINDERS.get(binder.op, 0), "wrong variables")
-    kind = "integer" if binder.op == "sum" else "real"
-    require(all(is_variable(v) and v.op == kind for v in variables), f"needs {kind} variables")
+    require(kind(binder) in BINDERS, "not a sum, mean or supremum")
+    require(len(set(variables)) == len(variables) == len(BINDERS[kind(binder)]), "wrong variables")
+    sort = "integer" if binder.op == "sum" else "real"
+    require(all(is_variable(v) and v.op == sort for v in variables), f"needs {sort} variables")
+    require((OUTCOME in variables) == (kind(binder) == "mean"), "only a mean binds the outcome")
     require(binder.variables.isdisjoint(variables), "the variable is already in use")
-    return binder.args[0] if binder.op == "expect" else body_at(binder, *variables)
+    return body_at(binder, *variables)
 
 
 def range_of(binder: Term, variables: tuple[Term, ...], support_only: bool = False) -> list[Term]:
     """Where the variables run. Symbols of probability 0 carry no weight in a sum."""
-    if binder.op in ("sum", "sup"):
+    if kind(binder) == "mean":
+        return []
+    if kind(binder) in ("sum", "sup"):
         return [le(binder.args[0], variables[0]), le(variables[0], binder.args[1])]
     ceiling = [le(sum(variables), 1)] if variables else []
     return [(lt if support_only else le)(0, v) for v in variables] + ceiling
@@ -59,10 +76,7 @@ def outside(binder: Term, variables: tuple[Term, ...], hypotheses: Iterable[Term
     """The hypotheses, checked to say nothing about what the binder runs over."""
     kept = list(hypotheses)
     require(all(h.variables.isdisjoint(variables) for h in kept), "a hypothesis limits the range")
-    require(
-        binder.op != "expect" or not any(h.random for h in kept), "a hypothesis limits the sample"
-    )
-    return kept
+    return kept + [SAMPLING] * is_sampled(binder)
 
 
 @rule(EXTREME_VALUES)
@@ -76,43 +90,42 @@ def bounded_body(binder: Term, variables: tuple[Term, ...], body_defined: Theore
         require(all(map(is_whole, binder.args[:2])), "the limits must be whole")
         conditions += map(defined, binder.args[:2])
     else:
-        over_samples = binder.op == "expect"
-        moving = _Moving(frozenset(variables), over_samples)
-        require(moving.is_bounded(body, compact=not over_samples), "the body may be unbounded")
-        conditions += [le(*binder.args[:2])] if binder.op == "sup" else []
+        moving = _Moving(frozenset(variables))
+        require(moving.is_bounded(body, kind(binder) != "mean"), "the body may be unbounded")
+        conditions += [le(*binder.args[:2])] if kind(binder) == "sup" else []
+        conditions += {bounded(part.args[0]) for part in subterms(body) if kind(part) == "call"}
     return conditions, defined(binder)
 
 
 @rule()
 def defined_atom(atom: Term) -> Sequent:
-    """A count, mass or arbitrary function is defined where its arguments are in range."""
-    if atom.op == "call":
-        return map(defined, atom.args), defined(atom)
+    """A count or mass is defined where its arguments are in range."""
     return sample_conditions(atom), defined(atom)
 
 
 def sample_conditions(atom: Term) -> list[Term]:
-    require(atom.op in RANDOM, "not a count or a mass")
+    require(kind(atom) in RANDOM and atom.args[-1] is OUTCOME, "not a count or a mass")
     require(
-        all(is_whole(arg) and not arg.random for arg in atom.args), "n and j must be fixed integers"
+        all(is_whole(arg) and not is_random(arg) for arg in operands(atom)),
+        "n and j must be fixed integers",
     )
-    draws, seen = atom.args
-    return [le(0, draws), le(1 if atom.op == "phi" else 0, seen)]
+    draws, seen = operands(atom)
+    return [SAMPLING, le(0, draws), le(1 if kind(atom) == "phi" else 0, seen)]
 
 
 class _Moving:
     """Sufficient conditions on a term's form, as some variables (or the sample) move."""
 
-    def __init__(self, variables: frozenset[Term], over_samples: bool) -> None:
-        self.variables, self.over_samples = variables, over_samples
+    def __init__(self, variables: frozenset[Term]) -> None:
+        self.variables = variables
 
     def moves(self, term: Term) -> bool:
-        return (self.over_samples and term.random) or not term.variables.isdisjoint(self.variables)
+        return not term.variables.isdisjoint(self.variables)
 
     def is_bounded(self, term: Term, compact: bool) -> bool:
         """`compact`: the term is known to be defined on a whole closed bounded range."""
-        op, args = term.op, term.args
-        if not self.moves(term) or term in self.variables or op == "call":
+        op, args = kind(term), operands(term)
+        if not self.moves(term) or term in self.variables - {OUTCOME} or op == "call":
             return True
         if compact and self.is_continuous(term):
             return True
@@ -123,17 +136,17 @@ class _Moving:
             return all(self.is_bounded(branch, closed) for branch in args[1:])
         if op == "pow":
             return is_natural(args[1]) and self.is_bounded(args[0], compact)
-        if op in BINDERS:
+        if op in BINDERS and op != "mean":
             return self._binder_is_bounded(term, compact)
         return op in _KEEP_BOUNDED and all(self.is_bounded(arg, compact) for arg in args)
 
     def _binder_is_bounded(self, binder: Term, compact: bool) -> bool:
         inner = bound_variables(binder, *self.variables)
-        body, limits = opened(binder, inner), binder.args[:-1]
+        body, limits = opened(binder, inner), operands(binder)[:-1]
         if binder.op == "sum":
             return not any(map(self.moves, limits)) and self.is_bounded(body, compact)
         # With limits that move continuously, the joint range is closed and bounded again.
-        joint = _Moving(self.variables.union(inner), self.over_samples)
+        joint = _Moving(self.variables.union(inner))
         steady = compact and all(map(self.is_continuous, limits))
         return (steady or not limits) and joint.is_bounded(body, steady)
 

@@ -3,6 +3,7 @@
 from gtproofs.kernel.bounded import sample_conditions
 from gtproofs.kernel.terms import Term, build, le, lt
 from gtproofs.kernel.theorems import Fact, Sequent, require, rule
+from gtproofs.logic.sampling import expectation, is_random, mass, operands, phi
 
 MISSING_MASS_TAILS = Fact(
     "Concentration of the missing mass",
@@ -21,22 +22,22 @@ BOUNDED_DIFFERENCES = Fact(
 
 def _deviation(atom: Term, quantity: Term, side: Term, t: Term, exponent: Term) -> Sequent:
     require(side.op == "num" and abs(side.data) == 1, "the side is 1 for above or -1 for below")
-    require(not t.random, "the deviation must not depend on the sample")
-    beyond = lt(t, side * (quantity - build("expect", quantity)))
-    chance = build("expect", build("ite", beyond, 1, 0))
-    conditions = [*sample_conditions(atom), le(1, atom.args[0]), lt(0, t)]
+    require(not is_random(t), "the deviation must not depend on the sample")
+    beyond = lt(t, side * (quantity - expectation(quantity)))
+    chance = expectation(build("ite", beyond, 1, 0))
+    conditions = [*sample_conditions(atom), le(1, operands(atom)[0]), lt(0, t)]
     return conditions, le(chance, build("exp", -exponent))
 
 
 @rule(MISSING_MASS_TAILS)
 def missing_mass_tail(n: Term, side: Term, t: Term) -> Sequent:
     """the missing mass concentrates about its mean"""
-    missing = build("mass", n, 0)
+    missing = mass(n, 0)
     return _deviation(missing, missing, side, t, n * t**2)
 
 
 @rule(BOUNDED_DIFFERENCES)
 def singletons_tail(n: Term, side: Term, t: Term) -> Sequent:
     """one draw changes Phi_1/n by at most 2/n"""
-    singletons = build("phi", n, 1)
+    singletons = phi(n, 1)
     return _deviation(singletons, singletons / n, side, t, n * t**2 / 2)

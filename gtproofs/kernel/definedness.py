@@ -22,7 +22,7 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Sequent, require, rule
 
-_STRICT = {*OPERATORS, *COMPARISONS, "defined", "call"}  # undefined, or false, if an argument is
+_STRICT = {*OPERATORS, *COMPARISONS, "defined"}  # undefined, or false, if an argument is
 _TOTAL = {op for op in _STRICT if op not in OPERATORS or OPERATORS[op].domain is None}
 
 

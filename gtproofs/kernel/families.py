@@ -4,10 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from gtproofs.kernel.terms import (
     COMPARISONS,
-    OF_DISTRIBUTION,
     Term,
     body_at,
-    build,
     defined,
     eq,
     is_variable,
@@ -16,9 +14,16 @@ from gtproofs.kernel.terms import (
     lt,
     opposite,
     substitute,
-    subterms,
 )
 from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
+from gtproofs.logic.sampling import (
+    SAMPLING,
+    is_random,
+    is_sampled,
+    kind,
+    operands,
+    uniform,
+)
 
 
 def _uniform_exists(size: Term) -> list[Term]:
@@ -38,10 +43,10 @@ EXISTS: dict[str, Callable[..., list[Term]]] = {
 @rule()
 def on_uniform(total: Term, size: Term) -> Sequent:
     """All m symbols have probability 1/m."""
-    require(total.op in ("symbols", "pairs"), "not a sum over symbols or pairs")
-    require(not size.random, "the number of symbols cannot depend on the sample")
-    conditions, each = [build("law", size, data="uniform"), defined(total)], 1 / size
-    if total.op == "symbols":
+    require(kind(total) in ("symbols", "pairs"), "not a sum over symbols or pairs")
+    require(not is_random(size), "the number of symbols cannot depend on the sample")
+    conditions, each = [SAMPLING, uniform(size), defined(total)], 1 / size
+    if kind(total) == "symbols":
         return conditions, eq(total, body_at(total, each))
     return [*conditions, le(2, size)], eq(total, (1 - each) * body_at(total, each, each))
 
@@ -71,16 +76,17 @@ class FailingFamily:
         require(constant not in values, "the constant cannot be chosen")
         for name, value in values.items():
             require(name.op == "real" or is_whole(value), "an integer variable needs a whole value")
-            require(not value.random, "a value cannot depend on the sample")
+            require(not is_random(value), "a value cannot depend on the sample")
         reached = [le(start, index), *([le(constant, index)] if constant else [])]
-        self.context = list(reached)
+        require(type(start) is int, "the start must be a whole number")
+        self.context = [*reached, SAMPLING, *[h for h in hypotheses if kind(h) == "standing"]]
         # Each obligation is a goal with the hypotheses that its proof may use.
         self.obligations: list[tuple[Term, list[Term]]] = []
         if law is not None:
-            require(law.op == "law" and law.data in EXISTS, "not a named law")
-            circular = any(part.op in OF_DISTRIBUTION for part in subterms(*law.args))
-            require(not circular, "the law's parameters cannot depend on the law")
-            self.obligations += [(needed, reached) for needed in EXISTS[law.data](*law.args)]
+            require(kind(law) == "law", "not a named law")
+            (parameter,) = operands(law)
+            require(not is_sampled(parameter), "the law's parameters cannot depend on the law")
+            self.obligations += [(needed, reached) for needed in EXISTS[law.data.name](parameter)]
             self.context.append(law)
         failure = [substitute(relation, values) for relation in (*hypotheses, opposite(goal))]
         self.obligations += [(r, self.context) for r in (*map(defined, values.values()), *failure)]

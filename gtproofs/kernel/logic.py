@@ -1,7 +1,5 @@
 """Cases, contradiction, equality and induction."""
 
-from collections.abc import Mapping
-
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.terms import (
     COMPARISONS,
@@ -35,24 +33,6 @@ def absurd(goal: Term) -> Sequent:
     return [FALSE], goal
 
 
-def replaced(term: Term, values: Mapping[Term, Term]) -> Term:
-    """Equals put for equals. What holds of this sample says nothing of the others in a mean."""
-    fixed = {old: new for old, new in values.items() if not (old.random or new.random)}
-
-    done = dict(values)
-
-    def visit(part: Term) -> Term:
-        if part not in done:
-            if part.op in ("lambda", "expect", "feature", "law"):
-                done[part] = substitute(part, fixed)
-            else:
-                args = tuple(map(visit, part.args))
-                done[part] = part if args == part.args else build(part.op, *args, data=part.data)
-        return done[part]
-
-    return visit(term)
-
-
 def _values(equations: tuple[Term, ...]) -> dict[Term, Term]:
     require(all(equation.op == "eq" for equation in equations), "only equations can be used")
     require(all(equation.args[0].op != "num" for equation in equations), "a literal stays as it is")
@@ -62,14 +42,14 @@ def _values(equations: tuple[Term, ...]) -> dict[Term, Term]:
 @rule()
 def rewrite(term: Term, *equations: Term) -> Sequent:
     """Put equals for equals."""
-    return [*equations, *needs(term)], eq(term, replaced(term, _values(equations)))
+    return [*equations, *needs(term)], eq(term, substitute(term, _values(equations)))
 
 
 @rule()
 def restate(goal: Term, known: Term, *equations: Term) -> Sequent:
     """The same statement, with equals put for equals."""
     values = _values(equations)
-    same = replaced(goal, values) is known or replaced(known, values) is goal
+    same = substitute(goal, values) is known or substitute(known, values) is goal
     require(same, "the statements differ")
     return [known, *equations], goal
 
@@ -102,7 +82,7 @@ def induct(variable: Term, start: Term, base: Theorem, step: Theorem) -> Sequent
     `base` concludes P(start). `step` concludes P(n+1), assuming of n only P(n) and start <= n.
     """
     require(variable.op == "integer", "induction runs over an integer variable")
-    require(is_whole(start) and not start.random, "the start must be whole and not random")
+    require(is_whole(start), "the start must be whole")
     require(variable not in start.variables, "the start depends on the variable")
     reached = le(start, variable)
     about = {h for h in step.hypotheses if variable in h.variables} - {reached}

@@ -27,6 +27,14 @@ from gtproofs.kernel.terms import (
     mul,
 )
 from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
+from gtproofs.logic import sampling
+from gtproofs.logic.sampling import (
+    OUTCOME,
+    expectation,
+    is_random,
+    kind,
+    operands,
+)
 
 EXPONENTIAL_SERIES = Fact(
     "Exponential series",
@@ -72,7 +80,7 @@ class Inference(NamedTuple):
 
 
 def _fixed(terms: Iterable[Term], *variables: Term) -> None:
-    moves = any(term.random or not term.variables.isdisjoint(variables) for term in terms)
+    moves = any(is_random(term) or not term.variables.isdisjoint(variables) for term in terms)
     require(not moves, "something depends on the sample or on a variable that must be arbitrary")
 
 
@@ -105,9 +113,9 @@ def series(total: Term, j: Term, pieces: Pieces) -> Inference:
 def _multiple(term: Term, op: str) -> tuple[Term, Term]:
     """The one count or mass in a product, and its coefficient."""
     factors = term.args if term.op == "mul" else (term,)
-    random = [factor for factor in factors if factor.random]
-    require([atom.op for atom in random] == [op], f"{term} is not a multiple of one {op}")
-    return random[0], mul(*[factor for factor in factors if not factor.random])
+    random = [factor for factor in factors if is_random(factor)]
+    require([kind(atom) for atom in random] == [op], f"{term} is not a multiple of one {op}")
+    return random[0], mul(*[factor for factor in factors if not is_random(factor)])
 
 
 def _weights(mean: Term, p: Term, j: Term) -> tuple[Term, Term, list[Term]]:
@@ -116,15 +124,16 @@ def _weights(mean: Term, p: Term, j: Term) -> tuple[Term, Term, list[Term]]:
     That is a product over symbols: one seen j times gives exp(b p) if j = k, exp(c(j)) if j > k,
     and 1 otherwise. Returns n, the factor times Pois(j; n p), and the conditions.
     """
-    require(mean.op == "expect" and mean.args[0].op == "exp", "not the mean of an exponential")
+    body = opened(mean, (OUTCOME,))
+    require(body.op == "exp", "not the mean of an exponential")
     require(p.op == "real", "a probability is a real variable")
-    exponent = mean.args[0].args[0]
+    exponent = body.args[0]
     require(exponent.op == "add" and len(exponent.args) == 2, "the exponent must have two terms")
     tilt, total = sorted(exponent.args, key=lambda term: term.op == "sum")
     require(total.op == "sum", "the exponent must hold a sum over the counts")
     (mass, b), (phi, c) = _multiple(tilt, "mass"), _multiple(opened(total, (j,)), "phi")
-    n, k = mass.args
-    require(phi.args == (n, j), "the counts must be those of the same sample")
+    n, k = operands(mass)
+    require(phi is sampling.phi(n, j), "the counts must be those of the same sample")
     weight = exp(build("ite", lt(j, k), 0, build("ite", eq(j, k), b * p, c)))
     limits = [eq(total.args[0], k + 1), eq(total.args[1], n)]
     return n, _poisson(j, n * p) * weight, [*sample_conditions(mass), *limits]
@@ -172,16 +181,16 @@ def rare_event(
     and these add up to at least 1.
     """
     require(event.op in COMPARISONS and p.op == "real", "needs a comparison and a real variable")
-    require(mass.op == "mass", "not a mass")
+    require(kind(mass) == "mass", "not a mass")
     require(p not in (height + slope).variables, "the line must be the same for every symbol")
-    (n, k), phi = mass.args, build("phi", *mass.args)
+    (n, k), phi = operands(mass), sampling.phi(*operands(mass))
     binomial = build("binomial", n, k) * p**k * (1 - p) ** (n - k)
     premises = [
         (le(1, height * phi + slope * mass), [event]),
         (le((height + slope * p) * binomial, level * p), [event, lt(0, p), le(p, 1)]),
     ]
-    chance = build("expect", build("ite", event, 1, 0))
-    conditions = [*sample_conditions(phi), le(k, n), le(0, level)]
+    chance = expectation(build("ite", event, 1, 0))
+    conditions = [*sample_conditions(phi), *sample_conditions(mass), le(k, n), le(0, level)]
     return Inference((p,), premises, conditions, le(chance, level))
 
 
@@ -225,12 +234,12 @@ def binomial_theorem(x: Term, y: Term, m: Term) -> Sequent:
 @rule()
 def mass_within_count(n: Term, k: Term) -> Sequent:
     """No symbol has probability above 1."""
-    phi = build("phi", n, k)
-    return sample_conditions(phi), le(build("mass", n, k), phi)
+    phi = sampling.phi(n, k)
+    return sample_conditions(phi), le(sampling.mass(n, k), phi)
 
 
 @rule()
 def mass_elsewhere(n: Term, k: Term) -> Sequent:
     """Some draw fell on another symbol, which has positive probability."""
-    phi = build("phi", n, k)
-    return [*sample_conditions(phi), lt(k * phi, n)], lt(build("mass", n, k), 1)
+    phi = sampling.phi(n, k)
+    return [*sample_conditions(phi), lt(k * phi, n)], lt(sampling.mass(n, k), 1)

@@ -6,6 +6,7 @@ from typing import Any, NoReturn
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.terms import (
+    COMPARISONS,
     Operand,
     Term,
     as_term,
@@ -17,6 +18,7 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Fact, Refused, Theorem, require
 from gtproofs.kernel.values import Evaluator, settle
+from gtproofs.logic.sampling import OUTCOME
 
 EvaluatorAt = Callable[[Mapping[Term, Value]], Evaluator]
 
@@ -71,7 +73,7 @@ def refute(
         require(name.op == "real" or is_whole(value), f"{name} must be an integer")
     for relation in (*goals, *hypotheses):
         require(is_proposition(relation) and not relation.loose, "not a relation")
-        require(relation.free <= values.keys(), "the witness leaves a variable open")
+        require(relation.variables <= {*values, OUTCOME}, "the witness leaves a variable open")
     require(all(type(t) is Theorem and not t.hypotheses for t in lemmas), "a lemma has conditions")
     known = {lemma.conclusion for lemma in lemmas}
     exact = {r.args[0]: r.args[1].data for r in known if r.op == "eq" and r.args[1].op == "num"}
@@ -104,7 +106,7 @@ def _is_true(relation: Term, evaluator: Evaluator, known: set[Term]) -> bool:
     if relation.op == "defined":
         evaluator.value(relation.args[0])
         return True
-    if relation.op != "law" and opposite(relation) in known:
+    if relation.op in COMPARISONS and opposite(relation) in known:
         return False
     return evaluator.holds(relation)
 

@@ -15,6 +15,7 @@ from gtproofs.kernel.terms import (
     lt,
 )
 from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
+from gtproofs.logic.sampling import SAMPLING, kind, over_pairs, over_symbols, with_body
 
 AVERAGES = Fact(
     "Linearity and monotonicity of averages",
@@ -38,8 +39,10 @@ def lift(constant: Term, parts: Parts, variables: tuple[Term, ...], pointwise: T
     """
     require(len(parts) > 0, "nothing to lift")
     first, relation = parts[0][1], pointwise.conclusion.op
-    require(first.op in ("symbols", "pairs", "sum", "expect"), "not a sum or a mean")
-    alike = all(total.op == first.op and total.args[:-1] == first.args[:-1] for _, total in parts)
+    require(kind(first) in ("symbols", "pairs", "sum", "mean"), "not a sum or a mean")
+    alike = all(
+        kind(total) == kind(first) and total.args[:-1] == first.args[:-1] for _, total in parts
+    )
     require(alike, "the totals run over different ranges")
     require(relation in ("eq", "le", "lt"), "only =, <= and < can be summed")
     bodies = tuple((coefficient, opened(total, variables)) for coefficient, total in parts)
@@ -48,11 +51,11 @@ def lift(constant: Term, parts: Parts, variables: tuple[Term, ...], pointwise: T
     needed = [defined(term) for term in (constant, *[term for part in parts for term in part])]
     span = range_of(first, variables, support_only=True)
     conditions = outside(first, variables, [*pointwise.hypotheses.difference(span), *needed])
-    if first.op in ("pairs", "sum"):
+    if kind(first) in ("pairs", "sum"):
         # These weights do not sum to 1: there may be none, and over pairs they sum to at most 1.
         require(relation != "lt", "an empty sum is not positive")
         if constant is not ZERO:
-            require(first.op == "pairs" and relation == "le", "a constant cannot be summed here")
+            require(kind(first) == "pairs" and relation == "le", "a constant cannot be summed here")
             conditions.append(le(0, constant))
     return conditions, build(relation, 0, combination(constant, parts))
 
@@ -60,25 +63,26 @@ def lift(constant: Term, parts: Parts, variables: tuple[Term, ...], pointwise: T
 @rule(AVERAGES)
 def product_of_sums(left: Term, right: Term) -> Sequent:
     """A product of sums over symbols is a sum over pairs plus its diagonal."""
-    require(left.op == right.op == "symbols", "both must be sums over symbols")
+    require(kind(left) == kind(right) == "symbols", "both must be sums over symbols")
     u, v = pair_variables(left, right)
-    pairs = bind("pairs", (u, v), body_at(left, u) * body_at(right, v))
-    diagonal = bind("symbols", (u,), u * body_at(left, u) * body_at(right, u))
-    return [defined(left), defined(right)], eq(left * right, pairs + diagonal)
+    pairs = over_pairs((u, v), body_at(left, u) * body_at(right, v))
+    diagonal = over_symbols(u, u * body_at(left, u) * body_at(right, u))
+    return [SAMPLING, *map(defined, (left, right, diagonal))], eq(left * right, pairs + diagonal)
 
 
 @rule(AVERAGES)
 def mirror_pairs(pairs: Term) -> Sequent:
     """Exchange u and v."""
-    require(pairs.op == "pairs", "not a sum over pairs")
+    require(kind(pairs) == "pairs", "not a sum over pairs")
     u, v = bound_variables(pairs)
-    return [defined(pairs)], eq(pairs, bind("pairs", (u, v), body_at(pairs, v, u)))
+    size = over_pairs((u, v), build("abs", body_at(pairs, u, v)))
+    return [SAMPLING, defined(size)], eq(pairs, over_pairs((u, v), body_at(pairs, v, u)))
 
 
 @rule(AVERAGES)
 def exchange_sums(total: Term) -> Sequent:
     """Move a finite sum out of a sum over symbols or a mean."""
-    require(total.op in ("symbols", "pairs", "expect"), "not a sum over symbols or a mean")
+    require(kind(total) in ("symbols", "pairs", "mean"), "not a sum over symbols or a mean")
     variables = bound_variables(total)
     inner = opened(total, variables)
     require(inner.op == "sum", "the body is not a finite sum")
@@ -86,15 +90,15 @@ def exchange_sums(total: Term) -> Sequent:
     outside(total, variables, limits)
     index = bound_variables(inner, *variables)
     term = opened(inner, index)
-    each = bind(total.op, variables, term) if variables else build("expect", term)
+    each = with_body(total, variables, term)
     exchanged = bind("sum", index, each, *limits)
-    return [defined(exchanged)], eq(total, exchanged)
+    return outside(total, (), [defined(exchanged)]), eq(total, exchanged)
 
 
 @rule()
 def split_sum(total: Term, middle: Term) -> Sequent:
     """Split a finite sum after one index."""
-    require(total.op == "sum" and is_whole(middle), "needs a finite sum and a whole index")
+    require(kind(total) == "sum" and is_whole(middle), "needs a finite sum and a whole index")
     low, high, body = total.args
     halves = build("sum", low, middle, body) + build("sum", 1 + middle, high, body)
     return [defined(total), le(low - 1, middle), le(middle, high)], eq(total, halves)
@@ -103,9 +107,8 @@ def split_sum(total: Term, middle: Term) -> Sequent:
 @rule()
 def last_term(total: Term) -> Sequent:
     """Take the last term out of a finite sum."""
-    require(total.op == "sum", "not a finite sum")
+    require(kind(total) == "sum", "not a finite sum")
     low, high, body = total.args
-    _uncaptured(total, high)
     shorter = build("sum", low, high - 1, body)
     return [defined(total), le(low, high)], eq(total, shorter + body_at(total, high))
 
@@ -113,15 +116,14 @@ def last_term(total: Term) -> Sequent:
 @rule()
 def empty_sum(total: Term) -> Sequent:
     """An empty sum is 0."""
-    require(total.op == "sum", "not a finite sum")
+    require(kind(total) == "sum", "not a finite sum")
     return [defined(total), lt(total.args[1], total.args[0])], eq(total, 0)
 
 
 @rule()
 def below_sup(supremum: Term, place: Term) -> Sequent:
     """A value is at most the supremum."""
-    require(supremum.op == "sup", "not a supremum")
-    _uncaptured(supremum, place)
+    require(kind(supremum) == "sup", "not a supremum")
     conditions = [defined(supremum), *range_of(supremum, (place,))]
     return conditions, le(body_at(supremum, place), supremum)
 
@@ -130,14 +132,10 @@ def below_sup(supremum: Term, place: Term) -> Sequent:
 def least_bound(supremum: Term, variable: Term, pointwise: Theorem) -> Sequent:
     """The supremum is the least upper bound."""
     require(
-        supremum.op == "sup" and pointwise.conclusion.op == "le", "needs a supremum and a bound"
+        kind(supremum) == "sup" and pointwise.conclusion.op == "le", "needs a supremum and a bound"
     )
     body, ceiling = pointwise.conclusion.args
     require(body is opened(supremum, (variable,)), "the premise is about another term")
     rest = pointwise.hypotheses.difference(range_of(supremum, (variable,)))
     conditions = outside(supremum, (variable,), [*rest, defined(supremum), defined(ceiling)])
     return conditions, le(supremum, ceiling)
-
-
-def _uncaptured(binder: Term, value: Term) -> None:
-    require(not value.random, f"a mean inside the {binder.op} could capture a random value")

@@ -49,7 +49,7 @@ SEQUENCE, FUNCTION = Signature((INTEGER,), PARTIAL), Signature((REAL,), PARTIAL)
 SET = Signature((REAL,), PROPOSITION)
 COMPARISONS = ("lt", "le", "eq", "ne")
 FOLDS = ("sum", "prod", "maximum")
-_PROPOSITIONS = {*COMPARISONS, "defined", "and", "or", "implies", "forall", "exists", "law"}
+_PROPOSITIONS = {*COMPARISONS, "defined", "and", "or", "implies", "forall", "exists"}
 _LABELS: dict[str, Any] = {"num": fmpq, REAL: str, INTEGER: str}
 _LABELS |= dict.fromkeys(("function", "bound", "lambda"), tuple)
 _REPEATED = {"add": REAL, "mul": REAL, "and": PROPOSITION, "or": PROPOSITION}
@@ -68,27 +68,11 @@ ARGUMENTS: dict[str, tuple[Sort, ...]] = {
 _FOLDED_BITS = 4096
 _NONE: frozenset[Any] = frozenset()
 
-# Terms about one distribution p on a countable alphabet, and draws from it.
-BINDERS = {"symbols": 1, "pairs": 2, "sum": 1, "sup": 1}  # variables of the last argument
-RANDOM = ("phi", "mass")
-OF_DISTRIBUTION = ("symbols", "pairs", "expect", "feature", *RANDOM)
-ARGUMENTS |= {"symbols": (FUNCTION,), "pairs": (Signature((REAL, REAL), PARTIAL),)}
-ARGUMENTS |= {
-    "sup": (REAL, REAL, FUNCTION),
-    "expect": (REAL,),
-    **dict.fromkeys(RANDOM, (REAL,) * 2),
-}
-_REPEATED |= dict.fromkeys(("call", "feature", "law"), REAL)
-_LABELS |= dict.fromkeys(("call", "feature", "law"), str)
-
 
 class Term:
     """An immutable node. Build one with `build` or the helpers below."""
 
-    __slots__ = (
-        *("op", "args", "data", "sort", "variables", "free", "loose", "random"),
-        *("_hash", "__weakref__"),
-    )
+    __slots__ = ("op", "args", "data", "sort", "variables", "free", "loose", "_hash", "__weakref__")
     op: str
     args: tuple[Term, ...]
     data: Any  # a number, a name, (name or index, sort), a lambda's sorts, or a Definition
@@ -96,7 +80,6 @@ class Term:
     variables: frozenset[Term]  # the free variables that are numbers
     free: frozenset[Term]  # those, and the free function variables
     loose: frozenset[tuple[int, Sort]]  # bound variables whose lambda lies outside this term
-    random: bool  # whether it depends on the draws
     _hash: int
 
     def __hash__(self) -> int:
@@ -158,8 +141,6 @@ class Definition:
         meaning = self.meaning
         if type(self.name) is not str or meaning.op != "lambda" or meaning.free or meaning.loose:
             raise ValueError(f"the definition of {self.name} depends on more than its parameters")
-        if any(part.op in (*OF_DISTRIBUTION, "call", "law") for part in subterms(meaning)):
-            raise ValueError("a definition cannot depend on the distribution")
 
     def __call__(self, *arguments: Operand) -> Term:
         return build("named", *arguments, data=self)
@@ -195,7 +176,6 @@ def _node(op: str, args: tuple[Term, ...], data: Any = None) -> Term:
             raise ValueError("a bound variable is not of the sort that its lambda gives")
         loose = frozenset((index - len(data), sort) for index, sort in loose if index >= len(data))
     term.variables, term.free, term.loose = variables, free, loose
-    term.random = op in RANDOM or (op != "expect" and any(arg.random for arg in args))
     with _NODES_LOCK:
         return _NODES.setdefault(key, term)
 
@@ -424,7 +404,9 @@ def is_whole(term: Term) -> bool:
         return is_whole(args[0]) and is_natural(args[1])
     if op in FOLDS:
         return is_whole(args[2](fresh("i", term, integer=True)))
-    return op in (INTEGER, "floor", "indicator", "phi") or (op == "num" and term.data.q == 1)
+    if op == "named":
+        return is_whole(term.data.meaning.args[0])
+    return op in (INTEGER, "floor", "indicator") or (op == "num" and term.data.q == 1)
 
 
 def subterms(*terms: Term) -> Iterator[Term]:
@@ -481,8 +463,6 @@ def _shifted(term: Term, levels: int) -> Term:
 
 def _reduced(function: Term, values: Sequence[Term]) -> Term:
     """The body of a lambda with the values put in."""
-    if any(v.random for v in values) and any(p.op == "expect" for p in subterms(function)):
-        raise ValueError("a mean would capture a random value")
 
     def place(index: int, sort: Sort, depth: int) -> Term:
         if index < len(values):

@@ -24,7 +24,6 @@ from gtproofs.kernel.terms import (
     is_whole,
     sort_of,
     substitute,
-    subterms,
 )
 from gtproofs.kernel.terms import signature as signature_of
 
@@ -202,9 +201,5 @@ def instantiate(theorem: Theorem, pairs: tuple[tuple[Term, Term], ...]) -> Seque
     values = dict(pairs)
     conditions = conditions_for(values)
     relations = (theorem.conclusion, *theorem.hypotheses)
-    for name, value in values.items():
-        if value.random:
-            means = (part for part in subterms(*relations) if part.op == "expect")
-            require(all(name not in mean.free for mean in means), "a mean would capture it")
     conclusion, *hypotheses = (substitute(relation, values) for relation in relations)
     return [*hypotheses, *conditions], conclusion

@@ -17,13 +17,21 @@ from functools import cache, lru_cache
 from flint import arb, fmpq
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.bounded import bound_variables, opened
+from gtproofs.kernel.bounded import RANDOM, bound_variables, opened
+from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.operators import OPERATORS
-from gtproofs.kernel.terms import BINDERS, ONE, RANDOM, ZERO, Term, add, body_at, build, number
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, number
 from gtproofs.kernel.theorems import require
 from gtproofs.kernel.values import Evaluator
 from gtproofs.kernel.worlds_means import Level, Sample, mean
 from gtproofs.kernel.worlds_suprema import supremum
+from gtproofs.logic.sampling import (
+    is_random,
+    kind,
+    notion_of,
+    operands,
+    uniform,
+)
 
 
 @dataclass(frozen=True)
@@ -43,6 +51,7 @@ class World:
     def __post_init__(self) -> None:
         sizes = dict(self.levels)
         require(len(sizes) == len(self.levels), "a probability is listed twice")
+        require(all(type(size) is int for _, size in self.levels), "a size must be whole")
         require(all(p > 0 and size > 0 for p, size in self.levels), "a level is empty")
         require(sum(p * size for p, size in self.levels) == 1, "probabilities must sum to 1")
         seen = Counter(p for p, _ in self.sample)
@@ -79,8 +88,9 @@ class Allowance:
 class WorldEvaluator(Evaluator):
     """
     >>> from gtproofs.kernel.terms import variable
+    >>> from gtproofs.logic.sampling import expectation, mass
     >>> n, coin = variable("n", integer=True), World(levels_of([(1, 2)]))
-    >>> WorldEvaluator({n: 3}, coin).value(build("expect", build("mass", n, 0)))
+    >>> WorldEvaluator({n: 3}, coin).value(expectation(mass(n, 0)))
     1/8
     """
 
@@ -103,8 +113,10 @@ class WorldEvaluator(Evaluator):
         if relation.op == "defined":
             self.value(relation.args[0])
             return True
-        if relation.op == "law" and relation.data == "uniform":
-            (size,) = relation.args
+        if kind(relation) == "standing":  # only finitely many values of a function are read
+            return True
+        if notion_of(relation) is uniform:
+            (size,) = operands(relation)
             levels = self.world.levels
             return self.holds(build("eq", size, levels[0][1])) and len(levels) == 1
         return super().holds(relation)
@@ -124,8 +136,8 @@ class WorldEvaluator(Evaluator):
         return range(low, high + 1)
 
     def draws_and_count(self, atom: Term) -> tuple[int, int]:
-        draws, count = (self.whole(arg, atom) for arg in atom.args)
-        if draws < 0 or count < (atom.op == "phi"):
+        draws, count = (self.whole(arg, atom) for arg in operands(atom))
+        if draws < 0 or count < 0:
             raise Undefined(atom)
         return draws, count
 
@@ -133,7 +145,7 @@ class WorldEvaluator(Evaluator):
         """An equal term, with the sums, choices and numbers that do not move worked out."""
 
         def moves(part: Term) -> bool:
-            return (over_samples and part.random) or not part.variables.isdisjoint(variables)
+            return (over_samples and is_random(part)) or not part.variables.isdisjoint(variables)
 
         @cache
         def visit(part: Term) -> Term:
@@ -145,15 +157,14 @@ class WorldEvaluator(Evaluator):
                 return visit(part.args[1 if self.holds(part.args[0]) else 2])
             if part.op == "sum" and not any(map(moves, part.args[:2])):
                 return add(*[visit(body_at(part, number(j))) for j in self.indices(part)])
-            if (
-                part.op in (*BINDERS, "expect", "ite", "feature")
-                or part.op not in OPERATORS
-                and part.op not in (*RANDOM, "call")
-            ):
+            if kind(part) in (*RANDOM, "call"):
+                shown = {arg: visit(arg) for arg in operands(part)}
+                return build(part.op, *[shown.get(arg, arg) for arg in part.args], data=part.data)
+            if part.op not in OPERATORS:
                 return part
             args = tuple(map(visit, part.args))
             if part.op == "pow" and args[1] is ZERO:
-                return ONE
+                return 1 + 0 * args[0] if needs(args[0]) else ONE
             return build(part.op, *args, data=part.data)
 
         return visit(term)
@@ -163,7 +174,7 @@ class WorldEvaluator(Evaluator):
         if (
             outer is not None
             and term.variables.isdisjoint(self.point)
-            and (self.sample is outer.sample or not term.random)
+            and (self.sample is outer.sample or not is_random(term))
         ):
             return outer.value(term)
         value = super()._compute(term)
@@ -171,7 +182,7 @@ class WorldEvaluator(Evaluator):
         return value
 
     def other(self, term: Term) -> Value:
-        op, levels = term.op, self.world.levels
+        op, levels = kind(term), self.world.levels
         if op == "symbols":
             return self._total(term, [(size * p, (p,)) for p, size in levels])
         if op == "pairs":
@@ -184,8 +195,8 @@ class WorldEvaluator(Evaluator):
             return self._observed(term)
         if op == "call":
             return self._called(term)
-        if op == "expect":
-            return mean(self, term.args[0])
+        if op == "mean":
+            return mean(self, _opened(term)[1])
         if op == "sup":
             return supremum(self, term)
         raise Unsettled
@@ -204,14 +215,16 @@ class WorldEvaluator(Evaluator):
         self.allowance.spend(len(self.sample) // 8)
         if draws != sum(seen for _, seen in self.sample):
             raise Unsettled  # the atom speaks of another sample
+        if count == 0 and kind(atom) == "phi":
+            return fmpq(sum(size for _, size in self.world.levels) - len(self.sample))
         if count == 0:
             return 1 - sum((p for p, _ in self.sample), fmpq(0))
         chosen = [p for p, seen in self.sample if seen == count]
-        return fmpq(len(chosen)) if atom.op == "phi" else sum(chosen, fmpq(0))
+        return fmpq(len(chosen)) if kind(atom) == "phi" else sum(chosen, fmpq(0))
 
     def _called(self, call: Term) -> Value:
-        values = [self.value(arg) for arg in call.args]
-        function = self.world.functions.get(call.data)
+        values = [self.value(arg) for arg in operands(call)]
+        function = self.world.functions.get(call.args[0].data[0])
         if function is None or len(function.parameters) != len(values):
             raise Unsettled
         self.allowance.spend(5)

@@ -12,9 +12,16 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.bounded import bound_variables, opened
+from gtproofs.kernel.bounded import BINDERS, RANDOM, bound_variables, opened
 from gtproofs.kernel.sampling import first_moment, second_moment
-from gtproofs.kernel.terms import BINDERS, RANDOM, Term, build, is_natural, variable
+from gtproofs.kernel.terms import Term, is_natural, variable
+from gtproofs.logic.sampling import (
+    is_random,
+    kind,
+    mass,
+    operands,
+    phi,
+)
 
 if TYPE_CHECKING:
     from gtproofs.kernel.worlds import WorldEvaluator
@@ -35,7 +42,7 @@ class _NotQuadratic(Exception):
 
 def mean(evaluator: WorldEvaluator, body: Term) -> Value:
     body = evaluator.unrolled(body, frozenset(), over_samples=True)
-    if not body.random:
+    if not is_random(body):
         return evaluator.value(body)
     draws = max(sample_size(evaluator, body), 0)  # the atom itself objects to fewer
     symbols = sum(size for _, size in evaluator.world.levels)
@@ -49,13 +56,13 @@ def mean(evaluator: WorldEvaluator, body: Term) -> Value:
 
 def sample_size(evaluator: WorldEvaluator, term: Term) -> int:
     """The number of draws in the first count or mass of a random term."""
-    while term.op not in RANDOM:
-        if term.op in BINDERS and term.args[-1].random:
+    while kind(term) not in RANDOM:
+        if kind(term) in BINDERS and is_random(term.args[-1]):
             term = opened(term, bound_variables(term, *evaluator.point))
         else:
-            term = next(arg for arg in term.args if arg.random)
+            term = next(arg for arg in term.args if is_random(arg))
     try:
-        return evaluator.whole(term.args[0], term)
+        return evaluator.whole(operands(term)[0], term)
     except Undefined:
         raise Unsettled from None  # it may lie in a branch that no sample takes
 
@@ -113,16 +120,21 @@ def mean_by_moments(evaluator: WorldEvaluator, body: Term) -> Value:
 
 @cache
 def _moment(*kinds: str) -> Term:
-    atoms = [build(kind, _N, count) for kind, count in zip(kinds, (_I, _J), strict=False)]
+    atoms = [
+        (phi if each == "phi" else mass)(_N, c) for each, c in zip(kinds, (_I, _J), strict=False)
+    ]
     theorem = second_moment(*atoms) if atoms[1:] else first_moment(*atoms)
     return theorem.conclusion.args[1]  # `draws_and_count` has checked its hypotheses
 
 
 def _polynomial(evaluator: WorldEvaluator, term: Term) -> _Polynomial:
-    if not term.random:
+    if not is_random(term):
         return {(): evaluator.value(term)}
-    if term.op in RANDOM and not any(arg.random for arg in term.args):
-        return {((term.op, *evaluator.draws_and_count(term)),): fmpq(1)}
+    if kind(term) in RANDOM and not any(map(is_random, operands(term))):
+        atom = (kind(term), *evaluator.draws_and_count(term))
+        if atom[::2] == ("phi", 0):
+            raise _NotQuadratic
+        return {(atom,): fmpq(1)}
     is_square = term.op == "pow" and is_natural(term.args[1]) and term.args[1].data == 2
     if term.op not in ("add", "mul") and not is_square:
         raise _NotQuadratic

@@ -13,6 +13,10 @@ from flint import arb, ctx, fmpq
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.derivatives import NotDifferentiable, derivative
 from gtproofs.kernel.terms import Term, body_at, fresh, le
+from gtproofs.logic.sampling import (
+    is_random,
+    kind,
+)
 
 if TYPE_CHECKING:
     from gtproofs.kernel.worlds import WorldEvaluator
@@ -59,9 +63,9 @@ class _Search:
     def __init__(self, evaluator: WorldEvaluator, term: Term) -> None:
         self.evaluator, self.axes = evaluator, list[Term]()
         body, orders = term, []
-        while body.op == "sup":
+        while kind(body) == "sup":
             low, high = body.args[:2]
-            if low.random or high.random:
+            if is_random(low) or is_random(high):
                 raise Unsettled  # a mean in the body would capture them
             self.axes.append(fresh("t", term, *self.axes))
             orders.append(le(low, high))

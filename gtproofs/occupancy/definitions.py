@@ -2,7 +2,8 @@
 
 from sympy import Piecewise
 
-from gtproofs.syntax.notation import Mass, Mean, Phi, define, integers
+from gtproofs.syntax.notation import define, integers
+from gtproofs.syntax.sampling import Mass, Mean, Phi
 
 n, k = integers("n k")
 

@@ -15,6 +15,7 @@ from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.fractions import vanishes
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    FUNCTION,
     ZERO,
     Term,
     add,
@@ -23,6 +24,7 @@ from gtproofs.kernel.terms import (
     mul,
     opposite,
     subterms,
+    variable_of,
 )
 from gtproofs.kernel.theorems import RULES, Theorem, in_order, premises
 from gtproofs.prover import forms
@@ -275,9 +277,7 @@ class _Page:
         self.count += 1
         stated = step.conclusion if step.conclusion in self.goals else _simplified(step.conclusion)
         if step.theorem.rule == "monotone" and formula:
-            stated = build(
-                stated.op, *[build("call", end, data="f") for end in step.theorem.inputs[2:4]]
-            )
+            stated = build(stated.op, *map(variable_of("f", FUNCTION), step.theorem.inputs[2:4]))
         self.lines.append(ProofLine(depth, self.count, (stated,), reason, formula))
         shown[step.conclusion] = self.count
         return self.count

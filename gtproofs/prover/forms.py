@@ -9,10 +9,8 @@ from flint import fmpq, fmpq_mpoly
 
 from gtproofs.kernel.fractions import Field, is_arithmetic, is_root, leaves, rank
 from gtproofs.kernel.terms import (
-    BINDERS,
     FOLDS,
     ONE,
-    RANDOM,
     ZERO,
     Term,
     add,
@@ -24,9 +22,16 @@ from gtproofs.kernel.terms import (
 
 Factors: TypeAlias = tuple[tuple[Term, fmpq], ...]
 Exponents: TypeAlias = tuple[int, ...]
-OPAQUE = frozenset(
-    (*BINDERS, *RANDOM, "expect", "call", "feature", "law", *FOLDS, "integral", "the", "indicator")
-) | {"apply", "named", "lambda", "and", "or", "implies", "forall", "exists"}
+OPAQUE = frozenset((*FOLDS, "integral", "the", "indicator")) | {
+    "apply",
+    "named",
+    "lambda",
+    "and",
+    "or",
+    "implies",
+    "forall",
+    "exists",
+}
 _FACTORED_DEGREE, _FACTORED_LENGTH = 80, 3000
 
 
@@ -45,7 +50,7 @@ def is_opaque(term: Term) -> bool:
 @lru_cache(maxsize=100_000)
 def has_branches(term: Term) -> bool:
     """Whether it has a choice, absolute value, minimum or maximum outside its sums and means."""
-    if term.op in OPAQUE - {"call", "feature", *RANDOM}:
+    if term.op in OPAQUE - {"apply"}:
         return False
     return term.op in ("ite", "abs", "min", "max") or any(map(has_branches, term.args))
 

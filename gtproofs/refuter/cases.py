@@ -16,10 +16,18 @@ from flint import arb, fmpq
 from gtproofs.kernel import terms
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.families import EXISTS
-from gtproofs.kernel.terms import OF_DISTRIBUTION, Term, is_variable, number, subterms
+from gtproofs.kernel.terms import Term, is_variable, number, subterms
 from gtproofs.kernel.values import Evaluator
 from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.kernel.worlds_means import Level, Sample, sample_size
+from gtproofs.logic.sampling import (
+    OUTCOME,
+    is_random,
+    is_sampled,
+    kind,
+    notion_of,
+    uniform,
+)
 from gtproofs.refuter.domains import sample_points
 from gtproofs.refuter.evaluation import is_plain
 
@@ -73,10 +81,12 @@ class Cases:
     def __init__(self, goals: Sequence[Term], hypotheses: Sequence[Term], seed: int) -> None:
         self.hypotheses, self.seed, self.random = hypotheses, seed, Random(seed)
         parts = list(subterms(*goals, *hypotheses))
-        self.variables = sorted(filter(is_variable, parts), key=lambda name: name.data)
-        self.arities = {part.data: len(part.args) for part in parts if part.op == "call"}
-        self.has_distribution = any(part.op in (*OF_DISTRIBUTION, "law") for part in parts)
-        self._random_part = next((r for r in (*hypotheses, *goals) if r.random), None)
+        self.variables = sorted(
+            filter(is_variable, set(parts) - {OUTCOME}), key=lambda name: name.data
+        )
+        self.arities = {p.args[0].data[0]: len(p.args) - 1 for p in parts if kind(p) == "call"}
+        self.has_distribution = is_sampled(*goals, *hypotheses)
+        self._random_part = next((r for r in (*hypotheses, *goals) if is_random(r)), None)
 
     def drawn(self, sizes: Sequence[int] = MIXED_SIZES) -> Iterator[Case]:
         for turn, point in enumerate(self._points(sizes)):
@@ -135,8 +145,8 @@ class Cases:
     def fitted(self, case: Case) -> Case:
         """Meet by construction the hypotheses that draws would miss, and draw the sample."""
         with suppress(Undefined, Unsettled):
-            for law in (h for h in self.hypotheses if h.op == "law" and h.data == "uniform"):
-                size = case.evaluator(Allowance(_FITTING_WORK)).whole(law.args[0], law)
+            for law in (h for h in self.hypotheses if notion_of(h) is uniform):
+                size = case.evaluator(Allowance(_FITTING_WORK)).whole(law.args[-1], law)
                 case = case.under([(1, max(size, 1))])
             case = self.sampled(case)
             for hypothesis in self.hypotheses:
@@ -217,7 +227,9 @@ class Cases:
 
 def law_conditions(hypotheses: Sequence[Term]) -> list[Term]:
     """What the parameters of the named laws must meet."""
-    return [need for h in hypotheses if h.op == "law" for need in EXISTS[h.data](*h.args)]
+    return [
+        need for h in hypotheses if kind(h) == "law" for need in EXISTS[h.data.name](h.args[-1])
+    ]
 
 
 def _functions(arity: int) -> list[Function]:

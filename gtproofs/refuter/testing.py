@@ -20,6 +20,9 @@ from gtproofs.kernel.terms import FALSE, Term
 from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.values import settle
 from gtproofs.kernel.worlds import Allowance, World, WorldEvaluator
+from gtproofs.logic.sampling import (
+    kind,
+)
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.refuter.cases import MIXED_SIZES, SMALL_FIRST, Case, Cases, law_conditions
 from gtproofs.refuter.confirmation import confirmed
@@ -199,7 +202,9 @@ class Tester:
         """
         if trial.passed or trial.outcomes[Outcome.UNSETTLED]:
             return True
-        if not trial.outcomes[Outcome.UNKNOWN] and not all(map(is_plain, self.hypotheses)):
+        if not trial.outcomes[Outcome.UNKNOWN] and not all(
+            is_plain(h) or kind(h) == "standing" for h in self.hypotheses
+        ):
             return False
         relations = [h for h in self.hypotheses if h.op in terms.COMPARISONS]
         opaque = [p for p in terms.subterms(*relations) if p.op in _OPAQUE and not p.loose]
@@ -207,12 +212,12 @@ class Tester:
         outline = [
             terms.substitute(r, names) for r in (*relations, *law_conditions(self.hypotheses))
         ]
-        laws = {h.data for h in self.hypotheses if h.op == "law"}
+        laws = {h.data for h in self.hypotheses if kind(h) == "law"}
         is_drawn = bool(trial.outcomes[Outcome.UNKNOWN]) and _can_be_drawn(outline)
         return len(laws) < 2 and (is_drawn or _can_be_met(outline))
 
 
-_OPAQUE = (*terms.OF_DISTRIBUTION, *terms.BINDERS, "call")
+_OPAQUE = ("named", "sum", "apply")
 
 
 def _can_be_drawn(conditions: Sequence[Term]) -> bool:

@@ -13,11 +13,9 @@ from gtproofs.errors import InputError
 from gtproofs.kernel import terms
 from gtproofs.kernel.balls import Value
 from gtproofs.kernel.operators import UNARY
-from gtproofs.kernel.terms import Term, build
+from gtproofs.kernel.terms import REAL, TOTAL, Signature, Term, build
 from gtproofs.kernel.values import Evaluator, enclose, settle
-
-pu, pv = sympy.symbols("p_u p_v", real=True)
-"""The probabilities of the symbols u and v, inside `SymbolSum` and `PairSum`."""
+from gtproofs.logic.sampling import averaged_throughout
 
 
 def reals(names: str) -> Any:
@@ -73,7 +71,7 @@ class Definition(Notation):
     def meaning(cls, *args: Term) -> Term:
         names, body = list(map(to_term, cls.parameters)), to_term(cls.formula)
         refuse_namesakes(body, *names)
-        return terms.substitute(body, dict(zip(names, args, strict=True)))
+        return averaged_throughout(terms.substitute(body, dict(zip(names, args, strict=True))))
 
 
 def define(name: str, parameters: Sequence[sympy.Symbol], formula: Any, latex: str = "") -> Any:
@@ -105,68 +103,6 @@ def expanded(formula: sympy.Basic) -> sympy.Basic:
     )
 
 
-class SymbolSum(Notation):
-    """The sum over all symbols u of a summand in `pu`, which must carry a factor of `pu`."""
-
-    template, is_atomic, nargs = r"\sum_{u} #(1)", False, 1
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return _weighted("symbols", args[0], to_term(pu))
-
-
-class PairSum(Notation):
-    """The sum over u != v of a summand in `pu` and `pv`, which must carry a factor of each."""
-
-    template, is_atomic, nargs = r"\sum_{u \neq v} #(1)", False, 1
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return _weighted("pairs", args[0], to_term(pu), to_term(pv))
-
-
-class Sup(Notation):
-    """`Sup(f, x, low, high)`: the supremum of f over low <= x <= high."""
-
-    template, is_atomic, nargs = r"\sup_{#3 \leq #2 \leq #4} #(1)", False, 4
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        if args[1].op != "real":
-            raise InputError(f"Sup runs over a real variable, not {args[1]}")
-        return _bound("sup", args[1:2], args[0], *args[2:])
-
-
-class Phi(Notation):
-    """`Phi(n, k)`: how many symbols appear exactly k >= 1 times in n draws."""
-
-    template, nargs = r"\Phi_{#2}", 2
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return build("phi", *args)
-
-
-class Mass(Notation):
-    """`Mass(n, k)`: the total probability of the symbols that appear exactly k times in n draws."""
-
-    template, nargs = r"M_{#2}", 2
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return build("mass", *args)
-
-
-class Mean(Notation):
-    """The expectation, over the sample, of a formula in `Phi` and `Mass`."""
-
-    template, nargs = r"\mathbb{E}\left[#1\right]", 1
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return build("expect", *args)
-
-
 class Indicator(Notation):
     """1 where a condition holds and 0 elsewhere."""
 
@@ -175,26 +111,6 @@ class Indicator(Notation):
     @classmethod
     def meaning(cls, *args: Term) -> Term:
         return build("ite", args[0], 1, 0)
-
-
-class Probability(Notation):
-    """The probability of a comparison between formulas in `Phi` and `Mass`."""
-
-    template, nargs = r"\mathbb{P}\left(#1\right)", 1
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return build("expect", Indicator.meaning(*args))
-
-
-class Uniform(Notation):
-    """The condition that the distribution is uniform on m symbols."""
-
-    template, nargs = r"p \text{ uniform on } #1 \text{ symbols}", 1
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return build("law", *args, data="uniform")
 
 
 def refuse_namesakes(*parts: Term) -> None:
@@ -208,33 +124,6 @@ def refuse_namesakes(*parts: Term) -> None:
 def _bound(op: str, variables: tuple[Term, ...], body: Term, *limits: Term) -> Term:
     refuse_namesakes(body, *variables)
     return terms.bind(op, variables, body, *limits)
-
-
-def _weighted(op: str, summand: Term, *weights: Term) -> Term:
-    for weight in weights:
-        quotient = _without_factor(summand, weight)
-        if quotient is None:
-            raise InputError(f"a summand needs a factor of {weight}, or its sum may diverge")
-        summand = quotient
-    return _bound(op, weights, summand)
-
-
-def _without_factor(term: Term, factor: Term) -> Term | None:
-    """A term that equals `term` when multiplied by `factor`, found without cancelling."""
-    if term is factor or term is terms.ZERO:
-        return terms.ONE if term is factor else term
-    if term.op == "pow" and term.args[0] is factor:
-        return factor ** (term.args[1] - 1)
-    if term.op == "mul":
-        for index, arg in sorted(enumerate(term.args), key=lambda item: item[1] is not factor):
-            if (quotient := _without_factor(arg, factor)) is not None:
-                return terms.mul(*term.args[:index], quotient, *term.args[index + 1 :])
-    if term.op in ("add", "ite"):
-        kept = term.args[: term.op == "ite"]
-        quotients = [_without_factor(arg, factor) for arg in term.args[len(kept) :]]
-        if None not in quotients:
-            return build(term.op, *kept, *filter(None, quotients))
-    return None
 
 
 _OPERATORS = {
@@ -289,7 +178,7 @@ def _translated(formula: Any) -> Term:
     if isinstance(formula, Notation):
         return formula.meaning(*args)
     if isinstance(formula, AppliedUndef):
-        return build("call", *args, data=formula.name)
+        return terms.variable_of(formula.name, Signature((REAL,) * len(args), TOTAL))(*args)
     if kind in (sympy.Min, sympy.Max):
         return reduce(lambda a, b: build(kind.__name__.lower(), a, b), args)
     if kind in (sympy.StrictGreaterThan, sympy.GreaterThan):

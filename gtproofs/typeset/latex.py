@@ -47,7 +47,8 @@ def latex(term: Term) -> str:
         simple = is_variable(args[0]) or (is_natural(args[0]) and args[0].data < 10**6)
         base = f"{{{latex(args[0])}}}" if simple else _bracketed(args[0])
         return f"{base}!" if op == "factorial" else f"{base}^{{{latex(args[1])}}}"
-    name = _word(term.data) if op == "call" else rf"\operatorname{{{op}}}"
+    args = args[op == "apply" :]
+    name = _word(term.args[0].data[0]) if op == "apply" else rf"\operatorname{{{op}}}"
     general = rf"{name}\left({', '.join('#' * len(args))}\right)"
     parts = map(latex, args)
     return re.sub("#", lambda _: next(parts), _TEMPLATES.get(op, general))

@@ -2,11 +2,17 @@
 
 from flint import fmpz
 
-from gtproofs.kernel.terms import BINDERS, HALF, E, Term, body_at, fresh, mul, power
+from gtproofs.kernel.terms import HALF, E, Term, body_at, fresh, mul, power
+from gtproofs.logic.sampling import (
+    OUTCOME,
+    SAMPLING,
+    kind,
+    operands,
+)
 
 RELATION_SIGNS = {"lt": "<", "le": "<=", "eq": "=", "ne": "!="}
 _SUM, _PRODUCT, _POWER, _ATOM = range(4)
-_NAMES = {"abs": "Abs", "min": "Min", "max": "Max", "phi": "Phi", "mass": "M", "expect": "Mean"}
+_NAMES = {"abs": "Abs", "min": "Min", "max": "Max"}
 
 
 def text(term: Term) -> str:
@@ -47,10 +53,14 @@ def _printed(term: Term) -> tuple[str, int]:
         return f"{_wrapped(args[0], _ATOM)}^{_wrapped(args[1], _ATOM)}", _POWER
     if op == "factorial":
         return f"{_wrapped(args[0], _ATOM)}!", _POWER
-    if op in BINDERS and not term.loose:
+    if kind(term) in ("symbols", "pairs", "sum", "sup", "mean") and not term.loose:
         return _binder(term), _ATOM
-    name = term.data if isinstance(term.data, str) else _NAMES.get(op, op)
-    return f"{name}({', '.join(map(text, args))})", _ATOM
+    if term is SAMPLING:
+        return "for every distribution", _SUM
+    if op == "function":
+        return term.data[0], _ATOM
+    name = text(args[0]) if op == "apply" else term.data.name if op == "named" else op
+    return f"{_NAMES.get(name, name)}({', '.join(map(text, operands(term)))})", _ATOM
 
 
 def joined_by_signs(parts: list[str]) -> str:
@@ -91,13 +101,15 @@ def figures(whole: fmpz) -> list[str]:
 
 
 def _binder(term: Term) -> str:
-    if term.op in ("symbols", "pairs"):
-        weights = [fresh(name, term) for name in ("p_u", "p_v")[: BINDERS[term.op]]]
-        over = "u" if term.op == "symbols" else "u != v"
+    if kind(term) == "mean":
+        return f"Mean({text(body_at(term, OUTCOME))})"
+    if kind(term) in ("symbols", "pairs"):
+        weights = [fresh(name, term) for name in ("p_u", "p_v")[: len(term.args[-1].data)]]
+        over = "u" if kind(term) == "symbols" else "u != v"
         return f"sum({text(mul(*weights, body_at(term, *weights)))} over {over})"
     index = fresh("j" if term.op == "sum" else "t", term, integer=term.op == "sum")
     low, high = map(text, term.args[:2])
-    return f"{term.op}({text(body_at(term, index))} over {low} <= {index.data} <= {high})"
+    return f"{kind(term)}({text(body_at(term, index))} over {low} <= {index.data} <= {high})"
 
 
 Term.printer = staticmethod(text)  # type: ignore[method-assign]

@@ -11,8 +11,17 @@ from mpmath import inf, mpf
 
 from gtproofs.kernel import accrual, calculus
 from gtproofs.kernel.accrual import LOWER_RATE, UPPER_RATE, defined_feature, rank, ranked, tail
-from gtproofs.kernel.terms import ONE, body_at, build, defined, le, lt, number, variable
+from gtproofs.kernel.terms import (
+    ONE,
+    body_at,
+    defined,
+    le,
+    lt,
+    number,
+    variable,
+)
 from gtproofs.kernel.theorems import Refused
+from gtproofs.logic import sampling as notions
 
 GROUPS = (
     (accrual.RATE_LAWS, accrual.rate_law),
@@ -107,13 +116,13 @@ class Model:
         return 0 if self.size == inf and first <= self.ranked(self.places[-1]) else first
 
     def value(self, term):
-        if term.op == "symbols":
+        if notions.kind(term) == "symbols":
             condition = body_at(term, x).args[0]
             level = self.value(condition.args[1])
             return self.accrued(level * (1 - SLACK) if condition.op == "lt" else level)
-        args = [self.value(arg) for arg in term.args]
-        if term.op == "feature":
-            return self.feature(term.data, *args)
+        args = [self.value(arg) for arg in notions.operands(term)]
+        if notions.kind(term) == "feature":
+            return self.feature(term.data.name, *args)
         if term.op == "num":
             return mpf(int(term.data.p)) / int(term.data.q)
         operations = {"add": lambda *a: mpmath.fsum(a), "mul": lambda *a: mpmath.fprod(a)}
@@ -121,8 +130,8 @@ class Model:
         return operations[term.op](*args)
 
     def holds(self, relation):
-        if relation.op == "law":
-            return self.law is relation
+        if relation.op == "named":
+            return relation in (self.law, notions.SAMPLING)
         try:
             left, right = (self.value(relation.args[side]) for side in (0, -1))
         except Undefined:
@@ -191,7 +200,7 @@ def instances(name):
 def test_a_law_holds_wherever_its_conditions_do(name):
     met = 0
     for theorem, model in itertools.product(instances(name), models()):
-        conditions = sorted(theorem.hypotheses, key=lambda h: h.op != "law")
+        conditions = sorted(theorem.hypotheses, key=lambda h: h.op != "named")
         if all(map(model.holds, conditions)):
             met += 1
             assert model.holds(theorem.conclusion), (theorem, model.law, model.rates)
@@ -232,7 +241,7 @@ def test_what_a_law_refuses(laws, rule):
         "no such law": ("unknown", 0, *terms),
         "other terms": (name, 0, *terms, i),
         "no such consequence": (name, -1, *terms),
-        "the sample": (name, 0, *terms[1:], build("phi", i, 1)),
+        "the sample": (name, 0, *terms[1:], notions.phi(i, 1)),
     }
     for reason, inputs in wrong.items():
         with pytest.raises(Refused, match=reason):
@@ -245,13 +254,13 @@ def test_the_terms_of_a_law_must_be_defined():
 
 
 def test_a_partial_feature_is_defined_only_in_its_range():
-    assert defined_feature(rank(x)).hypotheses == {lt(0, x)}
-    assert defined_feature(ranked(i)).hypotheses == {le(1, i)}
+    assert defined_feature(rank(x)).hypotheses == {notions.SAMPLING, lt(0, x)}
+    assert defined_feature(ranked(i)).hypotheses == {notions.SAMPLING, le(1, i)}
 
 
 @pytest.mark.parametrize(
     "term",
-    [LOWER_RATE, UPPER_RATE, x, accrual.capped_rate(), rank(x, x), rank(build("mass", i, 0))],
+    [LOWER_RATE, UPPER_RATE, x, rank(notions.mass(i, 0))],
     ids=str,
 )
 def test_no_other_feature_is_taken_to_be_defined(term):

@@ -17,7 +17,9 @@ from gtproofs.kernel.terms import (
     FALSE,
     HALF,
     ONE,
+    TOTAL,
     ZERO,
+    Signature,
     build,
     defined,
     eq,
@@ -27,6 +29,7 @@ from gtproofs.kernel.terms import (
     number,
     substitute,
     variable,
+    variable_of,
 )
 from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.kernel.values import Evaluator, enclose
@@ -93,7 +96,10 @@ def test_a_sequence_that_decreases_to_zero_is_positive():
         (monotone, rising(-1 / x, continuity=defined_by_parts(-1 / x))),
         (monotone, rising(-(ZERO**x), continuity=absurd(defined(-(ZERO**x))))),
         (monotone, rising(build("ite", lt(x, HALF), 1, 0), slope=absurd(le(0, 0)))),
-        (monotone, rising(build("call", x, data="f"), slope=absurd(le(0, 0)))),
+        (
+            monotone,
+            rising(variable_of("f", Signature(("real",), TOTAL))(x), slope=absurd(le(0, 0))),
+        ),
         (subdivide, (lt(0, x), UNIT, (), "b0", 64)),
         (subdivide, (le(x - x * x, fmpq(1, 5)), UNIT, (), "b8", 64)),
         (subdivide, (le(build("abs", x - HALF), fmpq(1, 5)), UNIT, (), "b2", 64)),

@@ -8,9 +8,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
-from gtproofs.kernel.terms import ONE, build, le, lt, number, variable
+from gtproofs.kernel.terms import (
+    ONE,
+    le,
+    lt,
+    number,
+    variable,
+)
 from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
+from gtproofs.logic import sampling as notions
 
 n, t = variable("n", integer=True), variable("t")
 RULES = (missing_mass_tail, singletons_tail)
@@ -53,9 +60,9 @@ def test_it_needs_draws_and_a_positive_deviation(rule):
     [
         ((n, number(2), t), "the side"),
         ((n, t, t), "the side"),
-        ((n, ONE, build("mass", n, 0)), "the sample"),
+        ((n, ONE, notions.mass(n, 0)), "the sample"),
         ((t, ONE, t), "fixed integers"),
-        ((build("phi", n, 1), ONE, t), "fixed integers"),
+        ((notions.phi(n, 1), ONE, t), "fixed integers"),
     ],
 )
 def test_refusals(rule, inputs, reason):

@@ -1,8 +1,13 @@
 import pytest
 
 from gtproofs.kernel.families import FailingFamily
-from gtproofs.kernel.terms import bind, build, le, variable
+from gtproofs.kernel.terms import (
+    le,
+    variable,
+)
 from gtproofs.kernel.theorems import Refused, assume
+from gtproofs.logic import accrual as features
+from gtproofs.logic import sampling as notions
 from gtproofs.prover.search import find_proof
 
 c, q, n, t = variable("C"), variable("q"), variable("n", True), variable("t", True)
@@ -29,13 +34,13 @@ def test_a_family_that_outgrows_every_constant_is_confirmed():
         {"values": {n: t, c: t - 1}},
         {"values": {n: t / 2}},
         {"values": {n + 1: t}},
-        {"values": {n: build("phi", t, 1)}},
+        {"values": {n: notions.phi(t, 1)}},
         {"values": {}, "index": n},
         {"values": {}, "index": q},
         {"values": {}, "constant": t + 1},
         {"values": {}, "law": le(1, 0)},
-        {"values": {}, "law": build("law", t / 2, data="uniform")},
-        {"values": {}, "law": build("law", bind("symbols", (q,), q), data="geometric")},
+        {"values": {}, "law": notions.uniform(t / 2)},
+        {"values": {}, "law": features.geometric(notions.over_symbols(q, q))},
     ],
 )
 def test_an_unfair_family_is_refused(options):
@@ -44,6 +49,6 @@ def test_an_unfair_family_is_refused(options):
 
 
 def test_the_law_must_exist_without_assuming_it():
-    law = build("law", -t, data="uniform")
+    law = notions.uniform(-t)
     goal, hypotheses = family({n: t + 1}, law=law).obligations[0]
     assert goal is le(1, -t) and law not in hypotheses

@@ -4,11 +4,24 @@ from gtproofs.kernel.algebra import by_signs, combination
 from gtproofs.kernel.definedness import branch, defined_by_parts, in_domain, presupposed
 from gtproofs.kernel.logic import absurd, cases, chain, induct, next_integer, restate, rewrite
 from gtproofs.kernel.operators import log
-from gtproofs.kernel.terms import FALSE, HALF, ONE, ZERO, build, defined, eq, le, lt, ne, variable
+from gtproofs.kernel.terms import (
+    FALSE,
+    HALF,
+    ONE,
+    ZERO,
+    build,
+    defined,
+    eq,
+    le,
+    lt,
+    ne,
+    variable,
+)
 from gtproofs.kernel.theorems import Refused, assume
+from gtproofs.logic import sampling as notions
 
 x, y, n = variable("x"), variable("y"), variable("n", integer=True)
-count = build("phi", n, 1)
+count = notions.phi(n, 1)
 choice = build("ite", lt(0, x), log(x), 0)
 BASE = by_signs(le(0, 0), ZERO)
 STEP = combination(le(0, (n + 1) * 2), (le(0, n * 2),), (2 * ONE,))
@@ -26,10 +39,10 @@ def test_anything_follows_only_from_the_absurd():
 
 
 def test_a_fact_about_this_sample_is_not_used_inside_a_mean():
-    mean = build("expect", count)
+    mean = notions.expectation(count)
     assert rewrite(count + mean, eq(count, 3)).conclusion.args[1] is 3 + mean
-    assert rewrite(mean, eq(n, count)).conclusion.args[1] is mean
-    assert rewrite(mean, eq(n, 5)).conclusion.args[1] is build("expect", build("phi", 5, 1))
+    assert notions.is_random(rewrite(mean, eq(n, count)).conclusion.args[1])
+    assert rewrite(mean, eq(n, 5)).conclusion.args[1] is notions.expectation(notions.phi(5, 1))
 
 
 def test_a_chain_is_strict_only_if_a_link_is():
@@ -59,7 +72,7 @@ def test_definedness_is_that_of_the_partial_parts():
         (rewrite, (x, le(x, y))),
         (rewrite, (x**2, eq(2, y))),
         (restate, (le(0, y), lt(0, x), eq(x, y))),
-        (restate, (le(build("expect", count), 3), le(build("expect", 3), 3), eq(count, 3))),
+        (restate, (le(notions.expectation(count), 3), le(notions.expectation(3), 3), eq(count, 3))),
         (chain, (x,)),
         (chain, (x, le(y, x))),
         (chain, (x, ne(x, y))),

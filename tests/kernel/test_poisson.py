@@ -10,15 +10,27 @@ from hypothesis import strategies as st
 
 from gtproofs.kernel import poisson
 from gtproofs.kernel.logic import absurd
-from gtproofs.kernel.terms import ONE, ZERO, bind, build, defined, eq, le, lt, number, variable
+from gtproofs.kernel.terms import (
+    ONE,
+    ZERO,
+    bind,
+    build,
+    defined,
+    eq,
+    le,
+    lt,
+    number,
+    variable,
+)
 from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
 from gtproofs.kernel.worlds_means import samples
+from gtproofs.logic import sampling as notions
 
 n, k, j = (variable(name, integer=True) for name in "nkj")
 p, x, y, b = map(variable, "pxyb")
-MASS, PHI = build("mass", n, k), build("phi", n, k)
-PHI_J = build("phi", n, j)
+MASS, PHI = notions.mass(n, k), notions.phi(n, k)
+PHI_J = notions.phi(n, j)
 EVENT = lt(x, MASS)
 worlds = st.lists(st.tuples(st.integers(1, 9), st.integers(1, 4)), min_size=1, max_size=3).map(
     lambda weights: World(levels_of(weights))
@@ -27,7 +39,7 @@ small = st.fractions(-2, 2, max_denominator=8)
 
 
 def mean_of(tilt=b * MASS, term=y * PHI_J, low=k + 1, high=n):
-    return build("expect", build("exp", tilt + bind("sum", (j,), term, low, high)))
+    return notions.expectation(build("exp", tilt + bind("sum", (j,), term, low, high)))
 
 
 def power_term(rate):
@@ -71,7 +83,7 @@ def sides(relation, point, world=None):
 def test_a_rule_keeps_what_its_proofs_rest_on_and_asks_that_its_result_be_defined(name):
     theorem = applied(name)
     assert lt(0, 0) in theorem.hypotheses
-    assert any(h.op == "defined" and h.args[0].op in ("sum", "expect") for h in theorem.hypotheses)
+    assert any(h.op == "defined" and h.args[0].op in ("sum", "named") for h in theorem.hypotheses)
     assert theorem.facts
 
 
@@ -99,16 +111,16 @@ def test_each_premise_must_be_proved_for_every_count_symbol_and_sample(name):
         ("series", {2: ((y, j, k),)}),
         ("series", {2: ((y, x, j),)}),
         ("series", {2: ((y, x, y),)}),
-        ("product", {0: build("expect", MASS)}),
-        ("product", {0: build("expect", build("exp", MASS + PHI))}),
+        ("product", {0: notions.expectation(MASS)}),
+        ("product", {0: notions.expectation(build("exp", MASS + PHI))}),
         ("product", {0: mean_of(tilt=b * MASS + 1)}),
         ("product", {0: mean_of(tilt=MASS * MASS)}),
         ("product", {0: mean_of(tilt=b * PHI)}),
         ("product", {0: mean_of(tilt=p * MASS)}),
-        ("product", {0: mean_of(tilt=build("mass", n, PHI))}),
+        ("product", {0: mean_of(tilt=notions.mass(n, PHI))}),
         ("product", {0: mean_of(term=MASS * PHI_J)}),
-        ("product", {0: mean_of(term=build("phi", n + 1, j))}),
-        ("product", {0: mean_of(term=build("phi", n, j + 1))}),
+        ("product", {0: mean_of(term=notions.phi(n + 1, j))}),
+        ("product", {0: mean_of(term=notions.phi(n, j + 1))}),
         ("product", {0: mean_of(high=PHI)}),
         ("product", {1: variable("m", integer=True)}),
         ("product", {2: k}),

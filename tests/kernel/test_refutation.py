@@ -3,9 +3,20 @@ from flint import fmpq
 
 from gtproofs.kernel.algebra import identity
 from gtproofs.kernel.refutation import Refutation, refute
-from gtproofs.kernel.terms import ONE, PI, E, bind, build, defined, eq, le, lt, variable
+from gtproofs.kernel.terms import (
+    ONE,
+    PI,
+    E,
+    build,
+    defined,
+    eq,
+    le,
+    lt,
+    variable,
+)
 from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.kernel.values import Evaluator
+from gtproofs.logic import sampling as notions
 from gtproofs.syntax.parsing import parse_relations
 
 x, n = variable("x"), variable("n", integer=True)
@@ -72,7 +83,7 @@ def test_an_evaluator_may_fix_a_distribution():
         def other(self, term):
             return fmpq(1)
 
-    goal = lt(bind("symbols", (x,), x), build("abs", 1))
+    goal = lt(notions.over_symbols(x, x), build("abs", 1))
     with pytest.raises(Refused, match="settled"):
         refute([goal], [], {})
     assert refute([goal], [], {}, PointMass).sides == (1, 1)

@@ -22,20 +22,25 @@ from gtproofs.kernel.terms import (
     COMPARISONS,
     ONE,
     PI,
+    TOTAL,
     ZERO,
+    Signature,
     Term,
     bind,
     build,
     defined,
     eq,
+    function_of,
     le,
     number,
     substitute,
     subterms,
     variable,
+    variable_of,
 )
 from gtproofs.kernel.theorems import RULES, Refused, Theorem, assume, in_order, instantiate
 from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
+from gtproofs.logic import sampling as notions
 from gtproofs.prover.search import find_proof
 from gtproofs.syntax.parsing import parse_statement
 
@@ -47,7 +52,7 @@ n, k, j = (variable(name, integer=True) for name in "nkj")
 WHOLE = [fmpq(value) for value in (0, 0, 1, 1, 2, 2, 3, 3, 4, -1, -2)]
 REAL = WHOLE + [fmpq(*r) for r in ((1, 2), (1, 2), (-1, 2), (1, 3), (3, 2), (1, 100), (99, 100))]
 LEVELS = [levels_of(weights) for weights in ([(1, 1)], [(1, 2)], [(1, 3)], [(2, 1), (1, 2)])]
-OVER = {"symbols": (u,), "pairs": (u, v)}
+OVER = {notions.over_symbols: (u,), notions.over_pairs: (u, v)}
 FUNCTIONS = {"f": Function((x,), 1 - 2 * x)}
 
 STATEMENTS = [
@@ -73,7 +78,7 @@ def leaf(random):
 
 
 def atom(random):
-    return build(random.choice(("phi", "mass")), n, random.choice((k, k + 1, j, 0, 1, 2)))
+    return random.choice((notions.phi, notions.mass))(n, random.choice((k, k + 1, j, 0, 1, 2)))
 
 
 def total(random, depth=2):
@@ -82,12 +87,12 @@ def total(random, depth=2):
     low, high = (random.choice((0, 1, n, k, j, x, atom(random))) for _ in range(2))
     return random.choice(
         [
-            *(bind(op, names, body) for op, names in OVER.items()),
+            *(op(names, body) for op, names in OVER.items()),
             bind("sum", (j,), body, low, high),
-            bind("sup", (x,), body, low, high),
-            build("expect", body * atom(random)),
-            bind("symbols", (u,), bind("sum", (j,), body, low, high)),
-            build("expect", bind("sum", (j,), body * atom(random), low, high)),
+            notions.supremum_between(low, high, function_of(x, body)),
+            notions.expectation(body * atom(random)),
+            notions.over_symbols(u, bind("sum", (j,), body, low, high)),
+            notions.expectation(bind("sum", (j,), body * atom(random), low, high)),
         ]
     )
 
@@ -99,7 +104,14 @@ def term(random, depth=2):
     op = random.choice([*UNARY, *["add", "mul", "pow", "total"] * 3, *["min", "max", "binomial"]])
     if op == "total":
         choice = build("ite", comparison(random, 0), a, b)
-        return random.choice([total(random, 0), atom(random), build("call", a, data="f"), choice])
+        return random.choice(
+            [
+                total(random, 0),
+                atom(random),
+                variable_of("f", Signature(("real",), TOTAL))(a),
+                choice,
+            ]
+        )
     return build(op, a) if op in UNARY else build(op, a, b)
 
 
@@ -198,11 +210,11 @@ def written_inputs():
     """For the rules that those proofs need not use."""
     square, claim = le(x * x, 1), le(x, n)
     step = proof_of(le(x, n + 1), claim)
-    top = bind("sup", (x,), x * x, 0, 1)
+    top = notions.supremum_between(0, 1, function_of(x, x * x))
     return {
         "induct": [(n, ONE, assume(le(x, 1)), step)],
         "least_bound": [(top, x, proof_of(square, le(0, x), le(x, 1)))],
-        "on_uniform": [(bind(op, ps, (u + y) ** n), k) for op, ps in OVER.items()],
+        "on_uniform": [(op(ps, (u + y) ** n), k) for op, ps in OVER.items()],
         "split_sum": [(bind("sum", (j,), x**j, 0, n), k)],
         "above_tangent": [
             (build("exp", x) + x * y + y**2, ((x, ZERO, ONE), (y, ZERO, ONE)), (k, u))
@@ -248,7 +260,7 @@ def test_a_rule_concludes_only_what_is_true(name, real_inputs):
 
 @pytest.mark.parametrize(
     "false",
-    [eq(x / x, 1), le(0, x**y), defined(0 * build("log", x)), le(build("phi", n, 1), n - 1)],
+    [eq(x / x, 1), le(0, x**y), defined(0 * build("log", x)), le(notions.phi(n, 1), n - 1)],
 )
 def test_a_false_theorem_would_be_noticed(false):
     random = Random(0)

@@ -5,16 +5,28 @@ from hypothesis import strategies as st
 
 from gtproofs.kernel import families, sampling, sums
 from gtproofs.kernel.logic import absurd
-from gtproofs.kernel.terms import ONE, ZERO, bind, build, eq, le, lt, number, variable
+from gtproofs.kernel.terms import (
+    ONE,
+    ZERO,
+    bind,
+    build,
+    eq,
+    function_of,
+    le,
+    lt,
+    number,
+    variable,
+)
 from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
+from gtproofs.logic import sampling as notions
 from gtproofs.occupancy.strategies import distributions
 
 u, v, x = variable("u"), variable("v"), variable("x")
 j, n = variable("j", True), variable("n", True)
-mass = build("mass", n, 0)
-singles, pairs = bind("symbols", (u,), u), bind("pairs", (u, v), u * v**2)
-finite, top = bind("sum", (j,), j**2, 1, n), bind("sup", (u,), u * x, 0, 1)
+mass = notions.mass(n, 0)
+singles, pairs = notions.over_symbols(u, u), notions.over_pairs((u, v), u * v**2)
+finite, top = bind("sum", (j,), j**2, 1, n), notions.supremum_between(0, 1, function_of(u, u * x))
 
 
 @pytest.mark.parametrize(
@@ -36,8 +48,20 @@ finite, top = bind("sum", (j,), j**2, 1, n), bind("sup", (u,), u * x, 0, 1)
             "ranges",
         ),
         (ZERO, ((ONE, top),), (u,), absurd(le(0, u * x)), "not a sum"),
-        (ZERO, ((ONE, build("expect", mass)),), (), assume(eq(0, mass)), "limits the sample"),
-        (-mass, ((ONE, build("expect", mass)),), (), absurd(eq(0, -mass + mass)), "the sample"),
+        (
+            ZERO,
+            ((ONE, notions.expectation(mass)),),
+            (notions.OUTCOME,),
+            assume(eq(0, mass)),
+            "limits the range",
+        ),
+        (
+            -mass,
+            ((ONE, notions.expectation(mass)),),
+            (notions.OUTCOME,),
+            absurd(eq(0, -mass + mass)),
+            "limits the range",
+        ),
         (ZERO, (), (), absurd(le(0, 0)), "nothing"),
     ],
 )
@@ -58,23 +82,21 @@ def test_a_constant_over_pairs_must_not_be_negative():
         (sums.product_of_sums, (singles, pairs)),
         (sums.mirror_pairs, (singles,)),
         (sums.exchange_sums, (singles,)),
-        (sums.exchange_sums, (build("expect", bind("sum", (j,), j, 1, build("phi", n, 1))),)),
+        (sums.exchange_sums, (notions.expectation(bind("sum", (j,), j, 1, notions.phi(n, 1))),)),
         (sums.split_sum, (finite, x)),
         (sums.last_term, (singles,)),
-        (sums.last_term, (bind("sum", (j,), build("expect", j), 1, build("phi", n, 1)),)),
         (sums.empty_sum, (top,)),
         (sums.below_sup, (finite, x)),
-        (sums.below_sup, (top, mass)),
         (sums.least_bound, (top, u, absurd(le(u * x, u)))),
         (sums.least_bound, (top, u, absurd(le(u, 1)))),
         (sums.least_bound, (top, u, absurd(lt(u * x, 1)))),
         (sums.least_bound, (top, u, assume(le(u * x, 1)))),
         (sampling.first_moment, (x,)),
         (sampling.not_negative, (x,)),
-        (sampling.within_sample, (build("phi", x, 1),)),
-        (sampling.second_moment, (mass, build("mass", n + 1, 0))),
+        (sampling.within_sample, (notions.phi(x, 1),)),
+        (sampling.second_moment, (mass, notions.mass(n + 1, 0))),
         (families.on_uniform, (finite, n)),
-        (families.on_uniform, (singles, build("phi", n, 1))),
+        (families.on_uniform, (singles, notions.phi(n, 1))),
     ],
 )
 def test_rules_refuse(rule, inputs):
@@ -88,8 +110,8 @@ def _holds(theorem, weights, size):
 
 
 atoms = st.one_of(
-    st.integers(1, 6).map(lambda seen: build("phi", n, seen)),
-    st.integers(0, 6).map(lambda seen: build("mass", n, seen)),
+    st.integers(1, 6).map(lambda seen: notions.phi(n, seen)),
+    st.integers(0, 6).map(lambda seen: notions.mass(n, seen)),
 )
 
 
@@ -98,15 +120,15 @@ def test_the_multinomial_law_agrees_with_enumeration(weights, size, left, right)
     """Abs keeps the evaluator from taking the very formula under test as a short cut."""
     for theorem in (sampling.first_moment(left), sampling.second_moment(left, right)):
         mean, formula = theorem.conclusion.args
-        enumerated = build("expect", build("abs", mean.args[0]))
+        enumerated = notions.expectation(build("abs", mean.args[0](notions.OUTCOME)))
         assert _holds(assume(eq(enumerated, formula)), weights, size)
 
 
 @given(distributions(max_symbols=5), st.integers(2, 5))
 def test_rearrangements_hold(weights, size):
-    inner = bind("symbols", (u,), bind("sum", (j,), u**j, 1, n))
+    inner = notions.over_symbols(u, bind("sum", (j,), u**j, 1, n))
     for theorem in (
-        sums.product_of_sums(singles, bind("symbols", (u,), (1 - u) ** n)),
+        sums.product_of_sums(singles, notions.over_symbols(u, (1 - u) ** n)),
         sums.mirror_pairs(pairs),
         sums.exchange_sums(inner),
         sums.split_sum(finite, number(2)),

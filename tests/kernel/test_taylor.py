@@ -10,7 +10,7 @@ from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.derivatives import NotDifferentiable, derivative
 from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.taylor import Range, coefficients, taylor_range
-from gtproofs.kernel.terms import HALF, build, variable
+from gtproofs.kernel.terms import HALF, TOTAL, Signature, build, variable, variable_of
 from gtproofs.kernel.values import Evaluator
 from gtproofs.refuter.second_opinion import mpmath_function
 
@@ -62,7 +62,7 @@ def test_a_corner_has_no_derivative(function):
 
 
 def test_an_unknown_function_is_a_constant_or_refused():
-    unknown = build("call", y, data="f")
+    unknown = variable_of("f", Signature(("real",), TOTAL))(y)
     assert derivative(x * unknown, x) is unknown
     with pytest.raises(NotDifferentiable):
         derivative(unknown, y)

@@ -10,10 +10,18 @@ from hypothesis import strategies as st
 from gtproofs.errors import InputError
 from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.operators import UNARY
-from gtproofs.kernel.terms import bind, body_at, build, number, substitute, variable
+from gtproofs.kernel.terms import (
+    body_at,
+    build,
+    number,
+    substitute,
+    variable,
+)
 from gtproofs.kernel.values import Evaluator, enclose
+from gtproofs.logic import sampling as notions
 from gtproofs.refuter.second_opinion import mpmath_function
-from gtproofs.syntax.notation import SymbolSum, define, expanded, pu, reals, to_term
+from gtproofs.syntax.notation import define, expanded, reals, to_term
+from gtproofs.syntax.sampling import SymbolSum, pu
 from gtproofs.typeset.enclosures import Enclosure
 
 x, y = variable("x"), variable("y")
@@ -77,7 +85,7 @@ def test_enclosures_round_outwards(value, digits, as_ball):
 
 
 def test_substitution_cannot_capture_a_bound_variable():
-    total = substitute(bind("symbols", (x,), x * y), {y: x})
+    total = substitute(notions.over_symbols(x, x * y), {y: x})
     assert body_at(total, y) is y * x
 
 

@@ -14,9 +14,10 @@ from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.kernel.worlds_means import mean_by_moments, mean_by_samples, samples
+from gtproofs.logic import accrual as features
 from gtproofs.occupancy.strategies import distributions, sizes
-from gtproofs.syntax.notation import (
-    Indicator,
+from gtproofs.syntax.notation import Indicator, integers, reals, to_term
+from gtproofs.syntax.sampling import (
     Mass,
     Mean,
     PairSum,
@@ -25,11 +26,8 @@ from gtproofs.syntax.notation import (
     Sup,
     SymbolSum,
     Uniform,
-    integers,
     pu,
     pv,
-    reals,
-    to_term,
 )
 
 j = integers("j")
@@ -162,7 +160,6 @@ def test_a_supremum_contains_the_maximum_at_the_critical_points(coefficients):
     "formula",
     [
         Mean(1 / Phi(2, 1)),
-        Mean(Phi(2, 0)),
         Mean(Mass(-1, 0)),
         Mean(Mass(HALF, 0)),
         PairSum(pu * pv / (1 - pu - pv)),
@@ -179,7 +176,7 @@ def test_what_has_no_value(formula):
 @pytest.mark.parametrize(
     "term",
     [
-        terms.build("feature", data="rate"),
+        features.LOWER_RATE,
         to_term(Phi(3, 1)),  # the world has no sample of three
         to_term(Mean(Phi(2, 1) * Phi(3, 1))),
         to_term(Mean(Phi(200, 1) * Phi(300, 1))),

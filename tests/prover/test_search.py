@@ -3,14 +3,25 @@
 import pytest
 from flint import fmpq
 
-from gtproofs.kernel.terms import build, defined, le, lt, substitute, variable
+from gtproofs.kernel.terms import (
+    TOTAL,
+    Signature,
+    build,
+    defined,
+    le,
+    lt,
+    substitute,
+    variable,
+    variable_of,
+)
 from gtproofs.kernel.theorems import RULES, premises
+from gtproofs.logic import sampling as notions
 from gtproofs.prover.algebra.simplex import cancelling_weights
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.syntax.parsing import parse_relations
 
 n, x = variable("n", integer=True), variable("x")
-UNKNOWNS = {variable(name): build("call", n, data=name) for name in "ABCD"}
+UNKNOWNS = {variable(name): variable_of(name, Signature(("real",), TOTAL))(n) for name in "ABCD"}
 ROOT = "(2n*k - 2k + n + sqrt((2n*k - 2k + n)^2 - 4n^2*k^2))/(2n^2)"
 TRUE = {
     "integers gain 1": "n >= 2k + 1 for n > 2k",
@@ -113,7 +124,7 @@ def test_a_choice_needs_only_the_branch_it_takes():
 
 
 def test_a_mean_is_not_taken_to_be_defined():
-    mean = build("expect", build("phi", n, 1))
+    mean = notions.expectation(notions.phi(n, 1))
     with pytest.raises(Stuck, match="is defined"):
         find_proof(le(0, mean**2), [], seconds=20)
     assert find_proof(le(0, mean**2), [defined(mean)], seconds=20).hypotheses == {defined(mean)}

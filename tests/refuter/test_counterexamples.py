@@ -6,7 +6,8 @@ from flint import fmpq
 from mpmath import mp
 
 from gtproofs.kernel.refutation import refute
-from gtproofs.kernel.terms import bind, le, lt, variable
+from gtproofs.kernel.terms import le, lt, variable
+from gtproofs.logic import sampling as notions
 from gtproofs.refuter import confirmation
 from gtproofs.refuter.confirmation import mpmath_agrees, side_values
 from gtproofs.refuter.domains import sample_points
@@ -95,4 +96,4 @@ def test_an_empty_domain_has_no_points():
 
 def test_hypotheses_about_a_distribution_are_left_to_the_caller():
     x = variable("x")
-    assert x in next(sample_points([le(bind("symbols", (x,), x), x)]))
+    assert x in next(sample_points([le(notions.over_symbols(x, x), x)]))

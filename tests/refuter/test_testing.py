@@ -25,6 +25,7 @@ from gtproofs.derive import (
     reals,
 )
 from gtproofs.kernel import terms
+from gtproofs.logic import accrual as features
 from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester
 from gtproofs.syntax.notation import to_term
 
@@ -108,7 +109,7 @@ def test_fitting_a_hypothesis_never_writes_out_a_vast_number():
     assert cases.fitted(case_of(Witness({n: 10**9, c: 0}))).values[to_term(c)] is terms.ZERO
 
 
-RATE = terms.build("feature", data="rate")
+RATE = features.LOWER_RATE
 
 
 @pytest.mark.parametrize(

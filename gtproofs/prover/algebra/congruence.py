@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.logic import chain, replaced
-from gtproofs.kernel.terms import Term, add, build, is_variable, le, lt, mul
+from gtproofs.kernel.logic import chain
+from gtproofs.kernel.terms import Term, add, build, is_variable, le, lt, mul, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.context import Context, attempt, first, need
@@ -117,7 +117,7 @@ def _through(
 ) -> Theorem:
     """Go by way of the term that one side of the goal becomes."""
     left, right = goal.args
-    middle = replaced(goal.args[side], values)
+    middle = substitute(goal.args[side], values)
     kinds = ("lt", "le") if goal.op == kind == "lt" else ("le", goal.op)
     links = build(kinds[side], left, middle), build(kinds[1 - side], middle, right)
     need(not any(map(context.counterexample, links)))

@@ -5,8 +5,18 @@ from flint import fmpq
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.fractions import is_root, rank
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.logic import chain, replaced, restate, rewrite
-from gtproofs.kernel.terms import FALSE, ZERO, Term, eq, is_variable, is_whole, le, number
+from gtproofs.kernel.logic import chain, restate, rewrite
+from gtproofs.kernel.terms import (
+    FALSE,
+    ZERO,
+    Term,
+    eq,
+    is_variable,
+    is_whole,
+    le,
+    number,
+    substitute,
+)
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.splitting import deepening, split
@@ -39,8 +49,8 @@ def substituted(
     """
     relation = equation.conclusion
     values = {relation.args[0]: relation.args[1]}
-    origins = {replaced(h, values): h for h in context.ordered}
-    target = replaced(goal, values)
+    origins = {substitute(h, values): h for h in context.ordered}
+    target = substitute(goal, values)
     inner = context.under(origins)
     if tidy:
         changed = inner.hypotheses - context.hypotheses - inner.base.hypotheses

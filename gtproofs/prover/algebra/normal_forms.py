@@ -39,7 +39,7 @@ from gtproofs.prover import forms
 from gtproofs.prover.context import SIGN_EFFORT, Context, attempt, check_time, joined
 from gtproofs.prover.forms import collected, factors, is_opaque, outer_atoms
 
-_SEALED = forms.OPAQUE - {"phi", "mass", "call"}
+_SEALED = forms.OPAQUE - {"apply"}
 _LONGEST_SHIFT = 12
 _EXP_MULTIPLE = 24  # exp(c*x) is a power of exp(x) while c is a ratio of numbers up to this
 

@@ -3,8 +3,11 @@
 from functools import lru_cache
 
 from gtproofs.kernel.definedness import evaluated_parts
-from gtproofs.kernel.terms import FALSE, Term, substitute, subterms, variable
+from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, substitute, subterms, variable
 from gtproofs.kernel.theorems import Theorem, instantiate
+from gtproofs.logic.sampling import (
+    kind,
+)
 from gtproofs.prover.forms import is_linear
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.prover.steps.totals import LEAVES, atoms
@@ -13,7 +16,7 @@ from gtproofs.prover.steps.totals import LEAVES, atoms
 def linked_to(goal: Term, relations: tuple[Term, ...]) -> list[Term]:
     """Relations about atoms that have no link to the goal would only slow the search."""
     linked = set(atoms(goal))
-    usable = [r for r in relations if r.op != "law"]
+    usable = [r for r in relations if r.op in (*COMPARISONS, "defined")]
     if goal is FALSE:  # any of them may be the absurd one
         return usable
     for _ in usable if linked else ():
@@ -62,8 +65,8 @@ def by_arithmetic(
 
 
 def _name(atom: Term, place: int) -> Term:
-    label = str(atom) if atom.op in LEAVES else f"{atom.op}#{place}"
-    return variable(f"[{label}]", integer=atom.op == "phi")
+    label = str(atom) if kind(atom) in LEAVES else f"{kind(atom)}#{place}"
+    return variable(f"[{label}]", integer=kind(atom) == "phi")
 
 
 @lru_cache(maxsize=20_000)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from gtproofs.kernel import bounded, families, sampling, sums
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.definedness import branch
-from gtproofs.kernel.logic import absurd, chain, replaced, rewrite
+from gtproofs.kernel.logic import absurd, chain, rewrite
 from gtproofs.kernel.terms import (
     COMPARISONS,
     FALSE,
@@ -23,9 +23,18 @@ from gtproofs.kernel.terms import (
     le,
     mul,
     opposite,
+    substitute,
     subterms,
 )
 from gtproofs.kernel.theorems import Refused, Theorem, cut
+from gtproofs.logic.sampling import (
+    OUTCOME,
+    expectation,
+    is_random,
+    kind,
+    notion_of,
+    uniform,
+)
 from gtproofs.prover.forms import is_linear
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps.situations import GUESS_SECONDS, OUTLINE_SECONDS, Situation
@@ -37,7 +46,8 @@ from gtproofs.prover.steps.totals import (
     quadratic_form,
     totals,
 )
-from gtproofs.syntax.notation import pu, pv, to_term
+from gtproofs.syntax.notation import to_term
+from gtproofs.syntax.sampling import pu, pv
 
 _SHARING_ROUNDS = 6
 _SYMBOLS = (to_term(pu), to_term(pv))
@@ -93,8 +103,8 @@ class _Step:
         situation, waiting = self.situation, []
         for lemma in self.lemmas:
             stated = (lemma.conclusion, *lemma.hypotheses)
-            for_a_mean = not goal.random and any(a.op == "expect" for a in atoms(goal))
-            if any(r.variables & hidden or (r.random and for_a_mean) for r in stated):
+            for_a_mean = not is_random(goal) and any(kind(a) == "mean" for a in atoms(goal))
+            if any(r.variables & hidden or (is_random(r) and for_a_mean) for r in stated):
                 waiting.append(lemma)
             elif goal in situation.relations:
                 break
@@ -122,7 +132,7 @@ class _Step:
     def _methods(self, goal: Term) -> Iterator[Callable[[Term], Theorem]]:
         """The last method's failure is the one reported."""
         form = linear_form(goal)
-        kinds = {total.op for total in form} - {ONE.op}
+        kinds = {kind(total) for total in form} - {ONE.op}
         known_totals = totals(*self.situation.relations)
         if self._uniform_sizes and not goal.variables and kinds & {"symbols", "pairs"}:
             yield lambda goal: self._rewritten(goal, self._openings(goal))  # it is just a number
@@ -130,7 +140,7 @@ class _Step:
             yield self._by_known_atoms
         if equations := self._known_values(goal):
             yield lambda goal: self._rewritten(goal, equations)
-        if goal.args[0].op == "sup" and goal.op == "le":
+        if kind(goal.args[0]) == "sup" and goal.op == "le":
             yield self._under_supremum
         if goal.op == "eq" and "sup" in kinds:
             yield self._both_ways
@@ -140,9 +150,9 @@ class _Step:
         if (
             goal.op != "ne"
             and kinds - {"sup"}
-            and not ("expect" in kinds and kinds - {"expect", "sup"})
+            and not ("mean" in kinds and kinds - {"mean", "sup"})
         ):
-            takers = [op for op in ("expect", "symbols", "pairs") if op in kinds]
+            takers = [op for op in ("mean", "symbols", "pairs") if op in kinds]
             yield lambda goal: self._by_takers(goal, *takers[: 1 if form[ONE] is ZERO else 2])
         if openings := self._openings(goal):
             yield lambda goal: self._rewritten(goal, openings)
@@ -155,7 +165,7 @@ class _Step:
 
     def _rewritten(self, goal: Term, equations: Sequence[Theorem]) -> Theorem:
         values = {known.conclusion.args[0]: known.conclusion.args[1] for known in equations}
-        return self.situation.restated(goal, self.prove(replaced(goal, values)), equations)
+        return self.situation.restated(goal, self.prove(substitute(goal, values)), equations)
 
     def _known_values(self, goal: Term) -> list[Theorem]:
         """Known equations that say what a total of the goal is, in terms that are not yet here."""
@@ -175,20 +185,20 @@ class _Step:
         strangers = [atom for atom in atoms(goal) if atom not in known]
         step = self
         for atom in strangers:
-            peers = [other for other in known if (other.op, other.data) == (atom.op, atom.data)]
+            peers = [other for other in known if _head(other) == _head(atom)]
             if same := next(filter(None, (self._same(atom, other) for other in peers)), None):
                 step = step._knowing(same)
-            elif atom.op in LEAVES:
+            elif kind(atom) in LEAVES:
                 known[atom] = None
         return step.situation.prove(goal)
 
     def _same(self, atom: Term, other: Term) -> Theorem | None:
         bare = _Step(Situation(self.situation.hypotheses), (), self.indices)
         try:
-            if atom.op == "sup":
+            if kind(atom) == "sup":
                 return bare._both_ways(eq(atom, other))
-            if atom.op not in LEAVES and atom.args[-1] is not other.args[-1]:
-                return bare._lifted(eq(atom, other), atom.op, symmetrise=False)
+            if kind(atom) not in LEAVES and atom.args[-1] is not other.args[-1]:
+                return bare._lifted(eq(atom, other), kind(atom), symmetrise=False)
             differing = [eq(a, b) for a, b in zip(atom.args, other.args, strict=True) if a is not b]
             theorem = rewrite(atom, *differing)
             return self.situation.discharged(theorem, GUESS_SECONDS)
@@ -197,7 +207,9 @@ class _Step:
 
     def _variables(self, binder: Term, goal: Term) -> tuple[Term, ...]:
         default = bounded.bound_variables(binder, goal, *self.situation.relations, *_SYMBOLS)
-        if binder.op in ("symbols", "pairs"):
+        if kind(binder) == "mean":
+            return default
+        if kind(binder) in ("symbols", "pairs"):
             wished = _SYMBOLS[: len(default)]
         else:
             wished = tuple(i for i in self.indices if default and i.op == default[0].op)
@@ -208,12 +220,12 @@ class _Step:
     def _inside(self, binder: Term, variables: tuple[Term, ...], goal: Term) -> _Step:
         """The step within a total. Any supremum in sight is at least its value at this place."""
         situation = self.situation.for_every(binder, variables, support_only=True)
-        suprema = [t for t in totals(goal, *situation.relations) if t.op == "sup"]
-        for place in variables if binder.op != "sum" else ():
+        suprema = [t for t in totals(goal, *situation.relations) if kind(t) == "sup"]
+        for place in variables if kind(binder) not in ("sum", "mean") else ():
             found = [sums.below_sup(supremum, place) for supremum in suprema]
             found = [t for t in found if all(map(situation.suggests, t.hypotheses))]
             situation = situation.knowing(*found)
-            suprema = [t for f in found for t in totals(f.conclusion.args[0]) if t.op == "sup"]
+            suprema = [t for f in found for t in totals(f.conclusion.args[0]) if kind(t) == "sup"]
         return replace(self, situation=situation)
 
     def _under_supremum(self, goal: Term) -> Theorem:
@@ -227,7 +239,7 @@ class _Step:
         left, right = goal.args
         halves = [le(left, right), le(right, left)]
         proofs = [
-            self._under_supremum(h) if h.args[0].op == "sup" else self.prove(h) for h in halves
+            self._under_supremum(h) if kind(h.args[0]) == "sup" else self.prove(h) for h in halves
         ]
         return self._knowing(*proofs).situation.prove(goal)
 
@@ -237,20 +249,20 @@ class _Step:
         groups: dict[tuple[str | Term, ...], list[tuple[Term, Term]]] = {}
         constant = form.pop(ONE)
         for total, coefficient in form.items():
-            if total.op == "sup":
+            if kind(total) == "sup":
                 constant += coefficient * total
             else:
-                groups.setdefault((total.op, *total.args[:-1]), []).append((coefficient, total))
+                groups.setdefault((kind(total), *total.args[:-1]), []).append((coefficient, total))
         weak = "eq" if goal.op == "eq" else "le"
         last = (goal.op, constant)  # the relation and constant that one summand must take
         summands: list[tuple[Term, Theorem]] = []
-        for (kind, *_), parts in groups.items():
-            takes = kind == taker and (kind != "pairs" or goal.op == "le")
+        for (family, *_), parts in groups.items():
+            takes = family == taker and (family != "pairs" or goal.op == "le")
             (relation, share), last = (last, (weak, ZERO)) if takes else ((weak, ZERO), last)
             try:
                 summands.append((ONE, self._lift(goal, relation, share, tuple(parts))))
             except Stuck as stuck:
-                if kind != "pairs" or not symmetrise:
+                if family != "pairs" or not symmetrise:
                     raise
                 try:
                     summands += self._symmetrised(goal, relation, share, tuple(parts))
@@ -275,8 +287,8 @@ class _Step:
         form = linear_form(goal)
         constant = form.pop(ONE)
         pairs, singles = (
-            add(*[weight * total for total, weight in form.items() if total.op == kind])
-            for kind in ("pairs", "symbols")
+            add(*[weight * total for total, weight in form.items() if kind(total) == family])
+            for family in ("pairs", "symbols")
         )
         hasty = replace(self, situation=replace(self.situation, patience=OUTLINE_SECONDS))
         share = ZERO
@@ -316,36 +328,34 @@ class _Step:
 
     def _with_corners(self, term: Term) -> Situation:
         """Each supremum in the term is at least its value at its lower end."""
-        situation, suprema = self.situation, [t for t in totals(term) if t.op == "sup"]
+        situation, suprema = self.situation, [t for t in totals(term) if kind(t) == "sup"]
         for supremum in suprema:
             corner = sums.below_sup(supremum, supremum.args[0])
             situation = situation.knowing(corner)
-            suprema += [t for t in totals(corner.conclusion.args[0]) if t.op == "sup"]
+            suprema += [t for t in totals(corner.conclusion.args[0]) if kind(t) == "sup"]
         return situation
 
     @property
     def _uniform_sizes(self) -> list[Term]:
-        return [
-            h.args[0] for h in self.situation.hypotheses if (h.op, h.data) == ("law", "uniform")
-        ]
+        return [h.args[-1] for h in self.situation.hypotheses if notion_of(h) is uniform]
 
     def _openings(self, goal: Term) -> list[Theorem]:
         """Equations that write the goal's totals in more elementary ones."""
         sizes = self._uniform_sizes
-        beside_sums = any(total.op == "sum" for total in totals(goal))
+        beside_sums = any(kind(total) == "sum" for total in totals(goal))
         found: list[Theorem | None] = []
         for total in totals(goal):
-            if total.op in ("symbols", "pairs") and sizes:
+            if kind(total) in ("symbols", "pairs") and sizes:
                 found.append(families.on_uniform(total, sizes[0]))
-            elif total.op not in ("sum", "sup") and _body(total).op == "sum" and beside_sums:
+            elif kind(total) not in ("sum", "sup") and _body(total).op == "sum" and beside_sums:
                 found.append(sums.exchange_sums(total))
-            elif total.op == "expect":
+            elif kind(total) == "mean":
                 found.append(self._moments(total))
         return [self.situation.discharged(equation) for equation in found if equation]
 
     def _moments(self, mean: Term) -> Theorem | None:
         """A mean of a quadratic, by linearity and the multinomial law."""
-        body = mean.args[0]
+        body = bounded.opened(mean, (OUTCOME,))
         form = quadratic_form(body, lambda choice: self._branch(choice).conclusion.args[1])
         if form is None:
             return None
@@ -359,17 +369,21 @@ class _Step:
         moments = [self.situation.discharged(law) for law in laws_used.values()]
         if len(moments) == 1 and moments[0].conclusion.args[0] is mean:
             return moments[0]
-        means = [form[factors] * build("expect", mul(*factors)) for factors in laws_used]
+        means = [form[factors] * expectation(mul(*factors)) for factors in laws_used]
         expansion = sum(means, form.get((), ZERO))
         bare = _Step(Situation(self.situation.hypotheses), (), ())
-        linear = bare._lifted(eq(mean, expansion), "expect")
+        linear = bare._lifted(eq(mean, expansion), "mean")
         opened = rewrite(expansion, *[moment.conclusion for moment in moments])
         joined = chain(mean, linear.conclusion, opened.conclusion)
         return self.situation.knowing(linear, *moments).discharged(cut(joined, opened))
 
 
 def _body(total: Term) -> Term:
-    return total.args[-1] if total.op == "expect" else total.args[-1].args[0]
+    return total.args[-1].args[0]
+
+
+def _head(atom: Term) -> object:
+    return atom.args[0] if atom.op == "apply" else (atom.op, atom.data)
 
 
 def _applies(lemma: Theorem, situation: Situation) -> bool | Term:

@@ -10,17 +10,21 @@ from functools import lru_cache
 from gtproofs.kernel import accrual, bounded, sampling
 from gtproofs.kernel.algebra import gap, identity
 from gtproofs.kernel.definedness import branch, defined_by_parts, evaluated_parts, presupposed
-from gtproofs.kernel.logic import cases, replaced, restate
+from gtproofs.kernel.logic import cases, restate
 from gtproofs.kernel.terms import (
     COMPARISONS,
-    RANDOM,
     ZERO,
     Term,
     defined,
     is_proposition,
     opposite,
+    substitute,
 )
 from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
+from gtproofs.logic.sampling import (
+    is_random,
+    kind,
+)
 from gtproofs.prover.forms import collected, is_linear, is_rational
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps.abstraction import by_arithmetic, linked_to, searched, shared_blocks
@@ -51,9 +55,7 @@ class Situation:
 
     def for_every(self, binder: Term, variables: tuple[Term, ...], support_only: bool) -> Situation:
         """The situation inside a total: what is known of one sample does not hold of them all."""
-        kept = self.hypotheses
-        if binder.op == "expect":
-            kept = tuple(h for h in kept if not h.random)
+        kept = tuple(h for h in self.hypotheses if h.variables.isdisjoint(variables))
         known = tuple(fact for fact in self.known if fact.hypotheses.issubset(kept))
         return Situation(kept, known, self.patience).assuming(
             *bounded.range_of(binder, variables, support_only)
@@ -69,14 +71,14 @@ class Situation:
         if opposite(comparison) in self.hypotheses:
             return False
         # A needless split costs less than a long search through relations of a harder kind.
-        kind = _easy_kind(comparison)
+        easy = _easy_kind(comparison)
         for outcome, case in ((True, comparison), (False, opposite(comparison))):
-            if self._from_kind(kind, case) if kind else self.suggests(case):
+            if self._from_kind(easy, case) if easy else self.suggests(case):
                 return outcome
         return None
 
-    def _from_kind(self, kind: Callable[[Term], bool], goal: Term) -> Theorem | None:
-        result = searched(goal, tuple(filter(kind, self.relations)), GUESS_SECONDS)
+    def _from_kind(self, easy: Callable[[Term], bool], goal: Term) -> Theorem | None:
+        result = searched(goal, tuple(filter(easy, self.relations)), GUESS_SECONDS)
         return None if isinstance(result, str) else self.discharged(result)
 
     def suggests(self, goal: Term) -> Theorem | None:
@@ -95,12 +97,12 @@ class Situation:
             return theorem
         if goal.op == "defined" and atoms(goal) == goal.args:
             return self._atom_defined(goal.args[0])
-        kind = _easy_kind(goal)
-        if kind and (theorem := self._from_kind(kind, goal)):
+        easy = _easy_kind(goal)
+        if easy and (theorem := self._from_kind(easy, goal)):
             return theorem
-        if goal.op == "eq" and goal.random and collected(gap(goal)) is ZERO:
+        if goal.op == "eq" and is_random(goal) and collected(gap(goal)) is ZERO:
             return self.discharged(identity(*goal.args), seconds)
-        if goal.op == "law":
+        if goal.op == "named":
             raise Stuck(f"it is not known that {goal}")
         if goal.op == "defined" and (choice := guarded_choice(goal)):
             return self._defined_by_branch(goal, choice)
@@ -110,7 +112,7 @@ class Situation:
             theorem = defined_by_parts(goal.args[0])
             if goal not in theorem.hypotheses:
                 return self.discharged(theorem, seconds)
-        if theorem := (not kind and self._by_adding(goal)) or self._by_taken_branch(goal, seconds):
+        if theorem := (not easy and self._by_adding(goal)) or self._by_taken_branch(goal, seconds):
             return theorem
         plain = tuple(h for h in self.hypotheses if not _branches_apart(h, goal))
         if len(plain) < len(self.hypotheses):
@@ -160,7 +162,7 @@ class Situation:
         for choice in choices:
             if (taken := self.decide(choice.args[0])) is not None:
                 equation = self.discharged(branch(choice, taken))
-                simpler = replaced(goal, {choice: equation.conclusion.args[1]})
+                simpler = substitute(goal, {choice: equation.conclusion.args[1]})
                 return self.restated(goal, self.prove(simpler, seconds), [equation])
         if not choices or self.known:
             return None
@@ -170,7 +172,9 @@ class Situation:
 
     def _with_ranges(self, goal: Term) -> Situation:
         rules = (sampling.not_negative, sampling.within_sample)
-        ranges = [rule(atom) for atom in atoms(goal) if atom.op in RANDOM for rule in rules]
+        ranges = [
+            rule(atom) for atom in atoms(goal) if kind(atom) in bounded.RANDOM for rule in rules
+        ]
         return self.knowing(*[fact for fact in ranges if fact.conclusion not in self.relations])
 
     def _defined_by_branch(self, goal: Term, choice: Term) -> Theorem:
@@ -181,7 +185,7 @@ class Situation:
             sides = (self.assuming(case) for case in (condition, opposite(condition)))
             return self.joined(condition, *[side.prove(goal) for side in sides])
         value = self.discharged(branch(choice, taken))
-        rest = self.prove(replaced(goal, {choice: value.conclusion.args[1]}))
+        rest = self.prove(substitute(goal, {choice: value.conclusion.args[1]}))
         return self.restated(goal, rest, [value])
 
     def _presupposed(self, term: Term) -> Theorem | None:
@@ -195,9 +199,11 @@ class Situation:
         if found := next((t for t in earlier if t.hypotheses.issubset(self.hypotheses)), None):
             return found
         try:
-            if atom.op == "feature":
+            if kind(atom) == "feature":
                 theorem = accrual.defined_feature(atom)
-            elif atom.op in LEAVES:
+            elif kind(atom) == "call":
+                theorem = defined_by_parts(atom)
+            elif kind(atom) in LEAVES:
                 theorem = bounded.defined_atom(atom)
             else:
                 variables = bounded.bound_variables(atom, *self.relations)
@@ -239,4 +245,4 @@ def _is_rational(term: Term) -> bool:
 
 
 def _easy_kind(relation: Term) -> Callable[[Term], bool] | None:
-    return next((kind for kind in (is_linear, _is_rational) if kind(relation)), None)
+    return next((easy for easy in (is_linear, _is_rational) if easy(relation)), None)

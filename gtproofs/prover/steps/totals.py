@@ -3,9 +3,14 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from gtproofs.kernel.terms import BINDERS, ONE, RANDOM, ZERO, Term, add, is_natural, mul
+from gtproofs.kernel.bounded import BINDERS, RANDOM
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, is_natural, mul
+from gtproofs.logic.sampling import (
+    is_random,
+    kind,
+)
 
-TOTALS = (*BINDERS, "expect")
+TOTALS = tuple(BINDERS)
 LEAVES = (*RANDOM, "call", "feature")
 Linear = dict[Term, Term]  # each total's coefficient; the constant is that of ONE
 Polynomial = dict[tuple[Term, ...], Term]
@@ -14,27 +19,27 @@ Polynomial = dict[tuple[Term, ...], Term]
 @lru_cache(maxsize=100_000)
 def atoms(term: Term) -> tuple[Term, ...]:
     """The outermost totals, counts, masses and named functions, from left to right."""
-    if term.op in TOTALS or term.op in LEAVES:
+    if kind(term) in TOTALS or kind(term) in LEAVES:
         return (term,)
     return tuple(dict.fromkeys(atom for arg in term.args for atom in atoms(arg)))
 
 
 def totals(*terms: Term) -> list[Term]:
-    return list(dict.fromkeys(a for term in terms for a in atoms(term) if a.op in TOTALS))
+    return list(dict.fromkeys(a for term in terms for a in atoms(term) if kind(a) in TOTALS))
 
 
 def guarded_choice(term: Term) -> Term | None:
     """An `ite` with an atom in a branch, where alone that atom need be defined."""
     if term.op == "ite" and (any(map(atoms, term.args[1:])) or _is_arbitrary(term.args[0])):
         return term
-    if term.op in TOTALS or term.op in LEAVES or not atoms(term):
+    if kind(term) in TOTALS or kind(term) in LEAVES or not atoms(term):
         return None
     return next(filter(None, map(guarded_choice, term.args)), None)
 
 
 def _is_arbitrary(condition: Term) -> bool:
     """Whether an arbitrary function decides it, so that only a case split can help."""
-    return not condition.random and any(side.op == "call" for side in condition.args)
+    return not is_random(condition) and any(kind(side) == "call" for side in condition.args)
 
 
 def linear_form(relation: Term) -> Linear:
@@ -49,7 +54,7 @@ def linear_form(relation: Term) -> Linear:
         elif term.op == "mul" and len(holders) == 1:
             collect(holders[0], mul(scale, *[arg for arg in term.args if arg is not holders[0]]))
         else:
-            key, value = (term, scale) if term.op in TOTALS else (ONE, scale * term)
+            key, value = (term, scale) if kind(term) in TOTALS else (ONE, scale * term)
             known = addends.setdefault(key, [])
             if -value in known:
                 known.remove(-value)
@@ -90,11 +95,11 @@ def quadratic_form(term: Term, branch: Callable[[Term], Term]) -> Polynomial | N
 
     `branch` resolves an `ite` whose condition does not depend on the sample.
     """
-    if not term.random:
+    if not is_random(term):
         return {(): term}
-    if term.op in RANDOM:
+    if kind(term) in RANDOM:
         return {(term,): ONE}
-    if term.op == "ite" and not term.args[0].random:
+    if term.op == "ite" and not is_random(term.args[0]):
         return quadratic_form(branch(term), branch)
     if term.op == "pow" and is_natural(term.args[1]) and term.args[1].data <= 2:
         operands = term.args[:1] * int(term.args[1].data.p)

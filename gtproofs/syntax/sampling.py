@@ -1,0 +1,123 @@
+"""Sympy notation for the notions of `logic.sampling`."""
+
+import sympy
+
+from gtproofs.errors import InputError
+from gtproofs.kernel import terms
+from gtproofs.kernel.terms import Term, build, function_of
+from gtproofs.logic import sampling
+from gtproofs.syntax.notation import Indicator, Notation, refuse_namesakes, to_term
+
+pu, pv = sympy.symbols("p_u p_v", real=True)
+"""The probabilities of the symbols u and v, inside `SymbolSum` and `PairSum`."""
+
+
+class SymbolSum(Notation):
+    """The sum over all symbols u of a summand in `pu`, which must carry a factor of `pu`."""
+
+    template, is_atomic, nargs = r"\sum_{u} #(1)", False, 1
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return _weighted(sampling.symbol_sum, args[0], to_term(pu))
+
+
+class PairSum(Notation):
+    """The sum over u != v of a summand in `pu` and `pv`, which must carry a factor of each."""
+
+    template, is_atomic, nargs = r"\sum_{u \neq v} #(1)", False, 1
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return _weighted(sampling.pair_sum, args[0], to_term(pu), to_term(pv))
+
+
+class Sup(Notation):
+    """`Sup(f, x, low, high)`: the supremum of f over low <= x <= high."""
+
+    template, is_atomic, nargs = r"\sup_{#3 \leq #2 \leq #4} #(1)", False, 4
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        if args[1].op != "real":
+            raise InputError(f"Sup runs over a real variable, not {args[1]}")
+        refuse_namesakes(*args[:2])
+        return sampling.supremum_between(*args[2:], function_of(args[1], args[0]))
+
+
+class Phi(Notation):
+    """`Phi(n, k)`: how many symbols appear exactly k >= 1 times in n draws."""
+
+    template, nargs = r"\Phi_{#2}", 2
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return sampling.phi(*args)
+
+
+class Mass(Notation):
+    """`Mass(n, k)`: the total probability of the symbols that appear exactly k times in n draws."""
+
+    template, nargs = r"M_{#2}", 2
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return sampling.mass(*args)
+
+
+class Mean(Notation):
+    """The expectation, over the sample, of a formula in `Phi` and `Mass`."""
+
+    template, nargs = r"\mathbb{E}\left[#1\right]", 1
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return sampling.expectation(*args)
+
+
+class Probability(Notation):
+    """The probability of a comparison between formulas in `Phi` and `Mass`."""
+
+    template, nargs = r"\mathbb{P}\left(#1\right)", 1
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return sampling.expectation(Indicator.meaning(*args))
+
+
+class Uniform(Notation):
+    """The condition that the distribution is uniform on m symbols."""
+
+    template, nargs = r"p \text{ uniform on } #1 \text{ symbols}", 1
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return sampling.uniform(*args)
+
+
+def _weighted(total: sampling.Notion, summand: Term, *weights: Term) -> Term:
+    for weight in weights:
+        quotient = _without_factor(summand, weight)
+        if quotient is None:
+            raise InputError(f"a summand needs a factor of {weight}, or its sum may diverge")
+        summand = quotient
+    refuse_namesakes(summand, *weights)
+    return total(function_of(weights, summand))
+
+
+def _without_factor(term: Term, factor: Term) -> Term | None:
+    """A term that equals `term` when multiplied by `factor`, found without cancelling."""
+    if term is factor or term is terms.ZERO:
+        return terms.ONE if term is factor else term
+    if term.op == "pow" and term.args[0] is factor:
+        return factor ** (term.args[1] - 1)
+    if term.op == "mul":
+        for index, arg in sorted(enumerate(term.args), key=lambda item: item[1] is not factor):
+            if (quotient := _without_factor(arg, factor)) is not None:
+                return terms.mul(*term.args[:index], quotient, *term.args[index + 1 :])
+    if term.op in ("add", "ite"):
+        kept = term.args[: term.op == "ite"]
+        quotients = [_without_factor(arg, factor) for arg in term.args[len(kept) :]]
+        if None not in quotients:
+            return build(term.op, *kept, *filter(None, quotients))
+    return None
