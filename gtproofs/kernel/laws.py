@@ -1,14 +1,18 @@
-"""The laws of the elementary functions, and of gamma.
+"""The laws of the elementary functions, of gamma, and of the other special functions.
 
 Each law holds wherever its conditions do and both sides of its conclusion are defined. The rules
 add that definedness as a hypothesis, which is why log(x*y) = log(x) + log(y) lists no condition.
 """
 
 from collections.abc import Callable, Mapping
+from functools import partial
+
+from flint import fmpq, fmpz
 
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.operators import atan, cos, exp, floor, gamma, log, sin
 from gtproofs.kernel.terms import (
+    HALF,
     ONE,
     PI,
     ZERO,
@@ -21,6 +25,7 @@ from gtproofs.kernel.terms import (
     le,
     lt,
     mul,
+    number,
 )
 from gtproofs.kernel.theorems import Fact, Refused, Sequent, require, rule
 
@@ -32,6 +37,14 @@ GAMMA_RECURRENCE = Fact(
     "Gamma(x+1) = x Gamma(x), and Gamma(x) > 0 for x > 0; Gamma(1/2) = sqrt(pi)",
     "NIST Digital Library of Mathematical Functions, 5.2.1, 5.4.6 and 5.5.1",
 )
+SPECIAL_FUNCTIONS = Fact(
+    "Laws of the special functions",
+    "The definitions, recurrences and special values of erf, the incomplete gamma function, "
+    "Lambert's W, digamma and zeta; and the Euler-Maclaurin formula for zeta(s) at s > 0",
+    "NIST Digital Library of Mathematical Functions, 2.10, 4.13, 5.4, 5.15, 7.2, 7.4, 7.11, 8.2, "
+    "8.8, 25.2 and 25.6",
+)
+erfc, upper, zeta = partial(build, "erfc"), partial(build, "uppergamma"), partial(build, "zeta", 0)
 
 
 def _whole(term: Term) -> Term:
@@ -131,6 +144,43 @@ GAMMA_LAWS: Laws = {
     ],
 }
 
+SPECIAL_LAWS: Laws = {
+    "erf by erfc": lambda x: [eq(build("erf", x), 1 - erfc(x))],
+    "erfc reflects": lambda x: [eq(erfc(x), 2 - erfc(-x))],
+    "erfc by uppergamma": lambda x: [le(0, x), eq(erfc(x), upper(HALF, x**2) / PI**HALF)],
+    "uppergamma at zero": lambda a: [lt(0, a), eq(upper(a, 0), gamma(a))],
+    "uppergamma is positive": lambda a, x: [lt(0, x), lt(0, upper(a, x))],
+    "uppergamma recurrence": lambda a, x: [
+        lt(0, x),
+        eq(upper(a, x), x ** (a - 1) * exp(-x) + (a - 1) * upper(a - 1, x)),
+    ],
+    "uppergamma grows": lambda a, x: [lt(0, x), lt(x * upper(a - 1, x), upper(a, x))],
+    "lambertw inverts": lambda x: [eq(x, build("lambertw", x) * exp(build("lambertw", x)))],
+    "lambertw is principal": lambda x: [le(-1, build("lambertw", x))],
+    "digamma at one": lambda: [eq(build("polygamma", 0, 1), -build("euler_gamma"))],
+    "polygamma at one": lambda m: [
+        lt(0, m),
+        eq(build("polygamma", m, 1), -((-ONE) ** m) * mul(*_steps(ONE, m)) * zeta(m + 1)),
+    ],
+    "zeta at an even number": lambda m: [
+        lt(0, m),
+        eq(zeta(2 * m), -((-4 * PI**2) ** m) * _bernoulli(len(_steps(ONE, m))) / 2),
+    ],
+    "zeta by Euler and Maclaurin": lambda s, n, m: [lt(0, s), lt(0, n), _zeta_bound(s, n, m)],
+}
+
+
+def _bernoulli(j: int) -> fmpq:
+    return fmpq.bernoulli(2 * j) / fmpz.fac_ui(2 * j)
+
+
+def _zeta_bound(s: Term, n: Term, m: Term) -> Term:
+    """The sum up to n, and m Bernoulli terms. The error has the sign of the first one left out."""
+    total = add(*[k**-s for k in _steps(ONE, n)], n ** (1 - s) / (s - 1), -(n**-s) / 2)
+    for j in range(1, len(_steps(ONE, m)) + 1):
+        total += _bernoulli(j) * mul(*_steps(s, number(2 * j - 1))) * n ** (1 - s - 2 * j)
+    return lt(zeta(s), total) if m.data.p % 2 else lt(total, zeta(s))
+
 
 def _instance(laws: Laws, name: str, terms: tuple[Term, ...]) -> Sequent:
     require(name in laws, "there is no such law")
@@ -151,3 +201,9 @@ def law(name: str, *terms: Term) -> Sequent:
 def gamma_law(name: str, *terms: Term) -> Sequent:
     """A law of the gamma function."""
     return _instance(GAMMA_LAWS, name, terms)
+
+
+@rule(SPECIAL_FUNCTIONS)
+def special_law(name: str, *terms: Term) -> Sequent:
+    """A law of a special function."""
+    return _instance(SPECIAL_LAWS, name, terms)

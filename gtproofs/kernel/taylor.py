@@ -34,7 +34,12 @@ class Range(Evaluator):
             base = arb(self.value(term.args[0]))
             if base.contains(0):
                 return (base.abs_upper() ** arb(exponent)).union(arb(0))
-        return super()._compute(term)
+        try:
+            return super()._compute(term)
+        except Unsettled:
+            if term.op not in ("sin", "cos"):
+                raise
+            return arb(0, 1)  # whatever the angle is
 
 
 def taylor_range(term: Term, box: Box, degree: int) -> tuple[arb, list[arb]]:

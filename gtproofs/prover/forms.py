@@ -61,6 +61,12 @@ def size(term: Term) -> int:
     return 1 if term.op in OPAQUE else 1 + sum(map(size, term.args))
 
 
+@lru_cache(maxsize=100_000)
+def transparent_parts(term: Term) -> frozenset[Term]:
+    """The term and its parts, without those inside opaque ones."""
+    return frozenset([term]).union(*map(transparent_parts, () if term.op in OPAQUE else term.args))
+
+
 def is_constant(term: Term) -> bool:
     return not term.variables and not is_opaque(term)
 
@@ -189,6 +195,12 @@ def split_literal(term: Term) -> tuple[fmpq, Term]:
 def coefficients(polynomial: Term) -> dict[Term, fmpq]:
     """The coefficient of each monomial of an expanded polynomial."""
     return {monomial: c for c, monomial in map(split_literal, summands(polynomial))}
+
+
+def leads_negative(term: Term) -> bool:
+    """Whether its expanded numerator begins with a minus sign."""
+    above = fraction(term)[0]
+    return above is not ZERO and split_literal(summands(above)[0])[0] < 0
 
 
 def negated(polynomial: Term) -> Term:

@@ -18,7 +18,7 @@ from gtproofs.prover.forms import coefficients
 _POINTS, _SUGGESTIONS, _NOISE = 160, 2, 1e-9
 _GRAIN = 2.0**-24  # coordinates are multiples of this, so that their sums are exact
 _FUNCTIONS: dict[str, Callable[..., float]] = {
-    **{name: getattr(math, name) for name in ("exp", "log", "gamma", "erf", "floor")},
+    **{name: getattr(math, name) for name in ("exp", "log", "gamma", "erf", "erfc", "floor")},
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")},
     "pow": math.pow,
     "abs": abs,

@@ -5,6 +5,7 @@ from functools import cached_property
 from math import inf
 
 from gtproofs.kernel.algebra import by_signs, evaluate, gap
+from gtproofs.kernel.connectives import fold, unfold, unfolded
 from gtproofs.kernel.definedness import (
     branch,
     defined_by_parts,
@@ -17,6 +18,7 @@ from gtproofs.kernel.definedness import (
 from gtproofs.kernel.fractions import vanishes
 from gtproofs.kernel.terms import ZERO, Term, build, defined, opposite
 from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.vocabulary import ceil, lowergamma
 from gtproofs.prover import forms
 from gtproofs.prover.algebra import (
     conditions,
@@ -42,6 +44,7 @@ from gtproofs.prover.memory import Memory, OutOfTime, remembering
 from gtproofs.prover.methods import ANY, FIRST_METHODS, LAST_METHODS, POLYNOMIAL_METHODS, Method
 from gtproofs.prover.polynomials import algebraic
 
+_ABBREVIATIONS = (ceil.name, lowergamma.name)
 _FIRST_PATIENCE, _PATIENCE_GROWTH = 25_000, 4  # the first is about half a second
 
 
@@ -57,6 +60,11 @@ def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theore
     >>> find_proof(le(q * q, q), [le(0, q), le(q, 1)], seconds=5)
     0 <= q, q <= 1 |- q*q <= q
     """
+    if any(map(_is_abbreviated, (goal, *hypotheses))):
+        opened = [unfold(h, *_ABBREVIATIONS) for h in hypotheses if _is_abbreviated(h)]
+        given = [unfolded(h, _ABBREVIATIONS) for h in hypotheses]
+        proof = find_proof(unfolded(goal, _ABBREVIATIONS), given, seconds)
+        return joined(joined(fold(goal, *_ABBREVIATIONS), proof), *opened)
     with remembering(seconds) as memory:
         try:
             context = Search.of(frozenset(hypotheses))
@@ -67,6 +75,10 @@ def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theore
             memory.contexts.clear()  # the searches that were under way are marked as failures
             limit = f"{seconds:g} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
             raise Stuck(f"no proof was found within {limit}") from None
+
+
+def _is_abbreviated(term: Term) -> bool:
+    return any(p.op == "named" and p.data.name in _ABBREVIATIONS for p in forms.opaque_parts(term))
 
 
 def _with_growing_patience(context: Context, goal: Term) -> Theorem | None:

@@ -8,7 +8,14 @@ import pytest
 from flint import ctx, fmpq
 
 from gtproofs.kernel.balls import Undefined, Unsettled
-from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS, gamma_law, law
+from gtproofs.kernel.laws import (
+    ELEMENTARY_LAWS,
+    GAMMA_LAWS,
+    SPECIAL_LAWS,
+    gamma_law,
+    law,
+    special_law,
+)
 from gtproofs.kernel.terms import HALF, defined, le, number, variable
 from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.values import Evaluator
@@ -17,6 +24,7 @@ x, y = variable("x"), variable("y")
 VALUES = [number(fmpq(*v)) for v in ((0,), (1,), (2,), (3,), (-1,), (-2,), (1, 2), (-1, 2), (7, 3))]
 LAWS = [(law, name, ELEMENTARY_LAWS[name]) for name in ELEMENTARY_LAWS]
 LAWS += [(gamma_law, name, GAMMA_LAWS[name]) for name in GAMMA_LAWS]
+LAWS += [(special_law, name, SPECIAL_LAWS[name]) for name in SPECIAL_LAWS]
 
 
 def holds(relation):
@@ -71,6 +79,10 @@ def test_a_law_assumes_that_both_sides_are_defined():
         (gamma_law, ("gamma recurrence", x, number(10**9))),
         (gamma_law, ("binomial below range", x, y)),
         (gamma_law, ("polygamma recurrence", y, x)),
+        (special_law, ("polygamma at one", x)),
+        (special_law, ("zeta at an even number", HALF)),
+        (special_law, ("zeta by Euler and Maclaurin", x, y, number(1))),
+        (special_law, ("zeta by Euler and Maclaurin", x, number(1), number(-1))),
     ],
 )
 def test_refusals(apply, inputs):

@@ -1,14 +1,14 @@
 """Linear arithmetic, in which each monomial is an unknown."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import combinations_with_replacement
 
 from flint import fmpq
 
 from gtproofs.kernel.algebra import by_signs, combination, evaluate, possible_signs
-from gtproofs.kernel.logic import absurd, next_integer
-from gtproofs.kernel.terms import FALSE, ONE, Term, is_variable, is_whole, le, lt, number
-from gtproofs.kernel.theorems import Theorem
+from gtproofs.kernel.logic import absurd, cases, next_integer
+from gtproofs.kernel.terms import FALSE, ONE, Term, is_variable, is_whole, le, lt, number, opposite
+from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.simplex import Row, cancelling_weights
 from gtproofs.prover.context import Context, Failed, attempt, joined, need
@@ -51,8 +51,8 @@ def linear_summands(
     return [(number(weight / total), *labels[i]) for i, weight in weights.items()]
 
 
-def contradiction(facts: Sequence[Theorem]) -> Theorem | None:
-    labels, rows, strict = _rows([(fact.conclusion,) for fact in facts])
+def contradiction(facts: Sequence[Theorem], products: Iterable[Product] = ()) -> Theorem | None:
+    labels, rows, strict = _rows([*[(fact.conclusion,) for fact in facts], *products])
     if weights := cancelling_weights(rows, strict):
         terms = [(number(weight), *labels[i]) for i, weight in weights.items()]
         return joined(combination(FALSE, *terms), *facts)
@@ -126,6 +126,16 @@ def products_of_facts(context: Context, goal: Term, effort: int) -> Theorem:
     relations = [fact.conclusion for fact in known if fact.conclusion.op != "ne"]
     products = [*[(r,) for r in relations], *combinations_with_replacement(relations, 2)]
     return _combined(context, goal, known, products)
+
+
+def by_denial(context: Context, goal: Term, effort: int) -> Theorem:
+    """The opposite of a comparison of integers gains 1, and its products with facts are absurd."""
+    need(forms.is_linear(goal) and is_whole(goal.args[1]) and context.base is not context)
+    denied = context.assuming(opposite(goal))
+    known = [fact for fact in denied.facts if fact.conclusion.op != "ne"][: 2 * _MOST_PRODUCTS]
+    simple = [fact.conclusion for fact in known if forms.is_linear(fact.conclusion)]
+    proof = denied.contradiction or contradiction(known, combinations_with_replacement(simple, 2))
+    return context.close(cases(goal, assume(goal), from_contradiction(goal, need(proof))))
 
 
 def _combined(

@@ -13,6 +13,7 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.hypotheses import as_fact
 from gtproofs.prover.algebra.normal_forms import Rewriting, align_powers, normalised
+from gtproofs.prover.algebra.special_functions import uppergamma_bounds
 from gtproofs.prover.context import Context, Failed, attempt, check_time, need
 
 _TRIED = 6
@@ -65,6 +66,8 @@ def _bounds(atom: Term) -> Iterator[Theorem]:
         yield law("log lies below its tangent", 1 / inner)
     elif atom.op == "pow" and not is_root(atom):
         yield law("powers increase", inner, ONE, atom.args[1])
+    elif atom.op == "uppergamma":
+        yield from uppergamma_bounds(atom)
     elif atom.op == "atan":
         yield law("atan is below a right angle", inner)
         yield law("atan is below a right angle", -inner)

@@ -12,7 +12,7 @@ from flint import fmpq
 from gtproofs.kernel.algebra import combination, evaluate, identity
 from gtproofs.kernel.definedness import branch, needs
 from gtproofs.kernel.fractions import Field, is_root, is_small
-from gtproofs.kernel.laws import gamma_law, law
+from gtproofs.kernel.laws import gamma_law, law, special_law
 from gtproofs.kernel.logic import chain, rewrite
 from gtproofs.kernel.operators import gamma
 from gtproofs.kernel.terms import (
@@ -24,6 +24,7 @@ from gtproofs.kernel.terms import (
     build,
     defined,
     eq,
+    is_natural,
     is_variable,
     is_whole,
     le,
@@ -38,6 +39,7 @@ from gtproofs.kernel.values import Evaluator
 from gtproofs.prover import forms
 from gtproofs.prover.context import SIGN_EFFORT, Context, attempt, check_time, joined
 from gtproofs.prover.forms import collected, factors, is_opaque, outer_atoms
+from gtproofs.prover.rounding import folded
 
 _SEALED = forms.OPAQUE - {"apply"}
 _LONGEST_SHIFT = 12
@@ -313,7 +315,12 @@ def _gamma(steps: Rewriting) -> None:
 
 def _polygamma(steps: Rewriting) -> None:
     atom, (order, argument) = steps.term, steps.term.args
-    if (shift := _standard_shift(steps.context, argument)) > 0:
+    if argument is ONE:
+        is_digamma = order is ZERO
+        steps.use(
+            special_law("digamma at one") if is_digamma else special_law("polygamma at one", order)
+        )
+    elif (shift := _standard_shift(steps.context, argument)) > 0:
         lower = collected(argument - 1)
         steps.rearrange(argument, lower + 1)
         steps.use(gamma_law("polygamma recurrence", order, lower))
@@ -355,6 +362,30 @@ def _choice(steps: Rewriting) -> None:
     return None
 
 
+def _erfc(steps: Rewriting) -> None:
+    (argument,) = steps.term.args
+    if argument is ZERO:
+        steps.use(evaluate(eq(steps.term, 1)))
+    elif forms.leads_negative(argument):
+        steps.use(special_law("erfc reflects", argument))
+
+
+def _uppergamma(steps: Rewriting) -> None:
+    if steps.term.args[1] is ZERO:
+        steps.use(special_law("uppergamma at zero", steps.term.args[0]))
+
+
+def _zeta(steps: Rewriting) -> None:
+    order, argument = steps.term.args
+    if order is ZERO and argument is not ZERO and is_natural(half := argument / 2):
+        steps.use(special_law("zeta at an even number", half))
+
+
+def _floor(steps: Rewriting) -> None:
+    if forms.is_constant(steps.term) and (value := folded(steps.term)).op == "num":
+        steps.use(evaluate(eq(steps.term, value)))
+
+
 def _by(rule: Callable[..., Theorem], name: str) -> Callable[[Rewriting], None]:
     return lambda steps: steps.use(rule(name, *steps.term.args))
 
@@ -368,6 +399,11 @@ HEADS: dict[str, Callable[[Rewriting], None]] = {
     "binomial": _binomial,
     "abs": _abs,
     "ite": _choice,
+    "floor": _floor,
+    "erfc": _erfc,
+    "uppergamma": _uppergamma,
+    "zeta": _zeta,
+    "erf": _by(special_law, "erf by erfc"),
     "factorial": _by(gamma_law, "factorial as gamma"),
     "loggamma": _by(gamma_law, "loggamma as log"),
     "tan": _by(law, "tan by sin and cos"),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from gtproofs.kernel.algebra import by_signs, combination, possible_signs
-from gtproofs.kernel.laws import gamma_law, law
+from gtproofs.kernel.laws import gamma_law, law, special_law
 from gtproofs.kernel.logic import restate
 from gtproofs.kernel.terms import ONE, ZERO, Term, build, eq, le, lt, ne
 from gtproofs.kernel.theorems import Theorem
@@ -100,13 +100,15 @@ def atom_sign(context: Context, goal: Term, effort: int) -> Theorem:
     strict = goal.op == "lt"
     if atom.op == "gamma" and side > 0:
         known = context.close(gamma_law("gamma is positive", atom.args[0]))
+    elif atom.op == "uppergamma" and side > 0:
+        known = context.close(special_law("uppergamma is positive", *atom.args), effort=effort)
     elif atom.op == "log":
         ends = (ONE, atom.args[0]) if side > 0 else (atom.args[0], ONE)
         ordered = context.close(law("log increases" + " strictly" * strict, *ends), effort=effort)
         zero = eq(build("log", 1), 0)
         turned = build(goal.op, *((ZERO, atom) if side > 0 else (atom, ZERO)))
         known = context.close(restate(turned, ordered.conclusion, zero), ordered)
-    elif atom.op in ("pow", "atan"):
+    elif atom.op in ("pow", "atan", "lambertw"):
         known = need(context.sign(atom.args[0], effort))
     elif atom.op == "abs" and strict:
         known = context.prove(ne(0, atom.args[0]), effort)

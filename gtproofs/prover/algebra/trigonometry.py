@@ -35,7 +35,7 @@ def _wave(steps: Rewriting) -> None:
         _by_sum(steps, steps.term, (turns.floor() or HALF.data) * PI)
     elif not is_constant and turns != 0 and turns.q <= 2:
         _by_sum(steps, steps.term, turns * PI)
-    elif _leads_negative(angle):
+    elif forms.leads_negative(angle):
         steps.use(law("sin is odd" if op == "sin" else "cos is even", angle))
     elif is_constant and turns in _COSINES:
         steps.use(_surd_value(steps.context, steps.term, turns))
@@ -48,15 +48,11 @@ def _arctangent(steps: Rewriting) -> None:
     elif argument is ONE:
         known = law("atan of a reciprocal", ONE)
         steps.use(joined(combination(eq(atom, PI / 4), (known.conclusion, HALF)), known))
-    elif _leads_negative(argument):
+    elif forms.leads_negative(argument):
         steps.use(law("atan is odd", argument))
 
 
 HEADS.update(sin=_wave, cos=_wave, atan=_arctangent)
-
-
-def _leads_negative(term: Term) -> bool:
-    return forms.split_literal(forms.summands(forms.fraction(term)[0])[0])[0] < 0
 
 
 def _by_sum(steps: Rewriting, wave: Term, part: Term) -> None:

@@ -4,11 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 from gtproofs.kernel.algebra import combination, gap
+from gtproofs.kernel.laws import special_law
 from gtproofs.kernel.stirling import stirling_series
-from gtproofs.kernel.terms import ONE, ZERO, Term, build, eq, le, substitute
+from gtproofs.kernel.terms import ONE, ZERO, Term, build, eq, le, number, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
+from gtproofs.prover.algebra.special_functions import tail_bound
 from gtproofs.prover.algebra.splitting import deepening
 from gtproofs.prover.context import Context, Failed, need
 
@@ -18,7 +20,15 @@ Multiples: TypeAlias = list[tuple[Theorem, Term]]
 
 
 def series_bounds(atom: Term) -> Bounds | None:
-    """Successive partial sums of Stirling's series, for log gamma and its derivatives."""
+    """Successive partial sums of a series that envelops a special function."""
+    if atom.op == "erfc" or (atom.op == "uppergamma" and atom.args[0].op == "num"):
+        start = max(int(atom.args[0].data.floor()), 0) if atom.op == "uppergamma" else 0
+        return lambda length: [tail_bound(atom, start + n) for n in (length, length + 1)]
+    if atom.op == "zeta" and atom.args[0] is ZERO:
+        return lambda n: [
+            special_law("zeta by Euler and Maclaurin", atom.args[1], number(n + 1), number(m))
+            for m in (n // 2, n // 2 + 1)
+        ]
     if atom.op == "polygamma":
         order, argument = int(atom.args[0].data) + 1, atom.args[1]
     elif atom.op == "log" and atom.args[0].op == "gamma":
@@ -38,15 +48,16 @@ def lower_bound(
     """What is left when multiples of the bounds have cancelled their atoms, and those multiples."""
     rest, multiples = polynomial, []
     for atom, known in bounds.items():
-        need(len(parts := forms.powers_of(polynomial, atom)) == 2)
+        others = [other for other in forms.atoms(polynomial) if other is not atom]
+        need(not any(forms.occurs(atom, other) for other in others))
         for bound in known(accuracy):
             slack = normalised(context, gap(bound.conclusion)).term
-            weight = forms.collected(
-                substitute(slack, {atom: ONE}) - substitute(slack, {atom: ZERO})
-            )
-            if is_nonnegative(parts[1] / weight):
-                multiples.append((bound, parts[1] / weight))
-                rest -= slack * parts[1] / weight
+            at_zero, at_one = (substitute(slack, {atom: value}) for value in (ZERO, ONE))
+            end = forms.collected(at_zero / (at_zero - at_one))
+            bounded = substitute(rest, {atom: end})
+            if is_nonnegative(multiple := forms.collected((rest - bounded) / slack)):
+                multiples.append((bound, multiple))
+                rest = bounded
                 break
         else:
             raise Failed

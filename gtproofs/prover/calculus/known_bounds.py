@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.definedness import necessary_conditions
 from gtproofs.kernel.fractions import is_root
-from gtproofs.kernel.terms import ONE, PI, ZERO, Term, build, le, lt, substitute, variable
+from gtproofs.kernel.terms import HALF, ONE, PI, ZERO, Term, build, le, lt, substitute, variable
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.splitting import deepening, is_open, split
@@ -40,6 +40,7 @@ _BELOW_LOG = [
     (u - 1) * (5 * u + 1) / (2 * u * (u + 2)),
     (u - 1) * (10 * u**2 + 19 * u + 1) / (3 * u * (u**2 + 6 * u + 3)),
 ]
+_BELL, _ROOT_PI = build("exp", -(u**2)), PI**HALF
 _UNIT = (le(0, v), le(v, 1))
 _BOUNDS: dict[str, list[Bound]] = {  # the simplest first
     "log": [
@@ -67,12 +68,23 @@ _BOUNDS: dict[str, list[Bound]] = {  # the simplest first
     ],
     "sin": _odd(Bound(-1, u), Bound(1, u - u**3 / 6), Bound(-1, u - u**3 / 6 + u**5 / 120)),
     "cos": [Bound(-1, ONE), Bound(1, 1 - u**2 / 2), Bound(-1, 1 - u**2 / 2 + u**4 / 24)],
+    "erf": [
+        *_odd(Bound(1, ZERO), Bound(-1, 2 * u / _ROOT_PI), Bound(1, 1 - _BELL)),
+        *[Bound(side, -side * ONE) for side in (1, -1)],
+    ],
+    "erfc": [
+        Bound(-1, _BELL, (le(0, u),)),
+        Bound(-1, _BELL / (_ROOT_PI * u), (lt(0, u),)),
+        Bound(1, 2 * u * _BELL / (_ROOT_PI * (2 * u**2 + 1)), (le(0, u),)),
+    ],
     "atan": _odd(Bound(-1, u), Bound(1, 3 * u / (3 + u**2))),
 }
 _MONOTONE: dict[str, list[tuple[int, Term | None, Term | None]]] = {  # the direction and the ends
     "sin": [(1, -PI / 2, PI / 2), (-1, PI / 2, 3 * PI / 2)],
     "cos": [(-1, ZERO, PI), (1, -PI, ZERO)],
     "atan": [(1, None, None)],
+    "erfc": [(-1, None, None)],
+    "lambertw": [(1, ZERO, None)],
     "gamma": [(1, 3 * ONE / 2, None)],
     "polygamma": [(1, None, None), (-1, None, None)],
 }

@@ -22,7 +22,7 @@ from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening
 from gtproofs.prover.context import SIDE_EFFORT, Context, attempt, need
 
-ISOLATED = ("log", "atan", "polygamma")
+ISOLATED = ("log", "atan", "polygamma", "erfc", "uppergamma")
 
 
 class Version(NamedTuple):

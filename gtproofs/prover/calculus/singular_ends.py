@@ -32,7 +32,7 @@ from gtproofs.prover.subdivision.branch_and_bound import with_free_angles
 
 Finish = Callable[[Context], Theorem]
 _REACHES = [fmpq(1, 2**bits) for bits in (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 34, 48, 70)]
-_ACCURACIES = 4
+_ACCURACIES = 5
 _CIRCLE = [(fmpq(2 * m * 5, 25 + m * m), fmpq(25 - m * m, 25 + m * m)) for m in range(-5, 5)]
 _CIRCLE += [(-sine, -cosine) for sine, cosine in _CIRCLE]
 
