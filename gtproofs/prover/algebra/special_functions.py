@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gtproofs.kernel.algebra import combination, identity
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.laws import special_law
-from gtproofs.kernel.logic import replaced, restate
+from gtproofs.kernel.logic import restate
 from gtproofs.kernel.terms import HALF, ONE, PI, ZERO, Term, build, eq, fresh, le, substitute
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
@@ -82,8 +82,8 @@ def _in_terms_of(
 ) -> Theorem:
     same = context.close(identity(atom, atom))  # it keeps the variable inside the atom
     values = dict(equation.conclusion.args for equation in (solved, same))
-    origins = {replaced(h, values): h for h in context.ordered}
-    target, principal = replaced(goal, values), special_law("lambertw is principal", *atom.args)
+    origins = {substitute(h, values): h for h in context.ordered}
+    target, principal = substitute(goal, values), special_law("lambertw is principal", *atom.args)
     inner = context.under(substitute(h, {atom: w}) for h in (*origins, principal.conclusion))
     proof = instantiate(deepening(inner, substitute(target, {atom: w}), effort), ((w, atom),))
     equations = solved.conclusion, same.conclusion
