@@ -3,10 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from gtproofs.kernel import connectives
-from gtproofs.kernel.connectives import all_of
-from gtproofs.kernel.definedness import defined_by_parts, needs
+from gtproofs.kernel.algebra import identity
+from gtproofs.kernel.connectives import all_of, negation
+from gtproofs.kernel.definedness import defined_by_parts, evaluated_parts, needs, presupposed
 from gtproofs.kernel.facts import fact
-from gtproofs.kernel.terms import Operand, Term, as_argument, as_term, body_at, fresh, name_of
+from gtproofs.kernel.logic import chain, restate
+from gtproofs.kernel.terms import Operand, Term, as_argument, as_term, body_at, build, defined, eq, fresh, name_of
 from gtproofs.kernel.theorems import Theorem, assume, cut, instantiate
 
 
@@ -23,6 +25,22 @@ def using(theorem: Theorem, *lemmas: Theorem) -> Theorem:
     """`cut`, with only those lemmas that discharge something."""
     used = [x for x in lemmas if x.conclusion in theorem.hypotheses and x.rule != "assume"]
     return cut(theorem, *used) if used else theorem
+
+
+def resting_on(theorem: Theorem, *lemmas: Theorem) -> Theorem:
+    """`using`, where the lemmas also show that the terms they compare are defined."""
+    wanted = sorted((h for h in theorem.hypotheses if h.op == "defined"), key=hash)
+    shown = []
+    for goal in wanted:
+        part = goal.args[0]
+        if source := next((x for x in lemmas if part in evaluated_parts(x.conclusion)), None):
+            shown += [] if goal in source.hypotheses else [defined_by(source, part)]
+    return using(theorem, *lemmas, *shown)
+
+
+def defined_by(theorem: Theorem, part: Term) -> Theorem:
+    """A part of what a theorem compares is defined."""
+    return using(presupposed(theorem.conclusion, part, defined(part)), theorem)
 
 
 def at(theorem: Theorem, values: Mapping[Term, Operand]) -> Theorem:
@@ -123,3 +141,43 @@ def by_alternatives(disjunction: Theorem, proofs: Iterable[Theorem]) -> Theorem:
 def written_out(theorem: Theorem, *names: str) -> Theorem:
     """With the outermost uses of these definitions unfolded."""
     return using(connectives.unfold(theorem.conclusion, *names), theorem)
+
+
+def flipped(equation: Theorem) -> Theorem:
+    return using(chain(equation.conclusion.args[1], equation.conclusion), equation)
+
+
+def linked(start: Term, *links: Theorem) -> Theorem:
+    """The ends of a chain of comparisons."""
+    return using(chain(start, *[link.conclusion for link in links]), *links)
+
+
+def restated(goal: Term, theorem: Theorem, *equations: Theorem) -> Theorem:
+    """The goal, which is the theorem's conclusion but for equals put for equals."""
+    if goal is theorem.conclusion:
+        return theorem
+    step = restate(goal, theorem.conclusion, *[equation.conclusion for equation in equations])
+    return using(step, theorem, *equations)
+
+
+def with_arguments(term: Term, arguments: Sequence[Term]) -> Theorem:
+    """The term equals that with other numbers as arguments, if it is defined and they are equal."""
+    old, new, values = list(term.args), list(term.args), {}
+    equations = []
+    for place, (given, wanted) in enumerate(zip(term.args, arguments, strict=True)):
+        if given is not wanted:  # by way of variables, so that nothing else is replaced
+            old[place], new[place] = (fresh(f"{stem}{place}", term, *arguments) for stem in "uv")
+            values |= {old[place]: given, new[place]: wanted}
+            equations.append(eq(new[place], old[place]))
+    left, right = (build(term.op, *each, data=term.data) for each in (old, new))
+    step = restate(eq(left, right), eq(left, left), *equations)
+    return at(using(step, identity(left, left)), values)
+
+
+def by_truth(proposition: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
+    """Both conclude the same: one from any proposition, and the other from its negation."""
+    goal = if_true.conclusion
+    denied = assume(negation(goal))
+    untrue = supposing(proposition, consequence(denied, *conjuncts(if_true)))
+    absurdity = consequence(denied, *conjuncts(using(if_false, untrue)))
+    return using(connectives.by_contradiction(goal), supposing(negation(goal), absurdity))

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from gtproofs.kernel.connectives import forall
+from gtproofs.kernel.connectives import exists, forall
 from gtproofs.kernel.definitions import mean, series
 from gtproofs.kernel.facts.symbols import A, Table, Tables, a, b, f, g, i, k, m, n, s, t, x
-from gtproofs.kernel.operators import absolute
+from gtproofs.kernel.operators import absolute, exp, log
 from gtproofs.kernel.terms import (
     ZERO,
     Operand,
@@ -48,10 +48,12 @@ def _fold(op: str, join: str) -> Table:
     return {
         f"{op} of one term": lambda: [defined(s(n)), eq(total(n, n), s(n))],
         f"{op} in two parts": lambda: [
-            *(defined(whole()), le(m, k), lt(k, n)),
+            defined(whole()),
+            *([le(m, k), lt(k, n)] if op == "maximum" else [le(m, k + 1), le(k, n)]),
             eq(whole(), build(join, total(m, k), total(k + 1, n))),
         ],
         f"{op} shifted": lambda: [defined(whole()), eq(whole(), shifted(s(i + k)))],
+        f"{op} reversed": lambda: [defined(whole()), eq(whole(), total(k - n, k - m, s(k - i)))],
         f"{op} is defined": lambda: [
             *([le(m, n)] if op == "maximum" else []),
             forall(i, defined(s(i)), *between),
@@ -89,7 +91,15 @@ def _pointwise(name: str, total: Callable[[Term], Term], at: Term, *span: Term) 
 
 
 def _over_range(op: str) -> Table:
-    return _pointwise(op, lambda body: bind(op, (i,), body, m, n), i, le(m, i), le(i, n))
+    return _pointwise(op, partial(_of, op), i, le(m, i), le(i, n))
+
+
+def _of(op: str, term: Term) -> Term:
+    return bind(op, (i,), term, m, n)
+
+
+def _each(relation: Term) -> Term:
+    return forall(i, relation, le(m, i), le(i, n))
 
 
 TABLES: Tables = {
@@ -99,12 +109,35 @@ TABLES: Tables = {
         **_fold("maximum", "max"),
         **_over_range("prod"),
         **_over_range("maximum"),
-        "empty sum": lambda: [lt(n, m), eq(bind("sum", (i,), s(i), m, n), 0)],
-        "empty prod": lambda: [lt(n, m), eq(bind("prod", (i,), s(i), m, n), 1)],
-        "maximum has a term": lambda: [defined(bind("maximum", (i,), s(i), m, n)), le(m, n)],
+        "empty sum": lambda: [lt(n, m), eq(_of("sum", s(i)), 0)],
+        "empty prod": lambda: [lt(n, m), eq(_of("prod", s(i)), 1)],
+        "sum of a constant": lambda: [le(m, n + 1), eq(_of("sum", a), (n - m + 1) * a)],
+        "prod of a constant": lambda: [le(m, n + 1), eq(_of("prod", a), a ** (n - m + 1))],
+        "prod of products": lambda: [
+            *(defined(_of("prod", s(i))), defined(_of("prod", t(i)))),
+            eq(_of("prod", s(i) * t(i)), _of("prod", s(i)) * _of("prod", t(i))),
+        ],
+        "prod keeps order": lambda: [
+            *(_each(le(0, s(i))), _each(le(s(i), t(i)))),
+            le(_of("prod", s(i)), _of("prod", t(i))),
+        ],
+        "prod by logs": lambda: [
+            _each(lt(0, s(i))),
+            eq(_of("prod", s(i)), exp(_of("sum", log(s(i))))),
+        ],
+        "maximum is attained": lambda: [
+            defined(_of("maximum", s(i))),
+            exists(k, le(m, k), le(k, n), eq(_of("maximum", s(i)), s(k))),
+        ],
+        "maximum is a bound": lambda: [
+            *(defined(_of("maximum", s(i))), le(m, k), le(k, n)),
+            le(s(k), _of("maximum", s(i))),
+        ],
+        "maximum has a term": lambda: [defined(_of("maximum", s(i))), le(m, n)],
     },
     LINEARITY: {
         **_over_range("sum"),
+        "sum of positive terms": lambda: [le(m, n), _each(lt(0, s(i))), lt(0, _of("sum", s(i)))],
         **_pointwise("series", lambda body: series(m, function_of(i, body)), i, le(m, i)),
         **_pointwise(
             "integral", lambda body: bind("integral", (x,), body, as_argument(A)), x, A(x)

@@ -1,0 +1,1 @@
+"""The search for a proof of any proposition. `engine.prove` is the way in."""

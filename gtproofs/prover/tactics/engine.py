@@ -1,0 +1,92 @@
+"""Proving any proposition, by iterative deepening. Every step is made by a kernel rule."""
+
+from collections.abc import Iterable, Sequence
+
+from gtproofs.kernel.logic import replaced
+from gtproofs.kernel.terms import COMPARISONS, Term
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.deduction import restated
+from gtproofs.prover.context import attempt, first
+from gtproofs.prover.memory import OutOfTime, remembering
+from gtproofs.prover.search import Stuck, find_proof
+from gtproofs.prover.tactics import propositions
+from gtproofs.prover.tactics.arithmetic import by_arithmetic, rewritten
+from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.tactics.definedness import is_defined
+from gtproofs.prover.tactics.families import Method, head
+from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Run, Scope, abbreviations
+
+_DEPTHS = (2, 3, 4, 4)  # by round
+_BY_FORM = {
+    "and": propositions.each_part,
+    "implies": propositions.from_condition,
+    "forall": propositions.for_arbitrary,
+}
+_ANY: tuple[str, ...] = ()
+_COMPOUND = ("or", "exists", "apply")
+_METHODS = [
+    Method(is_defined, SIDE, ("defined",), order=0),
+    Method(by_arithmetic, SIDE, COMPARISONS, order=0),
+    Method(propositions.some_part, SIDE, ("or",), order=0),
+    Method(propositions.by_witness, SIDE, ("exists",), order=0),
+    Method(propositions.by_branches, SIDE, COMPARISONS, order=5),
+    Method(propositions.by_rule, ARITHMETIC, _ANY, order=10),
+    Method(propositions.by_alternatives, ARITHMETIC, _ANY, order=15),
+    Method(propositions.by_contradiction, 2, _COMPOUND, order=90),
+]
+
+
+def prove(
+    goal: Term, hypotheses: Sequence[Term], seconds: float, cited: Iterable[Theorem] = ()
+) -> Theorem:
+    """A theorem that concludes the goal from some of the hypotheses. Raises Stuck.
+
+    A cited theorem is used wherever its own hypotheses can be proved.
+
+    >>> from gtproofs.kernel.terms import bind, le, variable
+    >>> i, n = variable("i", integer=True), variable("n", integer=True)
+    >>> prove(le(0, bind("sum", (i,), i**2, 1, n)), [], seconds=60).hypotheses
+    frozenset()
+    """
+    cited = tuple(cited)
+    if not cited and not atoms(goal, *hypotheses):
+        return find_proof(goal, hypotheses, seconds)
+    with remembering(seconds) as memory:
+        try:
+            scope = scope_of(hypotheses, cited)
+            for scope.run.round, depth in enumerate(_DEPTHS):
+                if theorem := scope.find(goal, depth):
+                    return theorem
+        except (OutOfTime, RecursionError) as interruption:
+            memory.contexts.clear()
+            limit = f"{seconds:g} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
+            raise Stuck(f"no proof was found within {limit}") from None
+    raise Stuck("no proof was found by any of the methods that apply")
+
+
+def scope_of(hypotheses: Sequence[Term], cited: Iterable[Theorem] = ()) -> Scope:
+    """The scope in which a search starts. Use it inside `remembering`."""
+    return _Search(Run()).assuming(*hypotheses).knowing(*cited)
+
+
+class _Search(Scope):
+    def solve(self, goal: Term, depth: int) -> Theorem:
+        if names := abbreviations(goal):
+            return propositions.by_definitions(self, goal, depth, names)
+        if goal.op in _BY_FORM:
+            return _BY_FORM[goal.op](self, goal, depth)
+        if existential := next((c for c in self.choices if c.conclusion.op == "exists"), None):
+            return propositions.with_witness(self, existential, goal, depth)
+        if goal.op in COMPARISONS:
+            equations = [e for atom in atoms(goal) if (e := rewritten(self, atom))]
+            simpler = replaced(goal, dict(e.conclusion.args for e in equations))  # type: ignore[misc]
+            if simpler is not goal:
+                return restated(goal, self.prove(simpler, depth), *equations)
+        methods = [*_METHODS, *[m for family in self.families(goal) for m in family.goals]]
+        usable = [m for m in methods if depth >= m.least_depth and _takes(m, goal)]
+        usable.sort(key=lambda method: method.order)
+        return first(attempt(method.prove, self, goal, depth) for method in usable)
+
+
+def _takes(method: Method, goal: Term) -> bool:
+    return not method.heads or head(goal) in method.heads

@@ -1,0 +1,101 @@
+"""What holds alike of sums, series, integrals and means: their terms, signs and linearity."""
+
+from collections.abc import Iterator, Sequence
+
+from flint import fmpq
+
+from gtproofs.kernel.algebra import combination
+from gtproofs.kernel.terms import (
+    FOLDS,
+    ONE,
+    ZERO,
+    Term,
+    add,
+    body_at,
+    build,
+    function_of,
+    le,
+    lt,
+    mul,
+)
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.deduction import defined_by
+from gtproofs.logic.totals import LINEAR, Span, comparison, expansion, span_of
+from gtproofs.prover import forms
+from gtproofs.prover.context import Failed, attempt, need
+from gtproofs.prover.tactics import termwise
+from gtproofs.prover.tactics.arithmetic import Survey, by_arithmetic
+from gtproofs.prover.tactics.families import Family, Method
+from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+from gtproofs.prover.tactics.summands import separated
+
+
+def opened(scope: Scope, total: Term) -> tuple[Span, Scope, Term, Term]:
+    """A total's span, the scope inside it, its index, and the term at that index."""
+    span = need(span_of(total))
+    inner, index = scope.inside(span, total)
+    return span, inner, index, body_at(total, index)
+
+
+def _of_defined_terms(scope: Scope, total: Term, depth: int) -> Theorem:
+    return scope.close(need(span_of(total)).fact("is defined", total.args[-1]), depth=depth)
+
+
+def _by_its_parts(scope: Scope, total: Term, depth: int) -> Theorem:
+    return defined_by(need(expanded(scope, total)), total)
+
+
+def _of_constant(scope: Scope, total: Term) -> Theorem:
+    span, _, index, body = opened(scope, total)
+    if body is ZERO and span.kind in LINEAR:
+        return scope.close(span.fact("of zero"))
+    need(index not in body.free and span.kind in ("sum", "prod", "mean"))
+    return scope.close(span.fact("of a constant", a=body))
+
+
+def _sign(scope: Scope, total: Term) -> Theorem:
+    span, inner, index, body = opened(scope, total)
+    for side in (ONE, -ONE):
+        if inner.find(le(0, side * body)):
+            summands = [(side, body)]
+            if span.kind == "sum" and inner.find(lt(0, side * body)):
+                if strict := attempt(scope.close, comparison(span, index, summands, True)):
+                    return strict
+            return scope.close(comparison(span, index, summands))
+    raise Failed
+
+
+def _bounds(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
+    yield scope.home(total).once(_sign, total)
+
+
+def expanded(scope: Scope, total: Term) -> Theorem | None:
+    """The total as a combination of the totals of simple products, if it is not one itself."""
+    return scope.home(total).once(_expanded, total)
+
+
+def _expanded(scope: Scope, total: Term) -> Theorem:
+    span, inner, index, body = opened(scope, total)
+    need(span.kind in LINEAR)
+    summands = separated(inner, index, body)
+    need(len(summands) != 1 or summands[0][0] is not ONE)
+    return scope.close(expansion(span, index, body, summands))
+
+
+def by_expanding(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Arithmetic, after linearity has been applied to all the totals."""
+    survey = need(scope.once(Survey, goal, None))
+    others = (fact.conclusion for fact in scope.facts)
+    need(survey.sight and any(expanded(scope, total) for total in termwise.totals(goal, *others)))
+    return by_arithmetic(scope, goal, depth, expanded)
+
+
+FAMILY = Family(
+    goals=[
+        Method(by_expanding, ARITHMETIC, order=20),
+        Method(termwise.term_by_term, 2, ("lt", "le", "eq"), order=25),
+    ],
+    definedness={**dict.fromkeys(LINEAR, _by_its_parts), **dict.fromkeys(FOLDS, _of_defined_terms)},
+    rewrites=dict.fromkeys((*LINEAR, "prod"), _of_constant),
+    bounds=dict.fromkeys(LINEAR, _bounds),
+)
