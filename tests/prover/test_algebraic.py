@@ -29,6 +29,8 @@ TRUE = {
     "roots below": f"a/sqrt(a^2+8b*c) + b/sqrt(b^2+8c*a) + c/sqrt(c^2+8a*b) >= 1 for {ABC}",
     "cube roots": f"(a+2b)^(1/3) + (b+2c)^(1/3) + (c+2a)^(1/3) <= 3*3^(1/3) for {ABC}, a+b+c = 3",
     "roots of variables": f"sqrt(a) + sqrt(b) + sqrt(c) >= a*b + b*c + c*a for {ABC}, a+b+c = 3",
+    "fourth root": "a^2/b + b^2/a >= 2((a^4 + b^4)/2)^(1/4) for a, b > 0",
+    "sign from the condition": "x/(1-x^2) + y/(1-y^2) >= 2sqrt(2) for x, y > 0, x^2 + y^2 = 1",
     "absolute values": "abs(a + b) <= sqrt(2a^2 + 2b^2)",
 }
 FALSE = [

@@ -6,8 +6,10 @@ from functools import partial
 
 from gtproofs.kernel.algebra import by_signs, combination, gap, possible_signs
 from gtproofs.kernel.definedness import (
+    defined_by_parts,
     evaluated_parts,
     in_domain,
+    needs,
     presupposed,
     sufficient_conditions,
 )
@@ -70,7 +72,7 @@ def by_cones(context: Context, goal: Term, effort: int) -> Theorem:
     prover = partial(_Prover, context, goal, hypotheses)
     ways = [lambda budget: prover(True, budget).main(goal)]
     if any(h.op == "eq" for h in hypotheses):
-        ways.append(lambda budget: prover(False, budget).main(goal))
+        ways.append(lambda budget: prover(False, budget).by_solving(goal))
     elif not all(map(forms.is_linear, hypotheses)):
         ways.insert(0, lambda budget: prover(True, budget).with_slack(goal))
     is_hopeless = True
@@ -119,6 +121,10 @@ class _Prover:
         plan = self._plan(self.radicals.rational(goal))
         self.system.budget.left += _SIDE_BUDGET
         return self._closed(self.radicals.restored(plan(), goal))
+
+    def by_solving(self, goal: Term) -> Theorem:
+        need(any(root.order == 1 for root in self.system.roots.values()))
+        return self.main(goal)
 
     def with_slack(self, goal: Term) -> Theorem:
         """Make an equation of a condition such as abc >= 1, by one more nonnegative variable."""
@@ -242,6 +248,9 @@ class _Prover:
 
     def _domain_steps(self, goal: Term) -> Iterator[Theorem]:
         (term,) = goal.args
+        if needs(term) != {goal}:
+            yield defined_by_parts(term)
+            return
         for hypothesis in self.context.ordered:
             if term in evaluated_parts(hypothesis):
                 yield presupposed(hypothesis, term, goal)

@@ -7,7 +7,7 @@ show which step can serve on the whole cone, and where none can the cone is cut 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice, permutations
-from math import prod
+from math import gcd, prod
 from random import Random
 
 from flint import fmpq
@@ -90,11 +90,11 @@ class Eliminator:
             return None
         known: list[tuple[Claim, int]] = []
         squares: list[tuple[Polynomial, int]] = []
-        for factor, count in polynomial.factor()[1]:
+        for factor, count in self._factors(polynomial):
             if sign := self.system.evident_sign(claim.op, factor):
-                known.append((Claim(self.ring, claim.op, sign * factor), int(count)))
+                known.append((Claim(self.ring, claim.op, sign * factor), count))
             elif claim.op == "le" and count > 1:
-                squares.append((factor, int(count) // 2 * 2))
+                squares.append((factor, count // 2 * 2))
         if not known and not squares:
             return None
         removed = [*squares, *[(each.polynomial, count) for each, count in known]]
@@ -106,6 +106,14 @@ class Eliminator:
             return combination(claim.relation, (rest.relation, *factors))
 
         return Step([rest], cache(rule))
+
+    def _factors(self, polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
+        """In the powers of the roots that occur, so that no product of conjugates is undone."""
+        strides = [1] * len(self.ring.generators)
+        for i in self.system.roots.keys() & present(polynomial):
+            strides[i] = gcd(*[int(exponents[i]) for exponents in polynomial.monoms()])
+        found = polynomial.deflate(strides).factor()[1]
+        return [(factor.inflate(strides), int(count)) for factor, count in found]
 
     def _steps(self, claim: Claim, cone: Cone, involved: list[int]) -> Iterator[Callable[[], Step]]:
         """Those whose premises hold at the sample points, the more promising ones first."""
