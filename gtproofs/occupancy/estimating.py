@@ -113,7 +113,9 @@ def _indices(k: object, samples: list[Sample]) -> list[Sequence[int]]:
     if max(sizes) > MAX_COUNT:
         raise InputError("a sample has more than the limit of 1e18 draws")
     each: list[Sequence[int]] = [range(n + 1) for n in sizes]
-    if not isinstance(k, str) or k.strip() != "all":
+    if type(k) is int and 0 <= k <= max(sizes):  # the usual case, which needs no parsing
+        each = [(k,)] * len(sizes)
+    elif not isinstance(k, str) or k.strip() != "all":
         each = [occupancy_indices(k, max(sizes))] * len(sizes)
     if sum(map(len, each)) > MAX_ROWS:
         raise InputError(f"at most {MAX_ROWS:,} estimates are made at once; ask for fewer k")

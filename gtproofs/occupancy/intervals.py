@@ -6,7 +6,8 @@ docs/estimate.md gives the argument, in steps (A) to (F), and derivations/own/in
 from bisect import bisect_right
 from collections.abc import Callable
 from fractions import Fraction
-from math import log, log1p, pi, sqrt
+from math import copysign, exp, inf, log, log1p, pi, sqrt
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +69,9 @@ def tilts(n: int, k: int) -> Floats:
 
 def log_mean_bound(n: int, k: int, a: Floats) -> Floats:
     """ln K(a), where K(a) bounds the mean of E_a under every distribution: (C)."""
-    share = np.where(a > 0, 1 - a, (1 + a) / 2) * (k == 0)
+    if k:
+        return np.full(np.shape(a), 1 / (12 * n) + log(2 * pi * n) / 2)
+    share = np.where(a > 0, 1 - a, (1 + a) / 2)
     return 1 / (12 * n) + np.log(2 * pi * n / np.maximum(1, 2 * pi * (share * n - 1))) / 2
 
 
@@ -76,8 +79,8 @@ def log_product(profile: Profile, k: int, a: Floats) -> Floats:
     """The logarithm of the product in E_a, rounded down."""
     start, stop = (bisect_right(profile.counts, j) for j in (k, k + _FACTORS))
     excess = np.array([j - k for j in profile.counts[start:stop]], dtype=np.int64)
-    steps = np.arange(1, excess.max(initial=0) + 1)
-    moved = np.cumprod(np.outer(a, (k + steps) / steps), axis=1)  # C(j,k) a^(j-k)
+    steps = np.arange(1, excess[-1] + 1 if start < stop else 1)
+    moved = (a[:, None] * ((k + steps) / steps)).cumprod(axis=1)  # C(j,k) a^(j-k)
     terms = np.log1p(-moved[:, excess - 1]) * np.array(profile.frequencies[start:stop], float)
     return terms.sum(axis=1) - _SLACK * (1 + np.abs(terms).sum(axis=1))
 
@@ -87,19 +90,21 @@ def tilted_interval(profile: Profile, k: int, delta: float) -> Interval:
     n, positive = profile.n, tilts(profile.n, k)
     a = np.concatenate([positive, -positive])
     offsets = log_product(profile, k, a) - log_mean_bound(n, k, a) + log(delta / len(a))
-    above, below = (_crossing(positive, half) / n for half in offsets.reshape(2, -1))
+    slopes, halves = positive.tolist(), offsets.reshape(2, -1).tolist()
+    above, below = (_crossing(slopes, half) / n for half in halves)
     return Interval(max(0.0, -below * (1 - _SLACK)), above * (1 + _SLACK))
 
 
-def _crossing(slopes: Floats, offsets: Floats) -> float:
+def _crossing(slopes: list[float], offsets: list[float]) -> float:
     """An x at or just past the one where the sum of exp(slope x + offset) rises through 1."""
-    x = float((-offsets / slopes).min())
+    lines = [*zip(slopes, offsets, strict=True)]
+    x = min([-offset / slope for slope, offset in lines])
     # The sum's logarithm is convex, so Newton's steps from above never pass its zero.
     for _ in range(4):
-        terms = np.exp(slopes * x + offsets)
-        total = terms.sum()
-        x -= (log(total) - _SLACK) * total / (terms @ slopes)
-    return float(x)
+        terms = [exp(slope * x + offset) for slope, offset in lines]
+        total = sum(terms)
+        x -= (log(total) - _SLACK) * total / sum(map(mul, terms, slopes))
+    return x
 
 
 def likelihood_interval(profile: Profile, k: int, delta: float) -> Interval:
@@ -109,22 +114,35 @@ def likelihood_interval(profile: Profile, k: int, delta: float) -> Interval:
     peak = 1 / sqrt(max(1, 2 * pi * k * (n - k) / n))  # Bin(k; n, k/n) is at most this
     level = log(max(1, peak / estimate) / delta)
 
-    def excluded(ratio: float) -> bool:
-        """Whether `ratio` times the estimate lies outside the interval."""
+    def excess(ratio: float) -> tuple[float, float]:
+        """Positive if `ratio` times the estimate lies outside the interval; and its derivative."""
         loss = (1 - ratio) * (k / (n - k)) if k < n else 0.0
         if loss <= -1:
-            return True
+            return inf, 0.0
         first, second = (k - 1) * log(ratio), (n - k) * log1p(loss)
-        return -first - second > level + _SLACK * (level + abs(first) + abs(second))
+        allowed = level + _SLACK * (level + abs(first) + abs(second))
+        return -first - second - allowed, k * (k < n) / (1 + loss) - (k - 1) / ratio
 
-    lower, upper = (estimate * _boundary(excluded, end) for end in (0, 1 / estimate))
-    return Interval(lower * (1 - _SLACK), upper * (1 + _SLACK))
+    reach = sqrt(2 * level / k)
+    lower = _boundary(excess, exp(-reach - level / (k - 1)), 0.0) if k > 1 else 0.0
+    upper = _boundary(excess, 1 + reach + level / k, 1 / estimate)
+    return Interval(estimate * lower * (1 - _SLACK), estimate * upper * (1 + _SLACK))
 
 
-def _boundary(excluded: Callable[[float], bool], outside: float) -> float:
-    """Bisect between 1, which is never excluded, and `outside`. Return the outer end."""
-    inside = 1.0
-    while abs(outside - inside) > _SLACK * max(outside, 1e-9):
-        middle = (inside + outside) / 2
-        inside, outside = (inside, middle) if excluded(middle) else (middle, outside)
+def _boundary(
+    excess: Callable[[float], tuple[float, float]], ratio: float, outside: float
+) -> float:
+    """Close in from 1, which is never excluded, and from `outside`. Return the outer end.
+
+    Newton's steps from the guess `ratio` only choose where to look, with bisection behind them.
+    """
+    inside, steps = 1.0, 0
+    while abs(outside - inside) > (gap := _SLACK * max(outside, 1e-9)):
+        steps += 1
+        if steps > 12 or not (inside < ratio < outside or outside < ratio < inside):
+            ratio = (inside + outside) / 2
+        value, slope = excess(ratio)
+        inside, outside = (inside, ratio) if value > 0 else (ratio, outside)
+        if slope:  # overshoot a little, so that the last step closes the bracket
+            ratio -= value / slope + copysign(gap / 4, value / slope)
     return outside
