@@ -2,6 +2,7 @@
 
 import re
 from decimal import Decimal
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ _NUMBER_LIKE = re.compile(
 
 
 def is_number(cell: str) -> bool:
-    return len(cell) < 100 and _NUMBER_LIKE.fullmatch(cell) is not None
+    return len(cell) < 100 and (cell.isdecimal() or _NUMBER_LIKE.fullmatch(cell) is not None)
 
 
 class BadCount(ValueError):
@@ -71,9 +72,10 @@ class CountParser(dict[str, int]):
                 raise BadCount(cell, "may have a thousands separator; write it with digits only")
 
 
-def count_fault(number: Decimal | float) -> str | None:
+def count_fault(number: Any) -> str | None:
     """Why a number is not a count, if it is not."""
-    if number != number:
+    real: bool = isinstance(number, Number) and not isinstance(number, bool | complex)
+    if not real or number != number:
         return "is not a count"
     if number < 0:
         return "is negative, so it is not a count"

@@ -23,7 +23,7 @@ class Roles:
         choose: Any = filter if len(numbers) < 7 else takewhile
         described = [*choose(lambda j: vocabulary.describes(header[j]), numbers)]
         described += [j for j in numbers[-1:] if vocabulary.heads_remarks(header[j])]
-        self.labels = [j for j in columns if j not in numbers and not table.is_blank(j)]
+        self.labels = named + [j for j in columns if not (table.numeric[j] or table.is_blank(j))]
         self.data = [j for j in numbers if j not in described]
         if options.layout == "uniq":
             self.labels, self.data = [*columns[1:]], [0]
@@ -64,20 +64,20 @@ class Roles:
         if not data:
             why = [f": {quoted(header[j])} does not hold raw counts" for j in self.numbers[-1:]]
             raise self.ask_for_items("there are no counts" + "".join(why), [])
+        self.data = data
         if data[1:] and data[0] == 0 and not self.item + self.sample and self._starts_with_names():
             self.labels, data = [0, *labels], data[1:]
         # QIIME 2 puts the samples' metadata after the taxa; a column of text shows where it starts.
         end = next((at for at, (i, j) in enumerate(pairwise(data), 1) if j > i + 1), 0)
         taxa = [vocabulary.are_items([header[j] for j in run]) for run in (data[:end], data[end:])]
         self.data = data[:end] if end > 1 and taxa == [True, False] else data
-        counted = [j for j in data if not vocabulary.says_measure(header[j])]
+        counted = [j for j in data[:99] if not vocabulary.says_measure(header[j])]
         if len(counted) == 1 and vocabulary.says_count(header[counted[0]]):
             self.data = counted
-        elif not any(vocabulary.says_count(header[j]) for j in data):  # a sample may be empty
+        elif not any(vocabulary.says_count(header[j]) for j in data[:99]):  # a sample may be empty
             blank = filter(table.is_blank, range(len(header))[data[0] : self.data[-1] + 2])
-            self.data = sorted(
-                self.data + [j for j in blank if not vocabulary.describes(header[j])]
-            )
+            empty = [j for j in blank if not vocabulary.describes(header[j])]
+            self.data = sorted(self.data + empty)
 
     def _starts_with_names(self) -> bool:
         """Whether a first column of numbers, whose heading is no known word, holds names."""

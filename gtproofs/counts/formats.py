@@ -4,7 +4,7 @@ import io
 import re
 import warnings
 import zipfile
-from typing import IO, Any
+from typing import IO
 
 from gtproofs.counts.items import NESTED
 from gtproofs.counts.rows import Row
@@ -18,44 +18,38 @@ MAX_AREA = 30_000_000
 # As scripts write formulas. The sum of a range is a total, whose value is not needed.
 _UNCALCULATED = re.compile(rb'<c r="(\w+)"[^>]*><f>(?!SUM\([$A-Z])[^<]*</f>(?:<v ?/>|<v></v>|</c>)')
 
-_EXPORT = "export the counts as CSV"
 _BIOM = "convert it with biom convert --to-tsv"
-_BINARY = {
-    rb"\x89HDF": ("HDF5 (binary BIOM or AnnData)", _BIOM),
-    rb"PAR1\x15": ("Parquet", "pass pandas.read_parquet(...) to estimate() in Python"),
-    rb"ARROW1\0|FEA1\0": ("Feather (Arrow)", _EXPORT),
-    rb"(?:RDX\d\n)?X\n\0": ("R data (RDS or RData)", "save the table with write.csv"),
-    rb"\x93NUMPY": ("a NumPy array", "pass numpy.load(...) to estimate() in Python"),
-    rb"\x80[\x02-\x05]": ("a Python pickle", _EXPORT),
-    rb"SQLite format": ("an SQLite database", _EXPORT),
-    rb"\x28\xb5\x2f\xfd": ("Zstandard", "unpack it first"),
-    rb"7z\xbc\xaf|Rar!\x1a": ("a 7-Zip or RAR archive", "unpack it first"),
-    rb"(?s:.{257})ustar": ("a tar archive", "unpack it first"),
-    rb"BAM\x01": ("BAM", "count the reads first"),
-    rb"%PDF-|\{\\rtf": ("PDF or RTF", _EXPORT),
-}
-# These would otherwise pass for tokens or for a table.
-_TEXT = {
-    r"%%MatrixMarket": ("Matrix Market", "pass scipy.io.mmread(...) to estimate() in Python"),
-    r'\{(?s:.*?)(?:Biological Observation Matrix|"matrix_type")': ("BIOM", _BIOM),
-    r"[\d.]+\t\d+\t\d+\t(?:\d+\t\d+\t)?[URD-]\t": ("a Kraken report", NESTED),
-    r"(?:unique|userLabel|0\.\d+)\t\d+(?:\t\d+){3}": (
-        "mothur's rabund or sabund",
-        "run make.shared",
-    ),
-    r"[>@].*\n(?i:[ACGTUN]{20})": ("FASTA or FASTQ", "count the sequences first"),
-    r"##fileformat=VCF|@HD\tVN": ("VCF or SAM", _EXPORT),
-    r"(?i:<(?:\?xml|!doctype|html|table))": ("HTML or XML", _EXPORT),
-    r"""Counter\(|\{\s*'|\[\s*(?:\d+\s*,|[{(\[]\s*["'\d]|")|c\(\d""": (
+_IN_PYTHON = "load it in Python and pass that to estimate(), or export the counts as CSV"
+# How each format starts, in Latin-1, and what to do if exporting a table is not all.
+_REFUSED = [
+    (r"\x89HDF", "HDF5 (binary BIOM or AnnData)", _BIOM),
+    (r'\{(?s:.*?)(?:Biological Observation Matrix|"matrix_type")', "BIOM", _BIOM),
+    (r"PAR1\x15", "Parquet", _IN_PYTHON),
+    (r"ARROW1\0|FEA1\0", "Feather (Arrow)", _IN_PYTHON),
+    (r"\x93NUMPY|\x80[\x02-\x05]", "a NumPy array or a pickle", _IN_PYTHON),
+    (r"%%MatrixMarket", "Matrix Market", _IN_PYTHON),
+    (r"(?:RDX\d\n)?X\n\0", "R data (RDS or RData)", "save the table with write.csv"),
+    (r"SQLite format 3\0", "an SQLite database", None),
+    (r"\x28\xb5\x2f\xfd", "Zstandard", "unpack it first"),
+    (r"7z\xbc\xaf|Rar!\x1a|(?s:.{256})\0ustar", "a 7-Zip, RAR or tar archive", "unpack it first"),
+    (r"[\d.]+\t\d+\t\d+\t(?:\d+\t\d+\t)?[URD-]\t", "a Kraken report", NESTED),
+    (r"(?:unique|userLabel|0\.\d+)(?:\t\d+){4}", "mothur's rabund or sabund", "run make.shared"),
+    (r"[>@].*\r?\n(?i:[ACGTUN]{20})", "FASTA or FASTQ", "count the sequences first"),
+    (r"##fileformat=VCF|@HD\tVN|BAM\x01", "VCF, SAM or BAM", "count the reads first"),
+    (r"(?i:<(?:\?xml|!doctype|html|table))", "HTML or XML", None),
+    (r"%PDF-|\{\\rtf", "PDF or RTF", None),
+    (
+        r"""Counter\(|\{\s*'|\[\s*(?:\d+\s*,|[{(\[]\s*["'\d]|")|c\(\d""",
         "a JSON array or source code",
-        "save a table, or a JSON object from items to counts",
+        None,
     ),
-}
+]
 
 
-def refuse_other_formats(start: Any) -> None:
-    for pattern, (name, remedy) in (_TEXT if isinstance(start, str) else _BINARY).items():
+def refuse_other_formats(start: str) -> None:
+    for pattern, name, remedy in _REFUSED:
         if re.match(pattern, start):
+            remedy = remedy or "export the counts as CSV"
             raise InputError(f"it looks like {name}, which is not read: {remedy}")
 
 
@@ -105,9 +99,7 @@ def _check_xlsx(archive: zipfile.ZipFile) -> None:
             raise InputError(f"cell {error[1].decode()} holds a spreadsheet error, not a count")
         if b"<f>" in xml and (formula := _UNCALCULATED.search(xml)):
             cell = formula[1].decode()
-            raise InputError(
-                f"cell {cell} holds a formula with no value; open and save the workbook"
-            )
+            raise InputError(f"cell {cell} holds a formula with no value; open and save the file")
         if corner := re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,7})"', xml[:5000]):
             width = sum((letter - 64) * 26**i for i, letter in enumerate(corner[1][::-1]))
             if width * int(corner[2]) > MAX_AREA:

@@ -18,6 +18,9 @@ def read_if_histogram(table: Table, options: Options, notes: list[str]) -> Readi
     """The reading, if the layout, the header or the numbers say that this is a histogram."""
     asked = options.layout == "histogram"
     if not asked and (options.layout or options.item or options.sample or not table.numeric[0]):
+        named = _headed_columns(table)[1:]
+        if named and vocabulary.heads_frequencies(table.header[named[0]]):
+            raise ask("the header shows a histogram", Options(options.sheet), "histogram")
         return None
     if not any(table.header) and 1 in (table.height, len(table.header)):
         # SpadeR lists k and Phi_k in turn, in one row or column.
@@ -29,7 +32,7 @@ def read_if_histogram(table: Table, options: Options, notes: list[str]) -> Readi
             table = Table(["", ""], [cells[::2], cells[1::2]]) if asked else table
     header = table.header
     columns = [*range(any(header) and not header[0] and len(header) > 2, len(header))]
-    headed = _headed_columns(table) if table.numeric[0] and len(header) <= 6 else []
+    headed = _headed_columns(table)
     if not (asked or headed or _has_the_shape(table, columns, options, notes)):
         return None
     first, *data = headed or columns
@@ -57,7 +60,7 @@ def _whole(cells: list[str]) -> list[int]:
 
 def _headed_columns(table: Table) -> list[int]:
     """The columns of k and of Phi_k, if the header shows that the table is a histogram."""
-    header = table.header
+    header = table.header if table.numeric[0] and len(table.header) <= 6 else []
     numbers = [j for j, name in enumerate(header) if table.numeric[j] and name]
     ks = [j for j in numbers if vocabulary.heads_multiplicity(header[j])]
     items = [j for j in numbers if vocabulary.heads_frequencies(header[j])]

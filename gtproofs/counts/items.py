@@ -44,7 +44,7 @@ def samples_of(blocks: Sequence[Block], notes: list[str]) -> list[Sample]:
         if sum(times * (times - 1) for times in seen.values()) >= 4 * max(1, len(found) - 1):
             raise InputError(f"the samples share items, yet no count is above 1, so {INCIDENCE}")
         if found[1:] or not blocks[0].values.all():
-            notes.append("No count is above 1. If this is presence or absence, nothing is assured.")
+            notes.append("No count is above 1: presence or absence would void the guarantee.")
     return found
 
 

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
-from itertools import accumulate, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from gtproofs.counts.histograms import read_if_histogram
 from gtproofs.counts.items import Block
 from gtproofs.counts.options import RECORDS, Options, ask, with_tested_advice
 from gtproofs.counts.samples import ONLY_SAMPLE, Counts, Reading, listed, quoted
-from gtproofs.counts.tables import BadColumn, Table
+from gtproofs.counts.tables import Table
 from gtproofs.errors import InputError
 
 _MISSING = {"", "NA", "N/A", "nan", "None", "<NA>", "NULL"}
@@ -32,6 +32,8 @@ def _read(table: Table, options: Options) -> Reading:
     if not any(table.header) and table.height > 1 and _starts_with_header(table, options):
         table = table.headed()
     table = table.ignoring(options.ignore)
+    if any(map(vocabulary.says_incidence, options.ignore)):
+        notes.append("If these are incidence frequencies, the guarantee is void.")
     if reading := read_if_histogram(table, options, notes):
         return reading
     roles = Roles(table, options, notes)
@@ -78,14 +80,13 @@ def _counts(roles: Roles, notes: list[str]) -> Counts:
         table, names = table.without(range(len(skipped))), names[len(skipped) :]
     try:
         values = table.counts(roles.data, notes)
-    except BadColumn as error:
-        others = [title for title in roles.titles() if title != error.title]
-        choices: list[Any] = [{"count": (one,)} for one in filter(vocabulary.says_count, others)]
-        ignored = [{"ignore": [error.title]}] * error.throughout
-        raise ask(str(error), options, *(choices or ignored)) from None
+    except InputError as error:
+        counted: Any = [{"count": (t,)} for t in filter(vocabulary.says_count, roles.titles())]
+        others = tuple(table.titles[j] for j in roles.data if not table.is_mostly_whole(j))
+        raise ask(str(error), options, *counted or [{"ignore": others}] * bool(others)) from None
     for j in sorted({*range(len(table.header))} - {*roles.data[3:]}):
-        others = values[[at != j for at in roles.data], :200].max(axis=0, initial=0)
-        items.refuse_ranks(table.header[j], table.names(j, 200), others)
+        rest = values[[at != j for at in roles.data], :200].max(axis=0, initial=0)
+        items.refuse_ranks(table.header[j], table.names(j, 200), rest)
     rows = items.find_totals(values.T, names, options, notes)
     roles.table, values = table.without(rows), np.delete(values, rows, 1) if rows else values
     columns = items.find_totals(values, roles.titles(), options, notes)
@@ -101,23 +102,16 @@ def _row_names(roles: Roles) -> list[str]:
 
 
 def _orientation(roles: Roles) -> str:
-    table, options, layout, titles = (
-        roles.table,
-        roles.options,
-        roles.options.layout,
-        roles.titles(),
-    )
-    headings = [*(table.header[j] for j in roles.labels)]
+    table, options, layout = roles.table, roles.options, roles.options.layout
+    titles, headings = roles.titles(), [table.header[j] for j in roles.labels]
     names, several = table.joined(roles.labels[:1], 1000), len(titles) > 1
     if layout in ("counts", "uniq", "long") and several and table.height > 1:
         raise ask(f"there are {len(titles)} columns of counts", options, "columns", "rows")
     implied = "columns" if several else "counts"
     if roles.sample:
         implied = "rows" if several and not roles.item else "long"
-    one_column = len(titles) == 1 < table.height
-    if (roles.sample and layout not in (None, implied)) or (
-        layout == "rows" and (roles.item or one_column)
-    ):
+    items_down = roles.item or len(titles) == 1 < table.height
+    if (roles.sample and layout not in (None, implied)) or (layout == "rows" and items_down):
         raise ask(f"the layout {layout} does not fit these columns", options, {"layout": None})
     if layout or roles.item or roles.sample:
         return layout or implied
@@ -169,22 +163,24 @@ def _items_in_rows(roles: Roles, values: Counts, layout: str, notes: list[str]) 
         groups = defaultdict(list)
         samples = map("/".join, zip(*(_filled_down(table, j, notes) for j in keys), strict=True))
         for i, item in enumerate(table.names(roles.item[0]) if roles.item else names):
-            groups[next(samples, "")] += [i] * (item not in _MISSING)
+            groups[next(samples, "")] += [i] * (not roles.item or item not in _MISSING)
         if nameless := table.height - sum(map(len, groups.values())):
             notes.append(f"Left out {nameless} row(s) in which the item has no name.")
-    lone = titles[0].lower() in ("", "0", "n", "x", "tokens", "column 1", "column 2", "column 3")
+    lone = re.fullmatch(r"(?i)|0|n|x|tokens|column \d+", titles[0])
     if len(titles) == 1 and (keys or lone or vocabulary.heads_counts(titles[0])):
         titles = [""]
+    repeats = 0
     for sample, rows in groups.items():
         own = names[rows] if isinstance(rows, slice) else [names[i] for i in rows]
         distinct, sums = items.merged(own, values[:, rows], notes if roles.data else [])
+        repeats += len(own) - len(distinct)
         if keys and roles.data:
             totals = items.find_totals(sums.T, distinct, options.changed(layout="long"), notes)
             distinct, sums = items.without(totals, distinct, sums)
-        elif chosen and not keys:
-            _check_rows(roles, own, len(own) - len(distinct), values[:, rows])
         full = ["/".join(filter(None, (sample, title))) or ONLY_SAMPLE for title in titles]
         yield Block(full, distinct if chosen else None, sums)
+    if chosen:
+        _check_rows(roles, names, repeats, values)
 
 
 def _check_rows(roles: Roles, names: list[str], repeats: int, values: Counts) -> None:
@@ -197,13 +193,12 @@ def _check_rows(roles: Roles, names: list[str], repeats: int, values: Counts) ->
             cause = "each item is on one row, so the rows are not single draws"
             raise ask(cause, options, {"count": counted} if counted else "columns")
         return
-    items.check_first(names, values, options, table.titles[roles.labels[0]])
+    items.check_first(names, values, options, table.titles[(roles.item or roles.labels)[0]])
     if options.count or options.layout == "uniq" or vocabulary.says_count(titles[0]):
         return
     if repeats and (values.min() > 1 or (len(titles) == 1 and 4 * repeats > len(names))):
-        raise roles.ask_for_items(
-            f"names repeat, and {listed(titles)} may be no counts", roles.data
-        )
+        cause = f"names repeat, and {listed(titles)} may not hold counts"
+        raise roles.ask_for_items(cause, roles.data)
     if roles.data == [0] and table.height > 3 and table.is_serial(0) and not options.layout:
         raise roles.ask_for_items("the only numbers count the rows", roles.data)
 
@@ -225,4 +220,6 @@ def _filled_down(table: Table, j: int, notes: list[str]) -> list[str]:
         if not names[0] or len({*given}) < len(given):
             raise InputError(f"row {table.rows[names.index('')]}: the sample has no name")
         notes.append("A row with no sample's name was taken to continue the one above.")
-    return list(accumulate(names, lambda above, name: name or above))
+    for i in range(1, len(names)):
+        names[i] = names[i] or names[i - 1]
+    return names

@@ -115,14 +115,13 @@ def _read_mapping(data: Mapping[Any, Any], options: Options) -> Reading:
 
 def _read_matrix(data: Iterable[Any], options: Options) -> Reading:
     rows: Any = data if isinstance(data, np.ndarray) else list(data)
-    if all(map(_is_named_pair, rows)):
+    pairs = all(isinstance(row, tuple | list) and len(row) == 2 for row in rows)
+    if pairs and all(isinstance(name, str | tuple) for name, _ in rows):
         if not all(isinstance(count, Number) for _, count in rows):
             raise ask("these pairs hold no counts", options, "tokens")
         names, counts = zip(*rows, strict=True)  # as from Counter.most_common()
-        table = Table(
-            ["item", "count"], [[*map(str, names)], _counts(counts, names)], [False, True]
-        )
-        return read_table(table, options)
+        columns = [[*map(str, names)], _counts(counts, names)]
+        return read_table(Table(["item", "count"], columns, [False, True]), options)
     try:
         matrix = np.asanyarray(rows)
     except ValueError:
@@ -138,10 +137,6 @@ def _read_matrix(data: Iterable[Any], options: Options) -> Reading:
         raise ask("an array does not show which way the samples run", options, "columns", "rows")
     lines = enumerate(matrix if layout == "rows" else matrix.T)
     return Reading(layout, [sample_of(str(i), counts) for i, counts in lines])
-
-
-def _is_named_pair(row: Any) -> bool:
-    return isinstance(row, tuple | list) and len(row) == 2 and isinstance(row[0], str | tuple)
 
 
 def _read_frame(frame: Any, options: Options) -> Reading:
@@ -181,14 +176,8 @@ def _counts(values: Iterable[Any], names: Iterable[Any] | None = None) -> Counts
     if array.dtype.kind in "iuf" and array.ndim == 1:
         bad = first_fault(array)
     else:
-        bad = next((i for i, value in enumerate(listed) if _fault(value)), None)
+        bad = next((i for i, value in enumerate(listed) if count_fault(value)), None)
     if bad is not None:
         place = f"position {bad}" if names is None else quoted(next(islice(names, bad, None)))
-        raise InputError(f"the value at {place}, {quoted(listed[bad])}, {_fault(listed[bad])}")
+        raise InputError(f"the value at {place}, {quoted(listed[bad])}, {count_fault(listed[bad])}")
     return array.astype(np.int64, copy=False)
-
-
-def _fault(value: Any) -> str | None:
-    if not isinstance(value, Number) or isinstance(value, bool | complex):
-        return "is not a count"
-    return count_fault(value)  # type: ignore[arg-type]

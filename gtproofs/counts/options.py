@@ -1,8 +1,9 @@
 """How users say what a table holds, and the error that asks them to."""
 
 import shlex
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 from gtproofs.counts.samples import Reading
@@ -47,48 +48,44 @@ class Options:
         return replace(self, **changes)
 
     def spelled(self, as_flags: bool) -> str:
+        given = {key: value for key, value in vars(self).items() if value not in (None, ())}
         words = []
-        for key, value in vars(self).items():
-            if value is None or value == ():
-                continue
-            values = list(value) if isinstance(value, tuple) else [value]
+        for key, value in given.items():
+            values = [*value] if isinstance(value, tuple) else [value]
             if not as_flags:
                 words.append(f"{key}={values if values[1:] else values[0]!r}")
             elif key == "header":
                 words.append("--header" if value else "--no-header")
             else:
-                words += [f"--{key} {shlex.quote(one)}" for one in values]
-        return (" " if as_flags else ", ").join(words)
+                words += [f"--{key}{'=' if v[:1] == '-' else ' '}{shlex.quote(v)}" for v in values]
+        return (" " if as_flags else ", ").join(words) or "no option"
 
 
 class Unclear(InputError):
     """The input is not read as it stands. `choices` are options that would read it, and how."""
 
-    def __init__(self, cause: str, choices: Iterable[tuple[Options, str]] = ()) -> None:
-        self.cause, self.choices = cause, list(choices)
-        super().__init__(cause, self.choices)
+    def __init__(self, cause: str, choices: dict[Options, str] | None = None) -> None:
+        self.cause, self.choices = cause, choices or {}
 
-    def __str__(self, as_flags: bool = False) -> str:
-        ways = [f"{one.spelled(as_flags) or 'no option'} ({gives})" for one, gives in self.choices]
-        return self.cause + ("; give " + " or ".join(ways)) * bool(ways)
+    def __str__(self) -> str:
+        return self._message(as_flags=False)
 
     def for_command_line(self) -> str:
-        return self.__str__(as_flags=True)
+        return self._message(as_flags=True)
+
+    def _message(self, as_flags: bool) -> str:
+        ways = [f"{one.spelled(as_flags)} ({gives})" for one, gives in self.choices.items()]
+        return self.cause + ("; give " + " or ".join(ways)) * bool(ways)
 
 
-def ask(cause: str, options: Options, *choices: str | dict[str, Any]) -> Unclear:
-    """Each choice is a layout, or the options to change."""
-    changes = [{"layout": choice} if isinstance(choice, str) else choice for choice in choices]
-    ways = [
-        (options.changed(**one), LAYOUTS.get(one.get("layout", ""), "as a table"))
-        for one in changes
-    ]
-    return Unclear(cause, ways)
+def ask(cause: str, options: Options, *choices: Any) -> Unclear:
+    """Each choice is a layout, or a dictionary of the options to change."""
+    ways = [options.changed(**{"layout": c} if isinstance(c, str) else c) for c in choices]
+    return Unclear(cause, {way: LAYOUTS.get(way.layout or "", "as a table") for way in ways})
 
 
 def prefixed(place: str, error: InputError) -> Unclear:
-    known = error if isinstance(error, Unclear) else Unclear(str(error))
-    return Unclear(f"{place}: {known.cause}", known.choices)
+    return Unclear(f"{place}: {error.args[0]}", getattr(error, "choices", None))
 
 
 def with_tested_advice(read: Callable[[Options], Reading], options: Options, seen: str) -> Reading:
@@ -96,19 +93,12 @@ def with_tested_advice(read: Callable[[Options], Reading], options: Options, see
     try:
         return read(options)
     except Unclear as doubt:
-        cause, trials = doubt.cause, [choice for choice, _ in doubt.choices]
-    working = []
-    for _, trial in zip(range(_MOST_TRIALS), trials, strict=False):
+        cause, trials, working = doubt.cause, [*doubt.choices], dict[Options, str]()
+    for trial in islice(trials, _MOST_TRIALS):  # a trial may raise further doubts, and add more
         try:
-            working.append((trial, _outcome(read(trial))))
-        except Unclear as further:
-            trials += [one for one, _ in further.choices if one not in (options, *trials)]
-        except InputError:
-            continue
-    raise Unclear(cause + seen * bool(trials), working[:5])
-
-
-def _outcome(reading: Reading) -> str:
-    first, several = reading.samples[0].profile, len(reading.samples) > 1
-    size = f"{first.n} draws of {first.distinct} items"
-    return f"{len(reading.samples)} samples, the first with {size}" if several else size
+            first, *more = read(trial).samples
+            several = f"{len(more) + 1} samples, the first with " * bool(more)
+            working[trial] = f"{several}{first.profile.n} draws of {first.profile.distinct} items"
+        except InputError as error:
+            trials += [one for one in getattr(error, "choices", ()) if one not in trials]
+    raise Unclear(cause + seen * bool(trials), dict(islice(working.items(), 5)))

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -25,7 +25,7 @@ from gtproofs.counts.histograms import KMER_NOTE
 from gtproofs.counts.layouts import read_table
 from gtproofs.counts.objects import read_object
 from gtproofs.counts.options import Options, Unclear, ask, prefixed, with_tested_advice
-from gtproofs.counts.rows import Row, build_table, is_mothur_header, mothur_rows, take_head
+from gtproofs.counts.rows import HEAD_ROWS, Row, build_table, is_mothur_header, mothur_rows
 from gtproofs.counts.samples import ONLY_SAMPLE, Reading, Sample, listed, quoted
 from gtproofs.counts.tokens import CHUNK, read_tokens, token_layout
 from gtproofs.errors import InputError
@@ -52,8 +52,6 @@ def read_data(data: Any, options: Options) -> Reading:
     try:
         with nullcontext(sys.stdin.buffer) if piped else open(data, "rb") as stream:
             reading = _read_bytes(stream, options.changed(layout="histogram") if kmers else options)
-        if not reading.samples:
-            raise InputError("there are no counts in it")
     except InputError as error:
         raise prefixed(name, error) from None
     except _DAMAGED as error:
@@ -68,7 +66,7 @@ def read_file(path: str | os.PathLike[str], layout: str | None = None) -> Readin
     try:
         return read_data(path, Options(layout=layout))
     except Unclear as doubt:
-        usable = [way for way in doubt.choices if way[0] == Options(layout=way[0].layout)]
+        usable = {o: gives for o, gives in doubt.choices.items() if o == Options(layout=o.layout)}
         remedy = "; keep only the items and their counts" * bool(doubt.choices and not usable)
         raise Unclear(doubt.cause + remedy, usable) from None
 
@@ -84,7 +82,7 @@ def _read_bytes(source: Any, options: Options, packed: bool = False) -> Reading:
         if not packed and (member := formats.only_member(content)):
             return _read_bytes(member, options, packed=True)
         return with_tested_advice(partial(_read_sheets, formats.read_sheets(content)), options, "")
-    formats.refuse_other_formats(start)
+    formats.refuse_other_formats(start.decode("latin-1"))
     # Bytes that do not decode stay distinct, so no count depends on the encoding.
     with io.TextIOWrapper(stream, json.detect_encoding(start[:4]), "backslashreplace") as text:
         return _read_text(text, options)
@@ -97,7 +95,7 @@ def _read_text(text: TextIO, options: Options) -> Reading:
     if options.sheet is not None:
         raise InputError("it is not a workbook, so it has no sheets")
     formats.refuse_other_formats(head.lstrip())
-    if re.match(r'\s*\{\s*"', head) and layout != "lines":
+    if re.match(r'\s*(?:(?://|/\*|```).*\n\s*){0,9}\{\s*"', head) and layout != "lines":
         return _read_json(head + text.read(MAX_JSON), options)
     for _ in range(4):  # a wide table's header alone may fill the head
         head += text.readline(MAX_LINE // 16)
@@ -164,7 +162,7 @@ def _line_batches(chunk: str, text: TextIO) -> Iterator[list[str]]:
 
 
 def _read_rows(rows: Iterator[Row], options: Options, commas_group: bool = False) -> Reading:
-    head = take_head(rows)
+    head = [*islice(rows, HEAD_ROWS)]
     shared = options.layout in (None, "rows") and not options.columns
     if options.layout == "mothur" or (shared and any(map(is_mothur_header, head))):
         reading = _read_rows(mothur_rows(chain(head, rows)), options.changed(layout="rows"))
@@ -189,7 +187,7 @@ def _read_sheets(sheets: dict[str, list[Row]], options: Options) -> Reading:
             readings.append(_read_rows(iter(sheets[name]), options, commas_group=True))
         except InputError as error:
             doubt = prefixed(f"sheet {quoted(name)}", error)
-            doubt.choices += ask("", options, *each).choices * (len(names) > 1)
+            doubt.choices |= ask("", options, *each * (len(names) > 1)).choices
             raise doubt from None
     kinds = {(one.layout, any(s.profile.phi(1) for s in one.samples)) for one in readings}
     shared = set.intersection(

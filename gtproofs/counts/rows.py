@@ -4,7 +4,7 @@ import re
 import sys
 from array import array
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, compress, islice
 from statistics import multimode
 
 import numpy as np
@@ -18,7 +18,8 @@ from gtproofs.counts.tables import MAX_CELLS, Table, numeric_columns
 from gtproofs.errors import InputError
 
 MAX_ROWS = 20_000_000
-_HEAD_ROWS = 60
+HEAD_ROWS = 100
+_MOST_MISFITS = 60
 _is_footnote = re.compile(r"\s*(?:(?i:sources?|notes?):\s|\(\d+ rows\)|Name:$|dtype:$)").match
 
 Row = list[str]
@@ -32,25 +33,15 @@ def filled(row: Row) -> Row:
     return row[:end]
 
 
-def take_head(rows: Iterator[Row]) -> list[Row]:
-    """The rows up to the last of the first few that have content."""
-    head: list[Row] = []
-    content = 0
-    for row in rows:
-        head.append(row)
-        content += bool(filled(row)) and not is_comment(row[0])
-        if content == _HEAD_ROWS:
-            break
-    return head
-
-
 def build_table(head: list[Row], rest: Iterator[Row], options: Options, commas: bool) -> Table:
     content = [row for row in head if filled(row) and not is_comment(row[0])]
     typical = [row for row in content if any(map(is_number, row))] or content
     if not typical:
         raise InputError("it is empty")
     width = min(multimode(map(len, typical[len(typical) > 2 :])))
-    numeric = numeric_columns([*zip(*(row for row in typical if len(row) == width), strict=True)])
+    numeric = numeric_columns(
+        [*zip(*(row for row in typical[:60] if len(row) == width), strict=True)]
+    )
     header, start = _find_header(head, numeric, options)
     if header and len(header) > width:  # rows may leave out a last column of text
         padded = [(row + [""] * len(header))[: len(header)] for row in head[start:] if row]
@@ -79,25 +70,16 @@ def _find_header(head: list[Row], numeric: list[bool], options: Options) -> tupl
     fitting = [i for i in content if i < first and _fits_as_header(head[i], numeric)]
     known = [i for i in fitting if _is_known_header(head[i]) and not is_comment(head[i][0])]
     # Lines such as "Year,2024" may stand above a header, and look like data.
+    wordy = [i for i in content[:12] if i > first and not any(map(is_number, head[i]))]
+    late = [i for i in wordy if _fits_as_header(head[i], numeric) and _is_known_header(head[i])]
     late = [
-        i
-        for i in content[:12]
-        if i > first
-        and _fits_as_header(head[i], numeric)
-        and not any(map(is_number, head[i]))
-        and _is_known_header(head[i])
-        and (not filled(head[i - 1]) or any(map(vocabulary.heads_counts, head[i])))
+        i for i in late if not filled(head[i - 1]) or any(map(vocabulary.heads_counts, head[i]))
     ]
     # Of several rows as full as one another, the first is the header and the next a bad row.
     run = [i for i in fitting if all(map(filled, head[i : fitting[-1]]))]
     fullest = sorted(run, key=lambda i: -sum(map(bool, head[i][1:])))
-    at = next(iter(named or known[-1:] or late or fullest), None)
-    if (
-        not (named or known or late)
-        and first < len(head)
-        and _is_numbered_header(head[first], numeric)
-    ):
-        at = first
+    numbered = [i for i in content if i == first and _is_numbered_header(head[i])]
+    at = next(iter(named or known[-1:] or late or numbered or fullest), None)
     start = first if at is None else at + 1
     if at is None and content[0] < first and is_number((filled(head[first - 1]) or [""])[-1]):
         start -= not head[first - 1][0].startswith("#")  # a damaged first row rather than a title
@@ -117,10 +99,9 @@ def _is_data(row: Row, numeric: list[bool]) -> bool:
         return False
     if not any(numeric):
         return len(filled(row)) > (len(numeric) > 1)
-    cells = [cell for cell, wanted in zip(row, numeric, strict=False) if wanted and cell.strip()]
-    return 2 * sum(map(is_number, cells)) > len(cells) or (
-        bool(cells) and is_number(cells[-1]) and not _is_known_header(row)
-    )
+    cells = [*filter(str.strip, compress(row, numeric))]
+    ends_in_number = any(map(is_number, cells[-1:])) and not _is_known_header(row)
+    return ends_in_number or 2 * sum(map(is_number, cells)) > len(cells)
 
 
 def _needed(numeric: list[bool]) -> int:
@@ -135,9 +116,7 @@ def _fits_as_header(row: Row, numeric: list[bool]) -> bool:
     if len(filled(row)) > width:
         remark = row[0].startswith("#") and not vocabulary.heads_names(row[0])
         return width > 1 and not remark and _is_known_header(row)
-    return named > 1 or any(
-        cell.strip() and wanted for cell, wanted in zip(row, numeric, strict=False)
-    )
+    return named > 1 or any(map(str.strip, compress(row, numeric)))
 
 
 def _is_known_header(row: Row) -> bool:
@@ -145,7 +124,7 @@ def _is_known_header(row: Row) -> bool:
     return any(test(cell) for cell in row[:4] for test in tests)
 
 
-def _is_numbered_header(row: Row, numeric: list[bool]) -> bool:
+def _is_numbered_header(row: Row) -> bool:
     """Whether a row that looks like data names its columns with numbers, such as years."""
     corner, names = row[0].strip(), [cell.strip() for cell in filled(row[1:])]
     if not names or is_number(corner) or len({*names}) < len(names) or not all(names):
@@ -171,12 +150,12 @@ def _body(
             if len(content) > width or len(row) < needed:
                 misfits.append((number, len(row)))
             row = (row + [""] * width)[:width]
-            if len(misfits) > _HEAD_ROWS:
+            if len(misfits) > _MOST_MISFITS:
                 numbers.append(number)
                 break
         cells += map(sys.intern, row) if width > 4 else row  # a wide table repeats few texts
         numbers.append(number)
-    while needed and numbers[1:] and len(misfits) <= _HEAD_ROWS:
+    while needed and numbers[1:] and len(misfits) <= _MOST_MISFITS:
         if not _is_footer(cells[-width:], numbers[-1] > numbers[-2] + 1):
             break
         notes.append(f"Skipped below the table: {quoted(' '.join(cells[-width:]))}.")
@@ -184,9 +163,7 @@ def _body(
     if not numbers:
         raise InputError("the table has a header and no counts")
     if misfits and misfits[0][0] <= numbers[-1]:
-        raise InputError(
-            "row {} has a width of {} where the table's is {}".format(*misfits[0], width)
-        )
+        raise InputError("row {} has a width of {}, not {}".format(*misfits[0], width))
     return cells, numbers
 
 
@@ -213,14 +190,15 @@ def is_mothur_header(row: Row) -> bool:
 
 
 def mothur_rows(rows: Iterator[Row]) -> Iterator[Row]:
-    """A shared file as an ordinary table. Each clustering level has its own number of OTUs."""
-    body = [filled(row) for row in rows]
-    otus = next(filter(is_mothur_header, body), [])[3:]
-    body = [row for row in body if any(map(is_number, row[2:])) and not row[0].startswith("#")]
-    width = max(map(len, body), default=0)
-    yield ["sample", *(otus + [f"Otu{j + 1}" for j in range(len(otus), width - 3)])[: width - 3]]
-    for label, group, size, *counts in body:
-        if not vocabulary.says_total(label):
-            if size.strip() != str(len(counts)):
-                raise InputError(f"{quoted(group)} has {len(counts)} counts, not its numOtus")
-            yield [f"{label.strip()}/{group.strip()}", *counts] + ["0"] * (width - 3 - len(counts))
+    """A shared file as an ordinary table. The first clustering level has the most OTUs."""
+    header: Row = []
+    for row in map(filled, rows):
+        if not header and (is_mothur_header(row) or any(map(is_number, row[2:]))):
+            numbered = (f"Otu{j}" for j in range(1, len(row) - 2))
+            yield (header := ["sample", *(row[3:] if is_mothur_header(row) else numbered)])
+        skipped = not row or row[0][:1] == "#" or vocabulary.says_total(row[0])
+        if header and not skipped and not is_mothur_header(row):
+            if len(row) < 3 or row[2].strip().removesuffix(".0") != str(len(row) - 3):
+                raise InputError(f"{quoted(' '.join(row[:9]))} lacks numOtus and as many counts")
+            name = f"{row[0].strip()}/{row[1].strip()}"
+            yield [name, *row[3:]] + ["0"] * (len(header) + 2 - len(row))

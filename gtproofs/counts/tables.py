@@ -15,13 +15,6 @@ from gtproofs.errors import InputError
 MAX_CELLS = 120_000_000
 
 
-class BadColumn(InputError):
-    """A cell is not a count. `throughout` says that the same goes for most of its column."""
-
-    title = ""
-    throughout = False
-
-
 @dataclass
 class Table:
     """A column is a list of cells or an array of numbers. `header` is blank if there was none."""
@@ -131,23 +124,21 @@ class Table:
                     result[place] = np.fromiter(map(parser.__getitem__, cells), np.int64)
             parser.check_thousands()
         except BadCount as error:
-            raise self._bad_cell(chosen, *error.args) from None
+            cell, fault = error.args[0].strip(), error.args[1]
+            j = next(j for j in chosen if cell in self.names(j))
+            i = self.names(j).index(cell)
+            row = f"row {self.rows[i]}" + f" ({quoted(self.columns[0][i])})" * (not self.numeric[0])
+            column = f"column {j + 1}" + f" ({quoted(self.header[j])})" * bool(self.header[j])
+            raise InputError(f"{row}, {column}: {quoted(cell)} {fault}") from None
         if result.sum(dtype=float) > MAX_COUNT:
             raise InputError("the counts add up to more than the limit of 1e18")
         if any(not cell.strip() for cell in parser):
             notes.append("Empty cells were read as 0.")
         return result
 
-    def _bad_cell(self, chosen: Sequence[int], cell: str, fault: str) -> BadColumn:
-        j = next(j for j in chosen if cell.strip() in self.names(j))
-        i = self.names(j).index(cell.strip())
-        row = f"row {self.rows[i]}" + f" ({quoted(self.columns[0][i])})" * (not self.numeric[0])
-        column = f"column {j + 1}" + f" ({quoted(self.header[j])})" * bool(self.header[j])
-        error = BadColumn(f"{row}, {column}: {quoted(cell)} {fault}")
+    def is_mostly_whole(self, j: int) -> bool:
         some = [*filter(None, self.names(j, 60))]
-        whole = sum(bool(re.fullmatch(r"\d+(?:\.0*)?", one)) for one in some)
-        error.title, error.throughout = self.titles[j], 2 * whole < len(some)
-        return error
+        return 2 * sum(bool(re.fullmatch(r"\d+(?:\.0*)?", cell)) for cell in some) >= len(some)
 
 
 def _key(name: str) -> str:
@@ -163,7 +154,7 @@ def numeric_columns(columns: Sequence[Any]) -> list[bool]:
             continue
         cells = [*islice(filter(str.strip, column), 12 if len(columns) > 500 else 60)]
         if labelled:  # a dash in place of a count does not make its column text
-            cells = [cell for cell in cells if re.search(r"\w", cell)]
+            cells = [cell for cell in cells if cell.isalnum() or re.search(r"\w", cell)]
         numbers = sum(map(is_number, cells))
         words = len(cells) - numbers
         # After the names few numbers are enough, so that a spoilt sample is not passed over.

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from statistics import mode
 
-_GROUP = r"(?:domain|kingdom|phylum|class|order|family|genus|genera|taxonomy|type|category)"
 _ITEM = (
     r"(?:z?otu|asv|esv|sp|spp|specie|taxon|taxa|taxonomy|genus|genera|family|organism|feature|gene"
     r"|item|word|token|term|type|lemma|symbol|k ?mer|ngram|sequence|seq|clone|clonotype|allele"
@@ -23,6 +22,13 @@ _CONDITION = (
 )
 _SHARE = r"(?:percent|percentage|pct|proportion|prop|share|fraction|rel|relative|cum|cumulative)"
 _REMARK = r"(?:note|comment|remark)s?"
+_CLASS = r"consensus ?lineage|pos(?: tag)?|part of speech"
+_GROUPS = rf"domain|kingdom|phylum|class|order|family|genus|genera|taxonomy|type|category|{_CLASS}"
+_GROUPS += r"|observation.*"
+_ITEMS = rf"(?:x )?{_ITEM}(?: ?{_IDENTIFIER})?|(?:scientific|common|latin) ?name|{_CLASS}"
+_ITEMS += r"|representative sequence"
+_SAMPLES = rf"(?:x )?{_SAMPLE}(?: ?{_IDENTIFIER})?"
+_NAMES = rf"{_ITEMS}|{_SAMPLES}|(?:.* )?(?:id|name|label|code|key|index)s?|taxid|row|unnamed 0"
 
 
 @lru_cache(maxsize=4096)
@@ -33,28 +39,26 @@ def words(cell: str) -> str:
 
 
 def _heading(pattern: str) -> Callable[[str], bool]:
-    return lambda cell: bool(_compiled(pattern).fullmatch(words(cell)))
+    """A test of a whole heading. It is compiled when first used, since most files need few."""
+    compiled = cache(lambda: re.compile(pattern))
+    return lambda cell: bool(compiled().fullmatch(words(cell)))
 
 
-_compiled = lru_cache(maxsize=None)(re.compile)  # most files need few of the patterns
-
-heads_items = _heading(
-    rf"(?:x )?{_ITEM}(?: ?{_IDENTIFIER})?|(?:scientific|common|latin) ?name"
-    r"|representative sequence|consensus ?lineage|pos(?: tag)?|part of speech"
-)
-heads_groups = _heading(rf"{_GROUP}|consensus ?lineage|pos(?: tag)?|part of speech|observation.*")
-heads_samples = _heading(rf"(?:x )?{_SAMPLE}(?: ?{_IDENTIFIER})?")
+heads_items = _heading(_ITEMS)
+heads_groups = _heading(_GROUPS)
+heads_finest = _heading(rf"(?!(?:{_GROUPS})$)(?:{_ITEMS})")
+heads_samples = _heading(_SAMPLES)
 heads_kind = _heading(f"{_ITEM}|{_SAMPLE}")
-_heads_identifiers = _heading(r"(?:.* )?(?:id|name|label|code|key|index)s?|taxid|row|unnamed 0")
+heads_names = _heading(_NAMES)
 heads_counts = _heading(rf"(?:(?:raw|read|word|total) )?(?:{_COUNT}|total)")
 says_count = _heading(rf"(?!.*\b{_SHARE}\b)(?:(?:.* )?{_COUNT}(?: .*)?|n|number|qty|quantity)")
 heads_conditions = _heading(rf"{_CONDITION}(?: (?:c?m|ft|c))?")
 heads_remarks = _heading(_REMARK)
 # These are never counts, and are left out. What merely `says_measure` is asked about.
-_heads_other_numbers = _heading(
-    rf"{_CONDITION}(?: (?:c?m|ft|c))?|{_REMARK}|num ?otus|rank|start|end|strand|length|long|dbh.*"
-    r"|confidence|range|norm ?(?:freq|range)|(?:.* )?per (?:million|thousand|cent)|[ift]pm"
-    rf"|(?:.* )?{_SHARE}(?: .*)?"
+describes = _heading(
+    rf"{_NAMES}|{_CONDITION}(?: (?:c?m|ft|c))?|{_REMARK}|num ?otus|rank|start|end|strand|length"
+    r"|long|dbh.*|confidence|range|norm ?(?:freq|range)|[ift]pm"
+    rf"|(?:.* )?per (?:million|thousand|cent)|(?:.* )?{_SHARE}(?: .*)?"
 )
 says_measure = _heading(
     rf"(?!.*(?<!m)\d)(?:(?:.* )?(?:{_CONDITION}s?|{_SHARE}|length|len|width|height|weight|(?:bio)?"
@@ -81,16 +85,17 @@ names_metadata = _heading(
     rf"(?:.* )?(?:meta ?data|meta|info|information)|read ?me|about|legend|{_REMARK}|summary"
     r"|env|environment(?:al)?(?: .*)?|tax(?:onomy)?(?: table)?"
 )
-says_total = _heading(r"(?:\w+ )?(?:sub)?totals?(?: .*)?")
-is_total = _heading(
+_TOTAL = (
     rf"(?:grand |sub ?)?totals?(?: {_COUNT})?|(?:col|row|column)? ?sums?|overall|summ[ae]"
     r"|som(?:a|me)|suma|(?:ins)?gesamt\w*|tot(?:ale|aal|alt)|итого|всего|[合总総][计計]"
 )
-_may_say_total = _heading(r"|all(?: \w+)?|n")
-says_richness = _heading(
-    rf"(?:\w+ )?richness|(?:n|no|num|number|total)(?: of)? ?{_ITEM}|s(?: ?obs)?"
-)
-_says_statistic = _heading(r"mean|average|median|sd|min(?:imum)?|max(?:imum)?|shannon|simpson")
+_WITH_TOTAL = r"(?:\w+ )?(?:sub)?totals?(?: .*)?"
+_ANY_TOTAL = rf"{_TOTAL}|{_WITH_TOTAL}|all(?: \w+)?|n|"
+_RICHNESS = rf"(?:\w+ )?richness|(?:n|no|num|number|total)(?: of)? ?{_ITEM}|s(?: ?obs)?"
+_STATISTIC = r"mean|average|median|sd|min(?:imum)?|max(?:imum)?|shannon|simpson"
+is_total, says_total, names_total = map(_heading, (_TOTAL, _WITH_TOTAL, _ANY_TOTAL))
+says_richness = _heading(_RICHNESS)
+names_summary = _heading(f"{_ANY_TOTAL}|{_RICHNESS}|{_STATISTIC}")
 # The lines in which classifiers, HTSeq and STAR tally the reads that they gave to no item.
 is_unassigned = re.compile(
     r"__(?:no_feature|ambiguous|too_low_aQual|not_aligned|alignment_not_unique)"
@@ -107,26 +112,6 @@ _may_be_taxon = re.compile(
     r"|[A-Z][a-z]+[._ ][a-z]{3,}(?:[eo]|[aop]s|[eo]n|[aeu]r|ys|am)$"
     r"|(?i:.*(?:(?<![a-z])(?:spp?|cf|agg|indet|larvae?|juv)(?![a-z])|unknown|unid|unas|uncl|other))"
 ).match
-
-
-def heads_names(cell: str) -> bool:
-    return heads_items(cell) or heads_samples(cell) or _heads_identifiers(cell)
-
-
-def names_total(cell: str) -> bool:
-    return says_total(cell) or is_total(cell) or _may_say_total(cell)
-
-
-def describes(cell: str) -> bool:
-    return heads_names(cell) or _heads_other_numbers(cell)
-
-
-def heads_finest(cell: str) -> bool:
-    return heads_items(cell) and not heads_groups(cell)
-
-
-def names_summary(cell: str) -> bool:
-    return names_total(cell) or says_richness(cell) or _says_statistic(cell)
 
 
 def count_alike(titles: Sequence[str]) -> bool:

@@ -51,6 +51,10 @@ def measurements(scratch):
         path.write_text("item,count\n" + "".join(f"{w},{c}\n" for w, c in counts.items()))
         yield from beside_nltk(f"{size:,} counts", counts, path)
 
+    path.write_text("k,n_k\n1,500000\n2,250000\n")
+    every_k = timed_command("estimate", path, "-k", "all", "--json")
+    yield Measurement("estimate: -k all --json at n = 1,000,000", every_k)
+
     words = np.array([f"w{i}" for i in range(10**6)], object)
     tokens = words[random.zipf(1.2, 10**7) % len(words)].tolist()
     path, text = scratch / "tokens.txt", " ".join(tokens) + "\n"
@@ -136,6 +140,20 @@ def print_coverage():
         print_row(law, n, k, *simulate(law, n, k, methods))
 
 
+def print_flocks(trials=300):
+    """Each independent draw is a flock of geometric size, whose members are all counted."""
+    print_row("law", "flocks", "mean size", "counted by individual", "counted by flock")
+    for law in ("uniform, m = 1000", "Zipf, s = 1.01, m = 10000"):
+        for size in (1, 1.2, 2):
+            random, p, covered = np.random.default_rng(0), LAWS[law] / LAWS[law].sum(), np.zeros(2)
+            for draws in random.choice(len(p), (trials, 1000), p=p):
+                for way, weights in enumerate([random.geometric(1 / size, 1000), None]):
+                    counts = np.bincount(draws, weights, len(p))
+                    lower, upper = adaptive_interval(Profile.from_counts(counts), 0, 0.05)
+                    covered[way] += lower <= p[counts == 0].sum() <= upper
+            print_row(law, 1000, size, *(f"{share:.1%}" for share in covered / trials))
+
+
 def print_widths():
     print_row("data", "n", "adaptive", "(15) / adaptive", "the same, cut", "adaptive / Esty")
     table = []
@@ -157,5 +175,6 @@ def print_widths():
 
 if __name__ == "__main__":
     print_coverage()
+    print_flocks()
     if SHARED.is_dir():
         print_widths()

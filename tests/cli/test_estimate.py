@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import re
+import shlex
 import subprocess
 import sys
 
@@ -75,3 +77,10 @@ def test_a_terminal_that_lacks_a_letter_gets_its_escape():
     table = "species,北,Süd\noak,3,1\nash,1,1\n".encode()
     result = CliRunner(charset="cp1252").invoke(main, ["estimate", "-"], table)
     assert "\\u5317" in result.stdout and "Süd" in result.stdout
+
+
+def test_advice_can_be_pasted_into_the_shell(cli):
+    table = "site,Trap days,Pica pica,Parus major\nA,14,3,1\nB,12,1,2\n"
+    advice = re.search(r"; give (.*) \(2 samples", cli("estimate", "-", stdin=table).stderr)[1]
+    shown = cli("estimate", "-", *shlex.split(advice), stdin=table).stdout
+    assert "Pica pica (3), Parus major (1)" in shown and "Trap" not in shown

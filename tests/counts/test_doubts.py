@@ -5,13 +5,14 @@ import io
 import json
 import lzma
 import zipfile
+from random import Random
 
 import pandas as pd
 import pytest
 from openpyxl import Workbook
 
 from gtproofs import InputError, estimate
-from gtproofs.counts.options import Unclear
+from gtproofs.counts.options import LAYOUTS, Unclear
 
 BIRDS = ["Parus major", "Turdus merula", "Pica pica", "Sitta europaea", "Corvus corax"]
 TREES = ["oak", "ash", "elm", "yew", "fir"]
@@ -127,6 +128,9 @@ DOUBTFUL = [
     (text("species,wing,tarsus", SEEN, range(60, 99), range(15, 50)), {}, ONE),
     (text("species,dbh", SEEN, [x / 4 for x in range(40, 99)]), {}, ONE),
     (text("species,wing", SEEN, [x / 4 for x in range(40, 99)]), {}, ONE),
+    (text("site,species,wing", "A" * 29, SEEN, range(60, 99)), {}, ONE),
+    (text("site,species,count", "A" * 5, BIRDS, COUNTS[0]), {"item": "species", "sample": 1}, ONE),
+    (text("k,n_k", *zip(*PHI, strict=True)), {"layout": "counts"}, HISTOGRAM),
     (text("ring,species", range(7001, 7099), SEEN), {}, ONE),
     (text("observer,date,species", "AB" * 15, ["2024-05-01"] * 29, SEEN), {}, ONE),
     (text("camera,species", "AB" * 15, SEEN), {"layout": "lines"}, ONE),
@@ -149,7 +153,7 @@ def test_a_doubtful_table_is_not_misread_and_the_advice_reads_it(content, option
         readings = [sizes(content, **options)]
     except Unclear as doubt:
         assert "--" not in str(doubt)
-        readings = [sizes(content, **vars(choice)) for choice, _ in doubt.choices]
+        readings = [sizes(content, **vars(choice)) for choice in doubt.choices]
     assert expected in readings if expected else ONE in readings
 
 
@@ -226,6 +230,28 @@ def test_named_columns_in_a_file_and_in_a_frame(options, expected):
 def test_options_and_formats_that_cannot_be_used_are_named(content, options, message):
     with pytest.raises(InputError, match=message):
         sizes(content, **options)
+
+
+def test_any_table_with_any_options_gives_samples_or_an_input_error():
+    random = Random(0)
+    words = ["", "", "NA", "Total", "site", "species", "count", "k", "n_k", "id", "a;b", "a", "2.5"]
+    words += ["year", "T", "Pica pica", "label", "Group", "numOtus", "#x", "2020", "1..2", "level"]
+    for _ in range(800):
+        width, numbers = random.randint(1, 5), [*map(str, range(random.choice([2, 9, 60])))]
+        pools = [random.choice([words, numbers, numbers, numbers + [""]]) for _ in range(width)]
+        rows = [random.choices(words, k=width)] * random.randint(0, 1)
+        rows += [[*map(random.choice, pools)] for _ in range(random.randint(1, 7))]
+        content = "\n".join(map(random.choice(",\t; ").join, rows))
+        cells = [*rows[0], "1", "2", "1..2"]
+        choices = dict.fromkeys(["item", "count", "sample", "ignore"], cells)
+        choices |= {"layout": [*LAYOUTS], "header": [True, False]}
+        options = {
+            key: random.choice(some) for key, some in choices.items() if random.random() < 0.2
+        }
+        try:
+            assert sizes(content, **options)
+        except InputError as error:
+            assert "\n" not in str(error)
 
 
 @pytest.mark.parametrize("extra", [{"Total": 29}, {"unclassified": 70}, {"Total": 31}, {"T": 40}])

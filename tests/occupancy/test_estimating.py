@@ -1,3 +1,4 @@
+import json
 from collections import Counter
 from math import sqrt
 
@@ -76,6 +77,14 @@ def test_several_samples_one_of_them_empty():
         (7, {}, "expected counts"),
         ([2, 1], {"k": 4}, "at most n"),
         ([2, 1], {"confidence": 95}, "between 0 and 1"),
+        ([2, 1], {"simultaneous": None}, "True or False"),
+        ([2, 1], {"simultaneous": "no"}, "True or False"),
+        ([2, 1], {"header": 0}, "True or False"),
+        ([2, 1], {"interval": None}, "adaptive or chebyshev"),
+        ([2, 1], {"k": True}, "must be a number"),
+        ([2, 1], {"item": "species"}, "no rows or columns"),
+        ([2, 1], {"estimator": "gt", "threshold": 3}, "only the hybrid"),
+        ({}, {"layout": "histogram"}, "no count"),
         ([2, 1], {"layout": "wide"}, "unknown layout"),
         ([2, 1], {"estimator": "laplace"}, "needs m"),
         ([2, 1], {"estimator": "sgt", "interval": "chebyshev"}, "gt, ml and hybrid"),
@@ -154,3 +163,42 @@ def test_the_ml_interval_is_narrower_than_chebyshevs_at_large_k():
     )
     assert ours.estimate == painskys.estimate == 200 * ours.items / 10**5 > 0
     assert ours.upper - ours.lower < painskys.upper - painskys.lower
+
+
+def test_the_threshold_moves_the_hybrids_switch():
+    counts = [1] * 40 + [2] * 18 + [3] * 8
+    for threshold, rule in [(None, "gt"), (1, "ml"), (2, "gt")]:
+        found = only(counts, k=2, threshold=threshold, interval="chebyshev")
+        assert found.occupancy == only(counts, k=2, estimator=rule, interval="chebyshev").occupancy
+    assert [only(counts, k="all", threshold=t).threshold for t in (None, "best")] == [6, 3]
+
+
+def test_the_result_prints_as_a_table_and_converts():
+    result = estimate({"A": Counter(TOKENS), "B": {}, "C": {"oak": 9}}, k="all")
+    lines = [line.split() for line in repr(result).splitlines()]
+    assert [
+        "A",
+        "3",
+        "40.0%,",
+        "at",
+        "least",
+        "0.0%",
+        "oak",
+        "(2),",
+        "ash",
+        "(1),",
+        "elm",
+        "(1)",
+    ] in lines
+    assert ["C", "9", "1", "1-8", "0", "0", "0", "0"] in lines
+    assert "100" not in str(result)
+    assert json.loads("".join(result.json_text())) == result.to_json()
+    frame = result.to_frame()
+    assert frame.groupby("name").size().to_dict() == {"A": 6, "B": 1, "C": 10}
+    assert frame.loc[0, ["estimate", "singletons", "coverage"]].tolist() == [0.6, 3, 0.4]
+
+
+def test_every_k_of_a_large_sample_is_listed_but_only_the_occupied_are_stored():
+    occupancy = only({1: 500_000, 2: 250_000}, layout="histogram", k="all").occupancy
+    assert (len(occupancy), [*occupancy.estimated]) == (10**6 + 1, [0, 1, 2])
+    assert (occupancy[-1].k, occupancy[-1].known_zero) == (10**6, True)
