@@ -8,7 +8,18 @@ from gtproofs.kernel.connectives import all_of, negation
 from gtproofs.kernel.definedness import defined_by_parts, evaluated_parts, needs, presupposed
 from gtproofs.kernel.facts import fact
 from gtproofs.kernel.logic import chain, restate
-from gtproofs.kernel.terms import Operand, Term, as_argument, as_term, body_at, build, defined, eq, fresh, name_of
+from gtproofs.kernel.terms import (
+    Operand,
+    Term,
+    as_argument,
+    as_term,
+    body_at,
+    build,
+    defined,
+    eq,
+    fresh,
+    name_of,
+)
 from gtproofs.kernel.theorems import Theorem, assume, cut, instantiate
 
 

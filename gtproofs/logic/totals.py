@@ -51,13 +51,18 @@ class Span(NamedTuple):
 
     def total(self, index: Term, body: Operand) -> Term:
         arguments = (*self.limits, function_of(index, body))
-        return _NAMED[self.kind](*arguments) if self.kind in _NAMED else build(self.kind, *arguments)
+        return (
+            _NAMED[self.kind](*arguments) if self.kind in _NAMED else build(self.kind, *arguments)
+        )
 
     def conditions(self, index: Term) -> list[Term]:
         """That the index lies in the span."""
         if self.kind == "integral":
             return [self.limits[0](index)]
-        return [*[le(low, index) for low in self.limits[:1]], *[le(index, h) for h in self.limits[1:]]]
+        return [
+            *[le(low, index) for low in self.limits[:1]],
+            *[le(index, h) for h in self.limits[1:]],
+        ]
 
     def fact(self, name: str, *functions: Term, **values: Operand) -> Theorem:
         """The textbook's "`kind` `name`" on this span, for its first and second function."""
@@ -82,7 +87,7 @@ def of_equal_terms(span: Span, index: Term, body: Term, other: Term) -> Theorem:
 
 
 def expansion(span: Span, index: Term, body: Term, summands: Summands) -> Theorem:
-    """total(body) = a total(u) + b total(v) + ..., if these are defined and body = a u + b v + ..."""
+    """total(body) = a total(u) + b total(v) + ..., if body = a u + b v + ... and these exist."""
     theorem, values = _combined(span, "eq", len(summands)), _values(span, index, summands)
     return at(theorem, values | {_function(span, "body"): function_of(index, body)})
 
@@ -124,7 +129,7 @@ def _general(span: Span, relation: str, count: int) -> Theorem:
     if relation == "eq":
         given = _function(span, "body")
         last = span.fact("of equal terms", whole, as_argument(given))
-        goal, parts = eq(span.total(index, given(index)), totals), [(last.conclusion,)]
+        goal, parts = eq(span.total(index, given(index)), totals), [(last.conclusion, -ONE)]
     elif relation == "le":
         last = span.fact("keeps order", function_of(index, 0), whole)
         goal, parts = le(0, totals), [(last.conclusion,), (zero.conclusion, -ONE)]

@@ -27,6 +27,7 @@ class Memory:
         self.deadline = float("inf")  # in the processor time of this thread
         self.depth = 0  # of the nested analyses of a segment
         self.work = 0  # about the number of terms handled, and the same on every machine
+        self.work_limit = float("inf")  # a limit that, unlike time, is the same on every machine
         self.waste = 0  # the part of it that went into methods that failed
         self.patience = self.waste_limit = float("inf")  # see `allowance`
         self.cut_short = False  # whether a method was passed over for lack of patience
@@ -73,10 +74,10 @@ def remembering(seconds: float = float("inf")) -> Iterator[Memory]:
 
 
 def check_time(work: int = 10) -> None:
-    """Count some work, and raise OutOfTime after the deadline."""
+    """Count some work, and raise OutOfTime past either limit."""
     if memory := _ACTIVE.get():
         memory.work += work
-        if time.thread_time() > memory.deadline:
+        if memory.work > memory.work_limit or time.thread_time() > memory.deadline:
             raise OutOfTime
 
 

@@ -1,4 +1,4 @@
-"""The parts of a comparison that arithmetic cannot open: totals, terms of sequences and the like."""
+"""The parts of a comparison that arithmetic cannot open: totals, terms of sequences and so on."""
 
 from collections.abc import Mapping
 from functools import lru_cache

@@ -36,7 +36,9 @@ def _atom(scope: Scope, atom: Term, depth: int) -> Theorem:
             return defined_by(theorem, atom)
     for fact in scope.facts:
         for known in atoms(fact.conclusion):
-            if known in evaluated_parts(fact.conclusion) and (same := respelled(scope, known, [atom])):
+            if known in evaluated_parts(fact.conclusion) and (
+                same := respelled(scope, known, [atom])
+            ):
                 return defined_by(same, atom)
     for family in scope.families(atom):
         method = family.definedness.get(head(atom))

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from gtproofs.kernel.logic import replaced
-from gtproofs.kernel.terms import COMPARISONS, Term
+from gtproofs.kernel.terms import COMPARISONS, Term, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import restated
 from gtproofs.prover.context import attempt, first
@@ -79,7 +78,7 @@ class _Search(Scope):
             return propositions.with_witness(self, existential, goal, depth)
         if goal.op in COMPARISONS:
             equations = [e for atom in atoms(goal) if (e := rewritten(self, atom))]
-            simpler = replaced(goal, dict(e.conclusion.args for e in equations))  # type: ignore[misc]
+            simpler = substitute(goal, dict(e.conclusion.args for e in equations))  # type: ignore[misc]
             if simpler is not goal:
                 return restated(goal, self.prove(simpler, depth), *equations)
         methods = [*_METHODS, *[m for family in self.families(goal) for m in family.goals]]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from gtproofs.kernel import connectives
 from gtproofs.kernel.connectives import any_of, negation, unfolded
 from gtproofs.kernel.definedness import branch, evaluated_parts, needs
-from gtproofs.kernel.logic import absurd, replaced
+from gtproofs.kernel.logic import absurd
 from gtproofs.kernel.operators import floor
 from gtproofs.kernel.terms import (
     COMPARISONS,
@@ -19,6 +19,7 @@ from gtproofs.kernel.terms import (
     is_whole,
     opposite,
     sort_of,
+    substitute,
     subterms,
 )
 from gtproofs.kernel.theorems import Theorem
@@ -145,9 +146,11 @@ def by_branches(scope: Scope, goal: Term, depth: int) -> Theorem:
     condition = part.args[0]
 
     def taking(inner: Scope, is_true: bool) -> Theorem:
-        rule = branch(part, is_true) if part.op == "ite" else connectives.indicated(condition, is_true)
+        rule = (
+            branch(part, is_true) if part.op == "ite" else connectives.indicated(condition, is_true)
+        )
         equation = inner.close(rule)
-        simpler = replaced(goal, {part: equation.conclusion.args[1]})
+        simpler = substitute(goal, {part: equation.conclusion.args[1]})
         return restated(goal, inner.prove(simpler, depth), equation)
 
     denial = opposite(condition) if part.op == "ite" else negation(condition)

@@ -40,7 +40,9 @@ def isolated(part: Term, low: Term, high: Term) -> Bound | None:
             value = log(value) / log(others[0])
         elif side.op in ("exp", "log"):
             inverse = "log" if side.op == "exp" else "exp"
-            value = value.args[0] if value.op == side.op else {"log": log, "exp": exp}[inverse](value)
+            value = (
+                value.args[0] if value.op == side.op else {"log": log, "exp": exp}[inverse](value)
+            )
         elif side.op != "abs":
             return None
         side = inner

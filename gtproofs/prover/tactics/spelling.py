@@ -14,9 +14,9 @@ from gtproofs.prover.tactics.scope import Scope
 def respelled(scope: Scope, atom: Term, others: Sequence[Term]) -> Theorem | None:
     """That the atom equals one of the others, if it does so argument by argument."""
     for other in others:
-        if may_be_same(scope, atom, other):
-            if theorem := scope.home(atom, other).once(_same, atom, other):
-                return theorem
+        is_alike = may_be_same(scope, atom, other)
+        if theorem := is_alike and scope.home(atom, other).once(_same, atom, other):
+            return theorem
     return None
 
 

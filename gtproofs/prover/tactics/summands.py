@@ -24,7 +24,9 @@ def separated(scope: Scope, index: Term, term: Term) -> list[tuple[Term, Term]]:
         factors = forms.multiplicands(monomial)
         product = mul(*[f for f in factors if index in f.free])
         scale, product = forms.split_literal(_simplified(product / varying))
-        found.setdefault(product, []).append(mul(scale, *[f for f in factors if index not in f.free]))
+        found.setdefault(product, []).append(
+            mul(scale, *[f for f in factors if index not in f.free])
+        )
     pairs = [(_simplified(add(*scales) / fixed), product) for product, scales in found.items()]
     return [pair for pair in pairs if pair[0] is not ZERO]
 
@@ -52,7 +54,12 @@ def _split(scope: Scope, index: Term, term: Term) -> Term:
     if op != "pow":
         return build(op, *args)
     base, exponent = args
-    if base.op == "abs" and exponent.op == "num" and exponent.data.q == 1 and exponent.data.p % 2 == 0:
+    if (
+        base.op == "abs"
+        and exponent.op == "num"
+        and exponent.data.q == 1
+        and exponent.data.p % 2 == 0
+    ):
         return base.args[0] ** exponent
     if index not in base.free and scope.find(build("ne", base, 0)):
         return mul(*[base**part for part in _by_index(index, exponent)])

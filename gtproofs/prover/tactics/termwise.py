@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from gtproofs.kernel.algebra import gap
-from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, eq, mul
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, mul
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.totals import LINEAR, Span, comparison, expansion, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, first, need
-from gtproofs.prover.tactics.atoms import atoms, with_atoms
+from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 from gtproofs.prover.tactics.solving import isolated
 
@@ -38,7 +38,9 @@ def linear_form(term: Term, among: Sequence[Term]) -> Linear:
             for arg in part.args:
                 collect(arg, scale)
         elif part in among or not holders:
-            addends.setdefault(part if holders else ONE, []).append(scale if holders else scale * part)
+            addends.setdefault(part if holders else ONE, []).append(
+                scale if holders else scale * part
+            )
         else:
             chosen = min(holders, key=lambda f: min(map(among.index, _has(f, among))))
             factors.remove(chosen)

@@ -2,26 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
-from flint import fmpq
-
-from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.terms import (
     FOLDS,
     ONE,
     ZERO,
     Term,
-    add,
     body_at,
-    build,
-    function_of,
     le,
     lt,
-    mul,
 )
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import defined_by
 from gtproofs.logic.totals import LINEAR, Span, comparison, expansion, span_of
-from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, need
 from gtproofs.prover.tactics import termwise
 from gtproofs.prover.tactics.arithmetic import Survey, by_arithmetic
@@ -58,10 +50,9 @@ def _sign(scope: Scope, total: Term) -> Theorem:
     for side in (ONE, -ONE):
         if inner.find(le(0, side * body)):
             summands = [(side, body)]
-            if span.kind == "sum" and inner.find(lt(0, side * body)):
-                if strict := attempt(scope.close, comparison(span, index, summands, True)):
-                    return strict
-            return scope.close(comparison(span, index, summands))
+            is_strict = span.kind == "sum" and inner.find(lt(0, side * body))
+            strict = is_strict and attempt(scope.close, comparison(span, index, summands, True))
+            return strict or scope.close(comparison(span, index, summands))
     raise Failed
 
 

@@ -1,0 +1,1 @@
+"""Methods for finite sums, products, maxima and sequences."""
