@@ -10,6 +10,7 @@ from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import HALF, PI, E, Term, build, is_natural, number, power
 from gtproofs.kernel.values import Evaluator
+from gtproofs.logic.vocabulary import ceil, lowergamma
 
 MAX_DIGITS = 4000  # of a number that is written out, or of its numerator or denominator
 MAX_MAGNITUDE = 10**6  # a constant lies between 10^-MAX_MAGNITUDE and 10^MAX_MAGNITUDE
@@ -28,14 +29,17 @@ def raised(base: Term, exponent: Term) -> Term:
     return _exp(exponent) if base is E else power(base, exponent)
 
 
-def _polygamma(order: Term, x: Term) -> Term:
+def _of_order(op: str, order: Term, x: Term) -> Term:
     if not is_natural(order) or order.data > _MAX_ORDER:
-        raise InputError(f"the order of polygamma must be a whole number up to {_MAX_ORDER}")
-    return build("polygamma", order, x)
+        raise InputError(f"the order of {op} must be a whole number up to {_MAX_ORDER}")
+    return build(op, order, x)
 
 
 _OF_ONE: dict[str, Callable[[Term], Term]] = {
     **{op: partial(build, op) for op in UNARY},
+    "ceil": ceil,
+    "zeta": lambda s: build("zeta", 0, s),
+    "positive_part": lambda x: build("max", x, 0),
     "sqrt": lambda x: x**HALF,
     "log2": lambda x: _log(x) / _log(2),
     "log10": lambda x: _log(x) / _log(10),
@@ -60,9 +64,15 @@ _OF_TWO: dict[str, Callable[[Term, Term], Term]] = {
     "pow": raised,
     "binomial": partial(build, "binomial"),
     "beta": lambda a, b: _gamma(a) * _gamma(b) / _gamma(a + b),
-    "polygamma": _polygamma,
+    "polygamma": partial(_of_order, "polygamma"),
+    "zeta_derivative": partial(_of_order, "zeta"),
+    "uppergamma": partial(build, "uppergamma"),
+    "lowergamma": lowergamma,
 }
-FUNCTION_NAMES = frozenset((*_OF_ONE, *_OF_TWO, "min", "max"))
+FOLDS = ("sum", "prod", "maximum", "minimum")
+BINDERS = (*FOLDS, "supremum", "infimum", "integral", "limit", "diff", "derivative_at")
+"""The second argument of each is a variable."""
+FUNCTION_NAMES = frozenset((*_OF_ONE, *_OF_TWO, "min", "max", *BINDERS))
 _SYNONYMS = {
     **{f"arc{name[1:]}": name for name in ("asin", "acos", "atan", "asinh", "acosh", "atanh")},
     **{f"ar{name[1:]}": name for name in ("asinh", "acosh", "atanh")},
@@ -73,6 +83,15 @@ _SYNONYMS = {
     "log_10": "log10",
     "fabs": "abs",
     "Γ": "gamma",
+    "ζ": "zeta",
+    "ceiling": "ceil",
+    "summation": "sum",
+    "product": "prod",
+    "integrate": "integral",
+    "derivative": "diff",
+    "lim": "limit",
+    "sup": "supremum",
+    "lambert_w": "lambertw",
 }
 
 

@@ -2,86 +2,135 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
-from gtproofs.kernel.terms import Term
-from gtproofs.typeset.latex import LATEX_SIGNS, latex
-from gtproofs.typeset.text import RELATION_SIGNS, text
+from gtproofs.kernel.terms import INTEGER, REAL, Term, name_of, signature
+from gtproofs.logic.vocabulary import accumulates
+from gtproofs.typeset.forms import Form, conjunction
+from gtproofs.typeset.hints import Hints
+from gtproofs.typeset.latex import latex
+from gtproofs.typeset.names import shown_name
+from gtproofs.typeset.notions import is_order, random_variables
+from gtproofs.typeset.reading import Reader, reader_for
+from gtproofs.typeset.table import Strength
+from gtproofs.typeset.text import text, written
+
+
+def _proviso(goal: Term) -> Term | None:
+    """An order says something only if its variable can move as stated."""
+    return accumulates(goal.args[0].data)(*goal.args[:2]) if is_order(goal) else None
+
+
+def with_provisos(goals: Sequence[Term]) -> tuple[Term, ...]:
+    return (*goals, *dict.fromkeys(filter(None, map(_proviso, goals))))
 
 
 @dataclass(frozen=True)
 class Statement:
-    """Wherever all the hypotheses are true, so are all the goals. Each is a comparison."""
+    """Wherever all the hypotheses are true, so are all the goals."""
 
     goals: tuple[Term, ...]
     hypotheses: tuple[Term, ...] = ()
+    hints: Hints = field(default_factory=Hints, compare=False, repr=False)
+
+    @property
+    def claimed(self) -> tuple[Term, ...]:
+        """The goals without the provisos of orders, whose failure would refute nothing."""
+        provisos = set(map(_proviso, self.goals))
+        return tuple(goal for goal in self.goals if goal not in provisos)
+
+    @property
+    def free(self) -> list[Term]:
+        """The variables, sequences and random variables, in order of name."""
+        found = {v for relation in (*self.goals, *self.hypotheses) for v in relation.free}
+        return sorted(found, key=lambda v: (name_of(v), str(v.sort), v.op))
 
     @property
     def variables(self) -> list[Term]:
-        found = {v for relation in (*self.goals, *self.hypotheses) for v in relation.variables}
-        return sorted(found, key=lambda v: v.data)
-
-    @property
-    def claim(self) -> str:
-        return " and ".join(chains(self.goals))
-
-    @property
-    def where(self) -> list[str]:
-        return chains(self.hypotheses)
+        return [v for v in self.free if v.op != "function"]
 
     @property
     def integers(self) -> list[str]:
-        return [v.data for v in self.variables if v.op == "integer"]
+        return [v.data for v in self.free if v.op == INTEGER]
+
+    @property
+    def random(self) -> list[str]:
+        return [name_of(v) for v in self.free if v in self._reader.hints.random]
+
+    @cached_property
+    def _reader(self) -> Reader:
+        relations = (*self.goals, *self.hypotheses)
+        random = self.hints.random | random_variables(*relations)
+        return reader_for(relations, replace(self.hints, random=random))
+
+    def text(self, term: Term) -> str:
+        """A part of the statement, as its author wrote it."""
+        return self._written(self._reader.form(term))
+
+    def _written(self, form: Form, needed: Strength = Strength.FOR) -> str:
+        return written(form, self.hints.order, needed)
+
+    @property
+    def claim(self) -> str:
+        return self._written(conjunction(self._reader.chains(self.claimed)))
+
+    @property
+    def where(self) -> list[str]:
+        return list(map(self._written, self._reader.chains(self.hypotheses)))
 
     @property
     def scope(self) -> str:
         """Such as 'all real x and integer n'; empty without variables."""
-        kinds = {k: [v.data for v in self.variables if v.op == k] for k in ("real", "integer")}
+        kinds: dict[str, list[str]] = {kind: [] for kind in (REAL, INTEGER)}
+        for free in self.free:
+            kinds.setdefault(self._kind(free), []).append(shown_name(name_of(free)))
         groups = [f"{kind} {', '.join(names)}" for kind, names in kinds.items() if names]
         return f"all {' and '.join(groups)}" if groups else ""
 
+    def _kind(self, free: Term) -> str:
+        if free.op != "function":
+            return free.op
+        sorts, result = signature(free)
+        if free in self._reader.hints.random and result == "total":
+            return "random variables" if len(sorts) == 1 else "random sequences"
+        kind = "sequences" if set(sorts) == {INTEGER} else "functions"
+        return {"total": f"real {kind}", "partial": f"partial {kind}"}.get(result, "properties")
+
     @property
     def latex(self) -> str:
-        integers = [rf"{latex(v)} \in \mathbb{{Z}}" for v in self.variables if v.op == "integer"]
-        conditions = r",\ ".join([*chains(self.hypotheses, typeset=True), *integers])
-        claim = r",\quad ".join(chains(self.goals, typeset=True))
-        return claim + rf"\quad\text{{for }} {conditions}" * bool(conditions)
+        integers = [rf"{latex(v)} \in \mathbb{{Z}}" for v in self.variables if v.op == INTEGER]
+        claim, where = (
+            list(map(latex, relations)) for relations in (self.claimed, self.hypotheses)
+        )
+        conditions = r",\ ".join([*where, *integers])
+        return r",\quad ".join(claim) + rf"\quad\text{{for }} {conditions}" * bool(conditions)
 
     def __str__(self) -> str:
-        scope = f" for {self.scope}" * bool(self.scope)
-        return self.claim + scope + f" with {' and '.join(self.where)}" * bool(self.where)
+        claim = conjunction(self._reader.chains(self.claimed))
+        forms = self._reader.chains(self.hypotheses)
+        finite = [self._written(form.parts[0]) for form in forms if form.kind == "finite"]
+        others = [form for form in forms if form.kind != "finite"]
+        is_clause = claim.kind == "as" or claim.kind.startswith("for")
+        words = [self._written(claim), f"{';' * is_clause} for {self.scope}" * bool(self.scope)]
+        needed = Strength.SURELY if len(others) > 1 else Strength.FOR
+        conditions = " and ".join(self._written(form, needed) for form in others)
+        listing = " and ".join(filter(None, [", ".join(finite[:-1]), *finite[-1:]]))
+        verb = "are" if len(finite) > 1 else "is"
+        assumed = f", assuming that {listing} {verb} finite" * bool(finite)
+        return "".join([*words, f" with {conditions}" * bool(others), assumed])
 
 
-def chains(comparisons: Sequence[Term], typeset: bool = False) -> list[str]:
-    """Comparisons as text, joined where they meet, and with a lone constant on the right.
+def chains(comparisons: Sequence[Term], as_latex: bool = False) -> list[str]:
+    """Relations as text, joined where they meet, and with a lone constant on the right.
 
     >>> from gtproofs.kernel.terms import le, lt, variable
     >>> x, y = variable("x"), variable("y")
     >>> chains([lt(0, x), le(x, 1), le(2, y)])
     ['0 < x <= 1', 'y >= 2']
     """
-    runs: list[list[Term]] = []
-    for link in comparisons:
-        last = runs[-1][-1] if runs else None
-        if (
-            last
-            and last.args[1] is link.args[0]
-            and link.args[0].variables
-            and "ne" not in (last.op, link.op)
-        ):
-            runs[-1].append(link)
-        else:
-            runs.append([link])
-    return [_chain(run, typeset) for run in runs]
-
-
-def _chain(links: list[Term], typeset: bool) -> str:
-    show, signs = (latex, LATEX_SIGNS) if typeset else (text, RELATION_SIGNS)
-    left, right = links[0].args
-    if len(links) == 1 and links[0].op in ("lt", "le") and right.variables and not left.variables:
-        mirrored = signs[links[0].op].replace("<", ">").replace("leq", "geq")
-        return f"{show(right)} {mirrored} {show(left)}"
-    return " ".join([show(left), *(f"{signs[link.op]} {show(link.args[1])}" for link in links)])
+    forms = reader_for(comparisons).chains(comparisons)
+    return list(map(latex, comparisons) if as_latex else map(written, forms))
 
 
 def exact_text(value: Term) -> str:

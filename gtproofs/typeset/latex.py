@@ -3,7 +3,7 @@
 import re
 
 from gtproofs.kernel.terms import HALF, E, Term, is_natural, is_variable, power
-from gtproofs.typeset.text import figures, is_reciprocal, joined_by_signs
+from gtproofs.typeset.forms import figures
 
 LATEX_SIGNS = {"lt": "<", "le": r"\leq", "eq": "=", "ne": r"\neq"}
 GREEK = re.compile(
@@ -96,3 +96,12 @@ def _juxtaposed(factors: list[Term | str], alone: bool = True) -> str:
             part = rf"\left({part}\right)"
         printed += (r" \cdot " if re.match(r"\{?\d", part) else r"\,") * bool(printed) + part
     return printed or "1"
+
+
+def joined_by_signs(parts: list[str]) -> str:
+    signed = (f"- {part[1:]}" if part[0] == "-" else f"+ {part}" for part in parts[1:])
+    return " ".join([parts[0], *signed])
+
+
+def is_reciprocal(term: Term) -> bool:
+    return term.op == "pow" and term.args[1].op == "num" and term.args[1].data < 0

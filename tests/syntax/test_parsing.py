@@ -81,14 +81,14 @@ def test_any_name_is_a_variable(name):
         ("x < 1½", [], "ambiguous"),
         ("x < y", ["0 < x, y < 1"], "ambiguous"),
         ("x < 1", ["x < 0,5"], "relation"),
-        ("x < 1", ["x < 1,000"], "relation"),
+        ("x < 1", ["x < 1,000"], "without commas"),
         ("gamma(gamma) > 0", [], "both"),
         ("e < 1", ["0 < e < 1"], "constant"),
         ("f(x) < 1", [], "unknown function f"),
         ("sqr(x) < 1", [], "sqrt"),
         ("binomial(x) < 1", [], "two arguments"),
         ("x + 1", [], "relation"),
-        ("x < 1 or x > 0", [], "only 'and'"),
+        ("not x > 0", [], "opposite"),
         ("x > 0 for x > 1", [], "--where"),
         ("x => 0", [], ">="),
         (r"\sqrt{x} > 0", [], "LaTeX"),
@@ -97,7 +97,7 @@ def test_any_name_is_a_variable(name):
         ("x 2 < 1", [], "expected"),
         ("1.2.3 < x", [], "expected"),
         ("", [], "empty"),
-        ("__import__('os').system('true') < 1", [], "expected"),
+        ("__import__('os').system('true') < 1", [], "cannot read|ambiguous"),
         ("x.real < 1", [], "expected"),
     ],
 )
@@ -194,4 +194,4 @@ def test_any_text_is_read_or_refused_in_one_line(text):
     except InputError as error:
         assert "\n" not in str(error)
     else:
-        assert all(goal.op in ("lt", "le", "eq", "ne") for goal in statement.goals)
+        assert all(goal.sort == "proposition" for goal in statement.goals)
