@@ -22,7 +22,7 @@ from gtproofs.refuter.search import closest_approach, find_counterexample, find_
 from gtproofs.runtime.processes import side_by_side, time_limit
 from gtproofs.runtime.publishing import check_certificate_path, save_certificate
 from gtproofs.syntax.parsing import parse_statement
-from gtproofs.syntax.statements import Statement, chains, exact_text
+from gtproofs.syntax.statements import Statement, exact_text
 
 _Outcome = tuple[Decision, str | None]  # with the text of its certificate, if one is wanted
 _SHARE_FOR_REFUTING = 0.3  # so that on one core most of the time is left for proving
@@ -35,12 +35,14 @@ def prove(
     integers: str | Iterable[str] = (),
     timeout: float = 10,
     certificate: str | os.PathLike[str] | None = None,
+    *,
+    random: str | Iterable[str] = (),
 ) -> Decision:
     """Decide an identity or inequality wherever the conditions in `where` hold.
 
-    Variables are real unless named in `integers`. Each search has `timeout` seconds of processor
-    time. If it is proved or refuted and `certificate` is a path, a file is saved there for
-    `replay`.
+    Variables are real unless named in `integers` or `random`. Each search has `timeout` seconds of
+    processor time. If it is proved or refuted and `certificate` is a path, a file is saved there
+    for `replay`.
 
     >>> prove("log(1+x) <= x", where="x > -1").verdict
     'proved'
@@ -48,7 +50,7 @@ def prove(
     {'n': '3'}
     """
     seconds = time_limit(timeout)
-    statement = parse_statement(claim, _several(where), _several(integers))
+    statement = parse_statement(claim, _several(where), _several(integers), _several(random))
     if certificate is not None:
         check_certificate_path(certificate)  # now, so that no work is lost to a mistyped folder
     decision, text = _decided(statement, seconds, certify=certificate is not None)
@@ -93,7 +95,7 @@ def _refuted(statement: Statement, refutation: Refutation, certify: bool) -> _Ou
     place = f" at {_listed(witness)}" * bool(witness)
     if not mpmath_agrees(refutation):
         return f"the kernel and mpmath disagree about a counterexample{place}"
-    (failed,) = chains([refutation.failed])
+    failed = statement.text(refutation.failed)
     what = "it" if len(statement.goals) == 1 else failed
     how = "is false" if refutation.undefined is None else "is undefined"
     sides = side_values(refutation)

@@ -28,6 +28,7 @@ class Decision:
             "claim": self.statement.claim,
             "where": self.statement.where,
             "integers": self.statement.integers,
+            "random": self.statement.random,
             "sides": [{"formula": formula, "value": value} for formula, value in self.sides],
             "proof": [line.to_json() for line in self.proof],
             "rests_on": list(self.rests_on),

@@ -14,7 +14,7 @@ _EXIT_CODES = {"proved": 0, "refuted": FAILED, "undecided": UNDECIDED}
 class _TakesFormulas(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """A leading space keeps a claim such as `-x <= 1` from being taken for an option."""
-        is_formula = re.compile(r"(?!--\w[\w-]+=)-.*[<>=≤≥≠⩽⩾]", re.DOTALL).match
+        is_formula = re.compile(r"(?!--\w[\w-]+=)-.*[<>=≤≥≠⩽⩾~→]", re.DOTALL).match
         return super().parse_args(ctx, [f" {arg}" if is_formula(arg) else arg for arg in args])
 
 
@@ -22,6 +22,7 @@ class _TakesFormulas(click.Command):
 @click.argument("claim")
 @click.option("--where", multiple=True, metavar="COND", help="A condition; may be repeated.")
 @click.option("--integer", multiple=True, metavar="NAME", help="An integer variable; likewise.")
+@click.option("--random", multiple=True, metavar="NAME", help="A random variable; likewise.")
 @click.option("--timeout", default="10", metavar="S", show_default=True, help="Seconds allowed.")
 @click.option("--certificate", metavar="FILE", help="Save the proof or refutation for `replay`.")
 @json_option
@@ -31,6 +32,7 @@ def command(
     claim: str,
     where: tuple[str, ...],
     integer: tuple[str, ...],
+    random: tuple[str, ...],
     timeout: str,
     certificate: str | None,
     as_json: bool,
@@ -43,8 +45,9 @@ def command(
     Examples:
       gtproofs prove "log(1+x) <= x" --where "x > -1"
       gtproofs prove 'n! >= (n/e)^n' --where "n >= 1" --integer n
+      gtproofs prove "P[X >= a] <= E[X]/a" --where "X >= 0, a > 0" --random X
     """
-    decision = gtproofs.prove(claim, where, integer, timeout, certificate)
+    decision = gtproofs.prove(claim, where, integer, timeout, certificate, random=random)
     if as_json:
         print_json(decision.to_json())
     else:

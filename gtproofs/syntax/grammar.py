@@ -1,4 +1,4 @@
-"""The grammar of relations. From loose to tight: `;`, `for`, `as`, a comma, `or`, `and`, a chain."""
+"""The grammar of relations. Loosest first: `;`, `for`, `as`, a comma, `or`, `and`, a chain."""
 
 from gtproofs.errors import InputError
 from gtproofs.syntax.expressions import CLOSING, RELATIONS, Expressions

@@ -156,8 +156,8 @@ class Propositions(Quantities):
                 or (len(lone) > 1 and not (inner or are_indices))
             ):
                 raise InputError(
-                    "it is not clear what this `for` ranges over: write `for all i with 1 <= i <= n`,"
-                    " and give other conditions with --where"
+                    "it is not clear what this `for` ranges over:"
+                    " write `for all i with 1 <= i <= n`, and give other conditions with --where"
                 )
             found += lone
         return list(dict.fromkeys(found))
@@ -245,6 +245,6 @@ def _refuse_tie(condition: Term, variables: Sequence[Term], target: End) -> None
         )
     if is_capped or (condition.op == "eq" and others):
         raise InputError(
-            f"{moving} cannot move while {str(condition)[:200]}, as other variables are fixed first:"
-            " put the formula in their place, or name them after `uniformly in`"
+            f"{moving} cannot move while {str(condition)[:200]}, as other variables are fixed"
+            " first: put the formula in their place, or name them after `uniformly in`"
         )

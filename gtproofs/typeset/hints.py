@@ -6,7 +6,7 @@ from enum import Enum
 
 from gtproofs.kernel.terms import Operand, Term, fresh, function_of, name_of, variable
 
-OUTCOME = variable("(outcome)")
+OUTCOME = variable("#omega")
 """The argument of a random variable, which is never written."""
 
 

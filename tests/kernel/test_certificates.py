@@ -157,8 +157,8 @@ def test_command_line(cli, tmp_path):
     assert cli("replay", path).exit_code == 2
     for verdict, statement in (("proved", TRUE), ("refuted", FALSE)):
         path.write_text(saved(verdict), encoding="utf-8-sig")
-        result = cli("replay", path)
-        assert (result.exit_code, result.stdout.splitlines()[0]) == (0, f"{verdict}: {statement}")
+        result, bare = cli("replay", path), Statement(statement.goals, statement.hypotheses)
+        assert (result.exit_code, result.stdout.splitlines()[0]) == (0, f"{verdict}: {bare}")
 
 
 def test_running_out_of_time_is_no_check(tmp_path):
