@@ -22,8 +22,9 @@ from gtproofs.kernel.terms import (
     variable,
 )
 from gtproofs.logic import vocabulary
+from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.vocabulary import ceil, interval, size_towards
-from gtproofs.typeset.hints import OUTCOME, Hints
+from gtproofs.typeset.hints import Hints
 
 End = Term | int
 _WHOLE_OF_WHOLES = ("add", "mul", "abs", "min", "max", "pow", "factorial", "binomial")

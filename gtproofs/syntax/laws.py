@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import Term
+from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.vocabulary import named_laws
-from gtproofs.typeset.hints import OUTCOME, Hints
+from gtproofs.typeset.hints import Hints
 
 _LAWS = {  # other spellings, and the parameters
     "Bernoulli": ("ber bern", "p"),

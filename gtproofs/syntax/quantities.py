@@ -25,13 +25,14 @@ from gtproofs.kernel.terms import (
     variable_of,
 )
 from gtproofs.kernel.values import Evaluator
+from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.logic.vocabulary import probability
 from gtproofs.syntax import binders
 from gtproofs.syntax.binders import End
 from gtproofs.syntax.functions import BINDERS, FOLDS, applied, decimal, raised, refuse_if_huge
 from gtproofs.syntax.nodes import MAX_DEPTH, Node
-from gtproofs.typeset.hints import OUTCOME, Hints, Order
+from gtproofs.typeset.hints import Hints, Order
 from gtproofs.typeset.notions import MOMENTS
 
 MAX_PARTS = 50_000

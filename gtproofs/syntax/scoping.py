@@ -19,9 +19,10 @@ from gtproofs.kernel.terms import (
     subterms,
 )
 from gtproofs.logic import vocabulary
+from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.syntax.binders import quantified
-from gtproofs.typeset.hints import OUTCOME, Hints
+from gtproofs.typeset.hints import Hints
 from gtproofs.typeset.notions import MOMENTS, is_standard, random_variables
 from gtproofs.typeset.text import text
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from gtproofs.kernel.terms import INTEGER, REAL, Term, name_of, signature
+from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
 from gtproofs.logic.vocabulary import accumulates
 from gtproofs.typeset.forms import Form, conjunction
 from gtproofs.typeset.hints import Hints
@@ -83,7 +84,7 @@ class Statement:
     def scope(self) -> str:
         """Such as 'all real x and integer n'; empty without variables."""
         kinds: dict[str, list[str]] = {kind: [] for kind in (REAL, INTEGER)}
-        for free in self.free:
+        for free in (v for v in self.free if v not in (OUTCOME, PROBABILITIES, DRAWS)):
             kinds.setdefault(self._kind(free), []).append(shown_name(name_of(free)))
         groups = [f"{kind} {', '.join(names)}" for kind, names in kinds.items() if names]
         return f"all {' and '.join(groups)}" if groups else ""

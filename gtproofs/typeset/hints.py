@@ -4,10 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 
-from gtproofs.kernel.terms import Operand, Term, fresh, function_of, name_of, variable
-
-OUTCOME = variable("#omega")
-"""The argument of a random variable, which is never written."""
+from gtproofs.kernel.terms import Operand, Term, fresh, function_of, name_of
 
 
 class Order(Enum):

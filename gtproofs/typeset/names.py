@@ -21,8 +21,7 @@ CONSTANTS = {
 _WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f]*['*]*")
 _OURS = {
     name.lower()
-    for kind, display in DISPLAYS.items()
-    if kind not in ("phi", "mass")
+    for display in DISPLAYS.values()
     for name in re.findall(r"^(\w\w+)[(\[]", display.text)
 }
 
@@ -34,7 +33,7 @@ def shown_name(name: str, is_called: bool = False) -> str:
     x_1 "Pi" "x < 1" "exp"
     """
     is_word = _WORD.fullmatch(name) and unicodedata.is_normalized("NFKC", name)
-    is_ours = is_called and (name.lower() in _OURS or name in ("P", "O", "o"))
+    is_ours = is_called and ((name.lower() in _OURS and name != "phi") or name in ("P", "O", "o"))
     if is_word and name not in CONSTANTS and not is_ours:
         return name
     return '"' + "".join(c if c.isprintable() and c != '"' else "?" for c in name) + '"'

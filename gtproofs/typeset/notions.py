@@ -14,15 +14,14 @@ from gtproofs.kernel.terms import (
     Definition,
     Term,
     fresh,
-    is_variable,
     mul,
     signature,
     subterms,
 )
-from gtproofs.logic import vocabulary
+from gtproofs.logic import sampling, vocabulary
+from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.shapes import conjuncts, ends_of, target_of
 from gtproofs.typeset.forms import Form, conjunction, contains, listed
-from gtproofs.typeset.hints import OUTCOME
 from gtproofs.typeset.names import shown_name
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ def binds(term: Term) -> bool:
 def recognised(reader: Reader, term: Term) -> Form | None:
     if term.op == "named":
         read, kind = _notion(term.data) or (None, "")
-        return read(reader, kind, *term.args) if read else None
+        return read(reader, kind, *term.args) if read else _of_the_sample(reader, term)
     if term.op == "defined" and term.args[0].data in MOMENTS:
         return Form("finite", reader.forms(term.args))
     return _OPERATORS[term.op](reader, term.op, *term.args) if term.op in _OPERATORS else None
@@ -47,7 +46,8 @@ def recognised(reader: Reader, term: Term) -> Form | None:
 
 def is_standard(definition: Definition) -> bool:
     """Whether this is one of ours, which is printed in its usual notation."""
-    return _notion(definition) is not None or definition == _accumulates_like(definition)
+    is_known = _notion(definition) is not None or definition in sampling.NOTIONS
+    return is_known or definition == _accumulates_like(definition)
 
 
 def is_order(term: Term) -> bool:
@@ -59,7 +59,11 @@ def definition_name(definition: Definition) -> str:
     name = definition.name
     if is_standard(definition):
         return name
-    ours = {"accumulates", "mutually_independent", *(each.name for each in _DEFINITIONS)}
+    ours = {
+        "accumulates",
+        "mutually_independent",
+        *(each.name for each in (*_DEFINITIONS, *sampling.NOTIONS)),
+    }
     return f'"{name}"' if name in ours else shown_name(name, is_called=True)
 
 
@@ -160,7 +164,7 @@ def _outcomes(function: Term, *indices: Term) -> tuple[Term, set[Term]] | None:
     for part in subterms(body):
         if part.op == "apply" and part.args[-1] is OUTCOME and OUTCOME not in part.args[:-1]:
             takers.add(part.args[0])
-        elif OUTCOME in part.args:
+        elif OUTCOME in (sampling.operands(part) if _is_plainly_sampled(part) else part.args):
             return None
     return None if body is OUTCOME else (body, takers)
 
@@ -237,17 +241,43 @@ def _description(reader: Reader, op: str, function: Term) -> Form:
     return Form(op, inner.forms([name, body]))
 
 
+def _is_plainly_sampled(term: Term) -> bool:
+    """Whether it is a notion of the standing distribution and draws, which go unwritten."""
+    notion = sampling.notion_of(term)
+    return (
+        notion is not None and term.args[len(term.args) - len(notion.trailing) :] == notion.trailing
+    )
+
+
+def _of_the_sample(reader: Reader, term: Term) -> Form | None:
+    if not _is_plainly_sampled(term):
+        return None
+    kind, operands = sampling.kind(term), sampling.operands(term)
+    if kind in ("symbols", "pairs"):
+        return _weighted(reader, kind, *operands)
+    if kind == "sup":
+        return _between(reader, kind, *operands)
+    if kind in ("phi", "mass") and operands[0].data == "n":
+        return Form(f"{kind} of n", reader.forms(operands[1:]))
+    if term.data.name in ("Phi", "Mass", "uniform", "sampling"):
+        return Form(term.data.name, reader.forms(operands))
+    return Form("named", reader.forms(operands), term.data)
+
+
 def _weighted(reader: Reader, op: str, function: Term) -> Form:
     inner, weights, body = reader.opened(function, usual=("p_u", "p_v"))
-    for weight in reversed(list(filter(is_variable, weights))):
-        body = mul(weight, body)
+    for weight in reversed(weights):
+        factors = list(body.args if body.op == "mul" else [body])
+        own = next((f for f in factors if weight in (f, *f.args[: f.op == "pow"])), None)
+        if own:  # p * p^(k - 1) is written p^k, as p is positive
+            factors[factors.index(own)] = weight ** (2 if own is weight else own.args[1] + 1)
+        body = mul(*factors) if own else weight * body
     return Form(op, (inner.form(body),))
 
 
 _OPERATORS: dict[str, Callable[..., Form | None]] = {
-    **dict.fromkeys((*FOLDS, "sup"), _between),
+    **dict.fromkeys(FOLDS, _between),
     **dict.fromkeys(("forall", "exists"), _quantifier),
-    **dict.fromkeys(("symbols", "pairs"), _weighted),
     "integral": _over,
     "the": _description,
 }

@@ -20,13 +20,15 @@ from gtproofs.kernel.terms import (
     signature,
     variable_of,
 )
+from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
 from gtproofs.typeset import notions
 from gtproofs.typeset.forms import Form, conjunction, contains, listed
-from gtproofs.typeset.hints import OUTCOME, Hints
+from gtproofs.typeset.hints import Hints
 from gtproofs.typeset.names import shown_name
 from gtproofs.typeset.table import DISPLAYS, MIRRORED
 
 _SIGNS = {"lt": "<", "le": "<=", "eq": "=", "ne": "!="}
+_STANDING = {OUTCOME: "omega", PROBABILITIES: "p", DRAWS: "X"}
 _USUAL_NAMES: dict[Sort, str] = {INTEGER: "ijkl", REAL: "txsuy"}
 
 
@@ -50,7 +52,7 @@ class Reader:
         if op == "num":
             return Form("number", (), term.data)
         if op in (REAL, INTEGER, "function"):
-            name = "omega" if term is OUTCOME else name_of(term)
+            name = _STANDING.get(term) or name_of(term)
             return Form("name", (), shown_name(name, is_called=op == "function"))
         if op == "bound":
             return Form("name", (), f"#{term.data[0]}")
@@ -78,8 +80,7 @@ class Reader:
             return Form("named", self.forms(args), term.data)
         if op in ("add", "mul", "pow", "or") or (op in DISPLAYS and not notions.binds(term)):
             return Form(op, self.forms(args))
-        name = shown_name(term.data, True) if isinstance(term.data, str) else op
-        return Form("call", (Form("name", (), name), *self.forms(args)))
+        return Form("call", (Form("name", (), op), *self.forms(args)))
 
     def _comparison(self, term: Term, is_mirrored: bool) -> Form:
         sides, sign = self.forms(term.args), _SIGNS[term.op]

@@ -132,9 +132,14 @@ DISPLAYS: dict[str, Display] = {
     "symbols": _operator("sum_u[#1]", r"\sum_{u} #(1)"),
     "pairs": _operator("sum_(u!=v)[#1]", r"\sum_{u \neq v} #(1)"),
     "sup": _operator("sup_(#3<=#2<=#4)[#1]", r"\sup_{#3 \leq #2 \leq #4} #(1)"),
-    "phi": Display("Phi(#1, #2)", r"\Phi_{#2}^{(#1)}"),
-    "mass": Display("M(#1, #2)", "M_{#2}^{(#1)}"),
-    "expect": Display("E[#1]", r"\mathbb{E}[#1]"),
+    "Phi": Display("Phi(#1, #2)", r"\Phi_{#2}^{(#1)}"),
+    "Mass": Display("Mass(#1, #2)", "M_{#2}^{(#1)}"),
+    "phi of n": Display("Phi_#1", r"\Phi_{#1}", needs=(_ATOM,)),
+    "mass of n": Display("M_#1", "M_{#1}", needs=(_ATOM,)),
+    "uniform": Display(
+        "p is uniform on #1 symbols", r"p \text{ uniform on } #1 \text{ symbols}", _RELATION
+    ),
+    "sampling": _words("for every distribution", _RELATION),
 }
 
 SIGNS = {"<": "<", "<=": r"\leq", "=": "=", "!=": r"\neq", ">": ">", ">=": r"\geq"}
