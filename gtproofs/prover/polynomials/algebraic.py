@@ -45,6 +45,8 @@ def outright(context: Context, goal: Term, effort: int) -> Theorem | None:
     """For the whole goal of a search, ahead of all other methods at each effort."""
     if forms.has_branches(goal):  # a proof by cases reads better, so that is tried first
         effort -= 2
+    if effort == 0 and forms.is_linear(goal):
+        return None  # linear programming is quicker
     is_real = all(name.op == "real" for name in goal.variables)
     if effort > 0 and not (is_real and 2 <= len(goal.variables) <= _MOST_OUTRIGHT):
         return None  # subdivision and induction are the better bets

@@ -45,10 +45,10 @@ class System:
             above, below = ring.field.quotient(power)
             sign = self.evident_sign("le", below) or self.evident_sign("le", above) or 1
             self._define(Root(ring, ring.terms.index(name), order, sign * below, sign * above))
+        equations = [f for f in self.facts if f.op == "eq" and not self._is_definition(f)]
         unused = [
             fact
-            for fact in self.facts
-            if fact.op == "eq" and not self._is_definition(fact)
+            for fact in map(self._without_surds, equations)
             if not (by_scale and self._fixes_scale(fact)) and not self._fixes_variable(fact)
         ]
         for fact in [fact for fact in self.facts if fact.op != "eq"]:
@@ -127,6 +127,17 @@ class System:
                 if fact.polynomial == ratio * polynomial:
                     return 1 if ratio > 0 else -1
         return 0
+
+    def _without_surds(self, equation: Claim) -> Claim:
+        """Multiplied by its conjugates, if it has square roots of numbers."""
+        for root in self.roots.values():
+            if root.order == 2 and not root.inputs and root.index in present(equation.polynomial):
+                even, odd = root.conjugate_parts(equation.polynomial)
+                if even:
+                    rows = [(equation.relation, self.ring.written(even - odd))]
+                    product = self._derived("eq", even**2 - odd**2, partial(list, rows))
+                    equation = self._reduced(product, product.polynomial, root)
+        return equation
 
     def _is_definition(self, fact: Claim) -> bool:
         equations = (root.equation.polynomial for root in self.roots.values())
