@@ -1,6 +1,6 @@
 """`python -m gtproofs`."""
 
-from gtproofs.cli import main
+from gtproofs.cli import run
 
 if __name__ == "__main__":
-    main()
+    run()

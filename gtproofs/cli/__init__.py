@@ -1,5 +1,7 @@
 """The command line. Each command is `command` in the module of its name."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -67,3 +69,10 @@ def main() -> None:
       gtproofs prove "log(1+x) <= x" --where "x > -1"
       gtproofs estimate counts.csv
     """
+
+
+def run() -> None:
+    """`main` as a whole program. Collecting garbage would be much of a short command's time."""
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    main()

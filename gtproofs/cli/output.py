@@ -2,6 +2,8 @@
 
 import json
 import signal
+import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Protocol
@@ -16,6 +18,7 @@ BAD_INPUT = 2
 UNDECIDED = 3
 INTERRUPTED = 130
 BROKEN_PIPE = 141  # as a shell reports SIGPIPE
+_BAR = 30  # characters
 
 
 class Progress(Protocol):
@@ -44,25 +47,18 @@ def ended_by_ctrl_c() -> Iterator[None]:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Progress]:
     """A bar on stderr, moved by calling the result with (done, total)."""
-    from rich import console, progress
-
-    bar = progress.Progress(
-        progress.TextColumn(label),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeElapsedColumn(),
-        console=console.Console(stderr=True),
-        auto_refresh=False,  # with a second thread, workers are slower to start
-    )
-    task = bar.add_task(label, total=None)
+    start, line = time.monotonic(), ""
+    is_terminal = sys.stderr.isatty()
 
     def move(done: int, total: int) -> None:
-        if done or bar.console.is_terminal:  # in a log, bad input should be one line and no more
-            bar.start()
-            bar.update(task, completed=done, total=total, refresh=True)
+        nonlocal line
+        if done or is_terminal:  # in a log, bad input should be one line and no more
+            bar = "#" * (_BAR * done // max(total, 1))
+            line = f"{label} [{bar:{_BAR}}] {done}/{total}, {time.monotonic() - start:.0f} s"
+            click.echo(f"\r{line}" * is_terminal, nl=False, err=True)
 
     try:
         yield move
     finally:
-        if bar.live.is_started:
-            bar.stop()
+        if line:
+            click.echo("" if is_terminal else line, err=True)

@@ -44,7 +44,7 @@ _NUMBERED = re.compile(
     r"(the )?(main |first |second )?(theorem|proposition|corollary|lemma)( \S*\d\w*)?( ?[,:(].*)?",
     re.IGNORECASE,
 )
-_LIBRARIES = ("gtproofs", "sympy", "mpmath", "python-flint", "numpy", "scipy")
+_LIBRARIES = ("gtproofs", "sympy", "mpmath", "python-flint", "numpy")
 _SLIGHT = (Flaw.EDGE, Flaw.MISPRINT)
 _SUPPORT = ("lemmas", "own")
 _MOST_UNNUMBERED = 16

@@ -4,7 +4,7 @@ import io
 import re
 from base64 import b64encode
 from functools import lru_cache
-from importlib.metadata import distribution
+from pathlib import Path
 
 from markupsafe import Markup
 from math_core import LatexError, LatexToMathML
@@ -13,7 +13,7 @@ from gtproofs.claims.results import Formula
 from gtproofs.reporting.breaking import Piece, as_continuation, leaves, pieces
 
 _CONVERTER = LatexToMathML(fancy_error=False)
-_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"  # under the SIL Open Font License
+_FONT = Path(__file__).with_name("fonts") / "STIXTwoMath-Regular.ttf"
 # Browsers draw a one-letter variable with its mathematical italic twin.
 _ITALICS = [*range(0x1D434, 0x1D468), *range(0x1D6E2, 0x1D71C), 0x210E]
 _ROOT_AND_ACCENTS = [0x221A, *range(0x300, 0x306)]
@@ -62,7 +62,7 @@ def maths_font(page: str) -> str:
 
     used = set("".join(re.findall("<math>.*?</math>", page)))
     font = ttLib.TTFont(
-        str(distribution("ziamath").locate_file(_FONT)),
+        _FONT,
         recalcTimestamp=False,
         recalcBBoxes=False,
         lazy=True,
