@@ -33,7 +33,8 @@ class Roles:
             self._find_counts()
         if len({*self.data, *named}) < len(self.data + named):
             raise InputError("a column was given two roles")
-        self.labels += [j for j in described if vocabulary.heads_names(header[j])]
+        names = [j for j in described if vocabulary.heads_names(header[j])]
+        self.labels += [j for j in names if not vocabulary.says_incidence(header[j])]
         self.labels = sorted({*self.labels} - {*self.data})
         used = {*self.data, *(named or self.labels[: 1 + (len(self.data) == 1)])}
         if unread := [header[j] for j in columns if header[j] and j not in used]:
@@ -44,13 +45,14 @@ class Roles:
 
     def ask_for_items(self, cause: str, counts: list[int]) -> Unclear:
         """Offer each likely column of items, with each of `counts` or with a draw on each row."""
-        header, titles = self.table.header, self.table.titles
+        table, header, titles = self.table, self.table.header, self.table.titles
         samples = [j for j in self.labels if vocabulary.heads_samples(header[j])]
         items = self.item or [j for j in self.labels if vocabulary.heads_finest(header[j])]
+        repeating = [j for j in self.labels if not (table.numeric[j] or table.is_unique(j))]
         choices: list[dict[str, Any]] = [
             {"layout": None, "item": titles[j], "count": count}
             for j in items or [j for j in self.labels if j not in samples][:4]
-            for count in [(titles[c],) for c in counts] + [()] * (not self.table.is_unique(j))
+            for count in [(titles[c],) for c in counts] + [()] * (j in repeating)
         ]
         choices += [one | {"sample": titles[j]} for j in samples[:1] for one in choices]
         return ask(cause, self.options, *choices)
@@ -98,7 +100,10 @@ class Roles:
             return True
         rising = names[2:] and all((len(a), a) < (len(b), b) for a, b in pairwise(names))
         unlike = names[9:] and table.is_unique(0) and not any(map(table.is_unique, self.data[1:]))
-        odd = corner and (rising or 0 in vocabulary.strays(table.header))
+        numbered = layout == "rows" and names[2:] and table.is_unique(0) and "0" not in names
+        odd = corner and (
+            rising or (numbered and not self.labels) or 0 in vocabulary.strays(table.header)
+        )
         if unlike or odd:
             choices: list[Any] = [{"layout": "rows", "sample": first}] * (layout != "columns")
             if not vocabulary.are_items(table.header[1:], 2):
@@ -120,12 +125,14 @@ class Roles:
                 raise self.ask_for_items(f"{quoted(title)} does not hold raw counts", [])
         if options.count:
             return
-        if titles[1:] and not any(low > 1 for title, low, _ in spans if title in odd):
+        rare = [low < 2 for title, low, _ in spans if title in odd]
+        if titles[1:] and (all(rare) or (odd == titles and any(rare))):
             odd = []  # samples may be named by a condition, as in "low elevation"
         if self.table.height > 4 and values.min() < 2:  # like the others, it should have rare items
             odd += [t for t, low, high in spans if low > 20 or (low > 3 and high < 10 * low)]
         if {*odd} == {*titles}:
-            raise self.ask_for_items(f"{listed(titles)} may hold measurements", self.data)
+            possible = self.data * any(map(self.table.is_unique, self.labels[-1:]))
+            raise self.ask_for_items(f"{listed(titles)} may hold measurements", possible)
         if odd or (counted and titles[1:] and not vocabulary.count_alike(titles)):
             rest = tuple(title for title in titles if title not in odd)
             choices: list[Any] = [{"count": (title,)} for title in counted] or [{"count": rest}]

@@ -32,6 +32,8 @@ def read_if_histogram(table: Table, options: Options, notes: list[str]) -> Readi
             table = Table(["", ""], [cells[::2], cells[1::2]]) if asked else table
     header = table.header
     columns = [*range(any(header) and not header[0] and len(header) > 2, len(header))]
+    extra = [j for j in columns[2:] if vocabulary.describes(header[j])]  # such as percentages
+    columns = [j for j in columns if j not in extra]
     headed = _headed_columns(table)
     if not (asked or headed or _has_the_shape(table, columns, options, notes)):
         return None
@@ -91,9 +93,10 @@ def _has_the_shape(table: Table, columns: list[int], options: Options, notes: li
     named = vocabulary.heads_items(header[0]) or vocabulary.heads_samples(header[0])
     serial, rising = table.is_serial(columns[0]), all(a < b for a, b in pairwise(ks))
     numbered = serial and any(header) and (not header[0] or not ks[0])  # as by R and pandas
-    if named or numbered or header[0].lower() in ("id", "rank") or vocabulary.are_items(header, 2):
-        return False
     falling = items[ks.index(1)] == max(items)
+    numbered = numbered or (header[0].lower() in ("id", "rank") and (serial or not falling))
+    if named or numbered or (header[2:] and vocabulary.are_items(header, 2)):
+        return False
     if vocabulary.heads_multiplicity(header[0]) or falling + (rising and not serial) > bool(
         header[2:]
     ):

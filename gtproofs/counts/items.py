@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import compress, pairwise
+from itertools import compress, pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -159,29 +159,46 @@ def _refuse_lineages(items: Any, totals: Counts) -> None:
 
 
 def _refuse_subtotals(items: Any, values: Counts, totals: Counts) -> None:
-    """Refuse a list that falls into groups, each led or each closed by the sum of the others."""
-    for step in (1, -1) if len(totals) > 5 and not totals.sum() % 2 else ():
-        running, at, heads = totals[::step].cumsum(), 0, list[str]()
-        while at < len(totals):
-            end = int(running.searchsorted(running[at] + totals[::step][at], "right"))
-            group = values[:, ::step][:, at:end]
-            pair = [str(items[i]) for i in range(len(totals))[::step][at : at + 2]]
-            # In one sample sums match by chance, so the head must also be written differently.
-            alike = len(values) == 1 and len({*map(vocabulary.style, pair)}) == 1
-            if alike or (2 * group[:, 0] != group.sum(axis=1)).any():
-                break
-            heads += pair[:1] * int(group.any(axis=0).sum() > 2)
-            at = end
-        if at == len(totals) and heads[1:] and running[-1] >= 40:
-            raise InputError(f"{listed(heads[::step])} are subtotals, and {NESTED}")
+    """Refuse a list that is a tree, in which each branch comes beside the sum of its parts."""
+    whole = int(totals.sum())
+    if not 5 < len(totals) < 10**5 or whole < 40 or (totals[1:] <= totals[:-1]).all():
+        return
+    for depth, step in product([d for d in range(2, 10) if whole % d == 0], (1, -1)):
+        forks = _forks(totals[::step], depth)
+        if not forks or not forks[1:] or any(_forks(row[::step], depth) is None for row in values):
+            continue
+        # In one short list sums match by chance, so a subtotal must also be named like one.
+        places = range(len(totals))[::step]
+        pairs = [(str(items[places[i]]), str(items[places[i + 1]])) for i in forks]
+        named = all(a in b or vocabulary.style(a) != vocabulary.style(b) for a, b in pairs)
+        if named or ((len(values) > 1 or depth > 2) and totals.max() >= 20):
+            raise InputError(f"{listed([a for a, _ in pairs])} are subtotals, and {NESTED}")
+
+
+def _forks(totals: Counts, depth: int) -> list[int] | None:
+    """The nodes with several children, if the totals list a tree of this depth from the top."""
+    forks, owed, newest = [], list[int](), None
+    for i, total in enumerate(map(int, totals)):
+        if owed and total:
+            if newest == i - 1 and total < owed[-1]:
+                forks.append(i - 1)
+            owed[-1] -= total
+            if owed[-1] < 0:
+                return None
+        if total and len(owed) < depth - 1:
+            owed, newest = [*owed, total], i
+        while owed and not owed[-1]:
+            owed.pop()
+    return None if owed else forks
 
 
 def _find_unassigned(items: Any, totals: Counts, notes: list[str]) -> list[int]:
     """Bins of draws that were given to no item. They come at an end, or are the largest."""
     places = range(len(items))
     names = {i: str(items[i]) for i in sorted({*places[:2], *places[-5:], int(totals.argmax())})}
-    found = [i for i, name in names.items() if vocabulary.is_unassigned(name)]
-    if found and not re.fullmatch(r"[a-z]+", "".join(names.values())):  # or it is one more word
+    if re.fullmatch(r"[a-z]+", "".join(names.values())):  # in a list of words it is one more
+        return []
+    if found := [i for i, name in names.items() if vocabulary.is_unassigned(name)]:
         notes.append(f"Left out, as they are no items: {listed([names[i] for i in found])}.")
         return found
     if pooled := [*filter(vocabulary.may_be_pooled, names.values())]:

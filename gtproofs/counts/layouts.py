@@ -60,13 +60,19 @@ def _starts_with_header(table: Table, options: Options) -> bool:
     years = all(1900 <= number < 2100 for number in numbers) and len({*numbers}) == len(numbers)
     heading = vocabulary.heads_names(corner)
     unlike = vocabulary.are_items(names[1:], 3) and 0 in vocabulary.strays(names)
-    if years and ((rest[1:] and digits < 4) or (heading and (unlike or digits < 3))):
+    if vocabulary.heads_multiplicity(corner) and numbers[:2] == [1, 2]:
+        raise InputError(
+            "this is a histogram on its side; put k and the numbers of items in columns"
+        )
+    dated = years and (digits < 4 if rest[1:] else vocabulary.heads_finest(corner) and digits < 3)
+    if vocabulary.says_incidence(corner) and not heading:
+        return False
+    if dated or (heading and unlike and (years or rest[1:])):
         return True
-    steps = [after - before for before, after in pairwise(numbers)]
-    rising = numbers[0] > 0 and (steps == [1] or (len(steps) > 1 and min(steps) > 0))
+    rising = rest[1:] and all(0 < before < after for before, after in pairwise(numbers))
     set_apart = table.height > 3 and table.rows[0] + 1 < table.rows[1] == table.rows[2] - 1
-    title = set_apart or (years and (heading or rest[1:] or digits < 4))
-    if unlike or rising or (title and (rest[1:] or not options.layout)):
+    title = set_apart or (years and (heading or digits < 4))
+    if unlike or rising or (rest[1:] and (heading or years)) or (title and not options.layout):
         cause = f"row {table.rows[0]}, {quoted(' '.join(first))}, may be a title or heading"
         raise ask(cause, options, {"header": True}, {"header": False})
     return False
@@ -136,13 +142,14 @@ def _orientation(roles: Roles) -> str:
 def _samples_in_rows(roles: Roles, values: Counts, notes: list[str]) -> Block:
     """Columns are items only if their headings are written alike."""
     titles, options = roles.titles(), roles.options
-    counted = tuple(filter(vocabulary.heads_counts, titles if len(titles) <= 12 else []))
-    if counted and not options.count:
-        raise ask("the columns are not all items", options, {"layout": None, "count": counted})
+    kept = {"layout": "rows", "count": (f"{titles[0]}..{titles[-1]}",)}
+    counted = tuple(t for t in titles[:12] if vocabulary.heads_counts(t) and t.lower() != "total")
+    if counted and not titles[12:] and not options.count:
+        choices: list[Any] = [{"layout": None, "count": counted}] + [kept] * (len(roles.labels) < 2)
+        raise ask("the columns may not all be items", options, *choices)
     if not options.count and (odd := [titles[at] for at in vocabulary.strays(titles)]):
-        choices: list[Any] = [{"layout": "rows", "ignore": odd}]
-        if not any(map(vocabulary.says_measure, odd)):
-            choices.append({"layout": "rows", "count": (f"{titles[0]}..{titles[-1]}",)})
+        choices = [{"layout": "rows", "ignore": odd}]
+        choices += [kept] * (not any(map(vocabulary.says_measure, odd)))
         raise ask(f"{listed(odd)} may describe the samples and be no item", options, *choices)
     names = _row_names(roles) if roles.labels or roles.table.height > 1 else [ONLY_SAMPLE]
     if roles.sample:

@@ -116,6 +116,11 @@ def _read_text(text: TextIO, options: Options) -> Reading:
         return read_tokens(head, text, layout)
     body = chain.from_iterable(_line_batches(head, text))
     if layout == "uniq" or (not layout and separators.is_uniq_output(lines)):
+        pairs = [line.split() for line in lines]
+        numbers = all(len(pair) == 2 and "".join(pair).isdecimal() for pair in pairs)
+        if not layout and numbers and max(pairs, key=lambda pair: float(pair[0]))[1] == "1":
+            turned = {"layout": "histogram", "item": "2", "count": ("1",)}
+            raise ask("uniq -c may have counted draws, or counts", options, "uniq", turned)
         return _read_rows(separators.uniq_rows(body), options.changed(layout="uniq"))
     separator = separators.find_separator(lines)
     if separator is None or (options.columns and between_words):

@@ -129,7 +129,10 @@ def _is_numbered_header(row: Row) -> bool:
     corner, names = row[0].strip(), [cell.strip() for cell in filled(row[1:])]
     if not names or is_number(corner) or len({*names}) < len(names) or not all(names):
         return False
-    return (not corner or vocabulary.heads_names(corner)) if names[1:] else row == ["", "0"]
+    if not names[1:]:
+        return row == ["", "0"]
+    in_order = names == sorted(names, key=lambda name: (len(name), name))
+    return not corner or (vocabulary.heads_names(corner) and (in_order or not corner.islower()))
 
 
 def _body(
@@ -196,7 +199,8 @@ def mothur_rows(rows: Iterator[Row]) -> Iterator[Row]:
         if not header and (is_mothur_header(row) or any(map(is_number, row[2:]))):
             numbered = (f"Otu{j}" for j in range(1, len(row) - 2))
             yield (header := ["sample", *(row[3:] if is_mothur_header(row) else numbered)])
-        skipped = not row or row[0][:1] == "#" or vocabulary.says_total(row[0])
+        blank = not re.search(r"\w", "".join(row[:9]))
+        skipped = blank or row[0][:1] == "#" or vocabulary.says_total(row[0])
         if header and not skipped and not is_mothur_header(row):
             if len(row) < 3 or row[2].strip().removesuffix(".0") != str(len(row) - 3):
                 raise InputError(f"{quoted(' '.join(row[:9]))} lacks numOtus and as many counts")

@@ -51,7 +51,9 @@ heads_samples = _heading(_SAMPLES)
 heads_kind = _heading(f"{_ITEM}|{_SAMPLE}")
 heads_names = _heading(_NAMES)
 heads_counts = _heading(rf"(?:(?:raw|read|word|total) )?(?:{_COUNT}|total)")
-says_count = _heading(rf"(?!.*\b{_SHARE}\b)(?:(?:.* )?{_COUNT}(?: .*)?|n|number|qty|quantity)")
+says_count = _heading(
+    rf"(?!.*\b{_SHARE}\b)(?:.* )?{_COUNT}(?: .*)?|(?:n|number)(?: \w+ed| seen)?|qty|quantity"
+)
 heads_conditions = _heading(rf"{_CONDITION}(?: (?:c?m|ft|c))?")
 heads_remarks = _heading(_REMARK)
 # These are never counts, and are left out. What merely `says_measure` is asked about.
@@ -64,7 +66,8 @@ says_measure = _heading(
     rf"(?!.*(?<!m)\d)(?:(?:.* )?(?:{_CONDITION}s?|{_SHARE}|length|len|width|height|weight|(?:bio)?"
     r"mass|size|area|volume|age|diameter|distance|duration|effort|time|week|(?:hour|minute|night)s?"
     r"|cover|canopy|moisture|slope|aspect|density|score|price|position|level|mean|treatment"
-    r"|visit|season|block|batch|observers?)(?: .*)?|.* (?:[kcm]?[mg]2?|ml|ha|min|hr?s|sec|bp))"
+    r"|visit|season|block|batch|observers?|rep|elev|wind|rain|cloud)"
+    r"(?: .*)?|.* (?:[kcm]?[mg]2?|ml|ha|min|hr?s|sec|bp))"
 )
 heads_multiplicity = _heading(
     r"[krjm]|times(?: seen| observed)?|multiplicity|coverage|depth|copies|count|freq|frequency"
@@ -78,7 +81,7 @@ _heads_levels = _heading(r"tax(?:on|onomy|onomic)? ?(?:level|lvl|rank)|level|lvl
 _RANK = r"(?i:(?:super)?(root|domain|kingdom|phylum|class|order|family|genus|species))"
 says_incidence = _heading(
     r"(?:(?:n|no|num|number|total)(?: of)? ?)?(?:sampl\w+ units?|units)|n t"
-    rf"|(?:n|no|num|number)(?: of)? ?{_SAMPLE}(?: \w+)?"
+    rf"|(?:n|no|num|number|total)(?: of)? ?{_SAMPLE}(?: \w+)?|{_SAMPLE}(?<=s)(?: occupied)?"
     r"|presen(?:t|ce)(?: absen\w+)?|incidences?(?: freq\w*)?|occupancy|detected"
 )
 names_metadata = _heading(
@@ -102,7 +105,7 @@ is_unassigned = re.compile(
     r"|N_(?:unmapped|multimapping|noFeature|ambiguous)"
     r"|(?i:un(?:classified|assigned|mapped)|not assigned|no hits?|cannot be assigned.*)"
 ).fullmatch
-may_be_pooled = re.compile(r"(?i:.*\bun(?:classified|assigned|identified))|Other|Unknown").match
+may_be_pooled = re.compile(r"(?i).*\bun(?:classified|assigned|identified|known)|others?$|\*$").match
 
 _is_sample_name = _heading(rf"(?:.* )?{_SAMPLE}(?: .*|\d.*|[a-z])?|s ?\d+|[sed]rr\d+")
 _is_item_name = _heading(rf"{_ITEM}(?: .*|\d.*|[a-z])|[acgt]{{12,}}|[kd] \w+ (?:p .*)?")
@@ -115,10 +118,13 @@ _may_be_taxon = re.compile(
 
 
 def count_alike(titles: Sequence[str]) -> bool:
-    """Whether headings differ in one word, as `count_2019` and `count_2020` do."""
+    """Whether headings name samples, as in `WT reads`, and not ways of counting them."""
     parts = [{*words(title).split()} for title in titles]
+    ways = {"unique", "uniq", "assigned", "added", "est", "raw", "total", "mapped", "consensus"}
     shared = set.intersection(*parts)
-    return all(len(part - shared) == 1 for part in parts) and any(map(says_count, shared))
+    return any(map(says_count, shared)) and all(
+        p > shared and not (p - shared) & ways for p in parts
+    )
 
 
 def depth_of_rank(cell: str, heading: str) -> int:
@@ -166,7 +172,10 @@ def strays(names: Sequence[str]) -> list[int]:
     core = [at for at, kind in enumerate(styles) if kind == usual]
     if usual == "description" or (usual != "item" and len(core) < 3):
         return [i for i in places if says_measure(names[i])]
-    between = {*styles[core[0] : core[-1] + 1]} - ({"description"} if usual == "item" else set())
+    # Among Latin names, only another name that is no taxon shows that its style is in use.
+    inner = range(core[0], core[-1] + 1)
+    between = {styles[at] for at in inner if not _may_be_taxon(names[places[at]])} | {usual}
+    between -= {"description"} if usual == "item" else set()
     return [
         i
         for i, kind in zip(places, styles, strict=True)

@@ -7,12 +7,14 @@ import lzma
 import zipfile
 from random import Random
 
+import numpy as np
 import pandas as pd
 import pytest
 from openpyxl import Workbook
 
 from gtproofs import InputError, estimate
-from gtproofs.counts.options import LAYOUTS, Unclear
+from gtproofs.counts.options import LAYOUTS, Options, Unclear
+from gtproofs.counts.reading import read_data
 
 BIRDS = ["Parus major", "Turdus merula", "Pica pica", "Sitta europaea", "Corvus corax"]
 TREES = ["oak", "ash", "elm", "yew", "fir"]
@@ -76,6 +78,10 @@ CLEAR = [
     (text("species,control,treatment,burnt", BIRDS, *COUNTS), THREE),
     (text("family,species,A,B,C", "PTCSC", BIRDS, *COUNTS), THREE),
     (text("Beetle,2019,2020,2021", OTUS, *COUNTS), THREE),
+    (
+        text("otu,A,B", "uvwxyz", [30, 20, 9, 3, 1, 1], [10, 5, 6, 4, 2, 3]),
+        [(64, 6, 2), (30, 6, 0)],
+    ),
     (text("site1,site2,site3", *COUNTS), THREE),
     (text("species,n", [*BIRDS[:4], "small brown bird"], COUNTS[0]), ONE),
     (text("species,count", ["Gadwall", *BIRDS[1:]], COUNTS[0]), ONE),
@@ -131,6 +137,14 @@ DOUBTFUL = [
     (text("site,species,wing", "A" * 29, SEEN, range(60, 99)), {}, ONE),
     (text("site,species,count", "A" * 5, BIRDS, COUNTS[0]), {"item": "species", "sample": 1}, ONE),
     (text("k,n_k", *zip(*PHI, strict=True)), {"layout": "counts"}, HISTOGRAM),
+    (by_site(NAMES, {"Net": [14, 2, 9]}), ROWS, THREE),
+    (by_site([*BIRDS[:2], "Acer campestre", *BIRDS[3:]], SITES, {"Bare": [5, 0, 9]}), {}, THREE),
+    (text("clone_size,clones", *zip(*PHI, strict=True)), {}, HISTOGRAM),
+    (text("x,freq,percent", *zip(*PHI, strict=True), [0.5] * 5), {}, HISTOGRAM),
+    ("".join(f"{items:7} {k}\n" for k, items in PHI), {}, HISTOGRAM),
+    (text("", ["key", *TREES[1:]], [2010, 6, 2, 1, 1]), {}, [(2020, 5, 2)]),
+    (text("", ["label", *TREES[1:]], *COUNTS), {"layout": "columns"}, THREE),
+    (text("word,freq,docs", TREES, COUNTS[0], [3, 3, 2, 1, 1]), {}, ONE),
     (text("ring,species", range(7001, 7099), SEEN), {}, ONE),
     (text("observer,date,species", "AB" * 15, ["2024-05-01"] * 29, SEEN), {}, ONE),
     (text("camera,species", "AB" * 15, SEEN), {"layout": "lines"}, ONE),
@@ -168,6 +182,7 @@ NONSENSE = [
     (text("species,count", ["T", *BIRDS], [20, *COUNTS[0]]), "incidence"),
     (text("species,present", BIRDS, PRESENT[0]), "incidence"),
     (text("taxon,count", ["a", "a;b", "a;c", "a;c;d", "a;c;e"], [9, 6, 3, 2, 1]), "nested ranks"),
+    (text("taxon,count", "uvwxyz", [40, 31, 30, 1, 9, 9]), "nested ranks"),
     (text("taxon,rank,count", "uvwxyz", RANKS, NESTED), "nested ranks"),
     (text("taxon,level,count", "uvwxyz", [1, 2, 2, 1, 2, 2], NESTED), "nested ranks"),
     (text("taxon,count", map("{}__{}".format, "pggpgg", "uvwxyz"), NESTED), "nested ranks"),
@@ -252,6 +267,17 @@ def test_any_table_with_any_options_gives_samples_or_an_input_error():
             assert sizes(content, **options)
         except InputError as error:
             assert "\n" not in str(error)
+
+
+def test_honest_counts_are_seldom_questioned():
+    random, refused = np.random.default_rng(0), 0
+    for size in [8, 12, 20, 50] * 250:
+        counts = random.zipf(random.choice([1.5, 2, 3]), size).tolist()
+        try:
+            read_data({f"w{i}": count for i, count in enumerate(counts)}, Options())
+        except InputError:
+            refused += 1
+    assert refused <= 2
 
 
 @pytest.mark.parametrize("extra", [{"Total": 29}, {"unclassified": 70}, {"Total": 31}, {"T": 40}])

@@ -175,22 +175,8 @@ def test_the_threshold_moves_the_hybrids_switch():
 
 def test_the_result_prints_as_a_table_and_converts():
     result = estimate({"A": Counter(TOKENS), "B": {}, "C": {"oak": 9}}, k="all")
-    lines = [line.split() for line in repr(result).splitlines()]
-    assert [
-        "A",
-        "3",
-        "40.0%,",
-        "at",
-        "least",
-        "0.0%",
-        "oak",
-        "(2),",
-        "ash",
-        "(1),",
-        "elm",
-        "(1)",
-    ] in lines
-    assert ["C", "9", "1", "1-8", "0", "0", "0", "0"] in lines
+    lines = [" ".join(line.split()) for line in repr(result).splitlines()]
+    assert {"A 3 40.0%, at least 0.0% oak (2), ash (1), elm (1)", "C 9 1 1-8 0 0 0 0"} <= {*lines}
     assert "100" not in str(result)
     assert json.loads("".join(result.json_text())) == result.to_json()
     frame = result.to_frame()
