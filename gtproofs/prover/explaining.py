@@ -179,7 +179,12 @@ def _simplified(relation: Term) -> Term:
     if relation.op not in COMPARISONS or not _is_short(relation):
         return relation
     pairs = [(side, attempt(forms.collected, side) or side) for side in relation.args]
-    return build(relation.op, *[b if len(text(b)) < 0.7 * len(text(a)) else a for a, b in pairs])
+    return build(relation.op, *[b if _width(b) < 0.7 * _width(a) else a for a, b in pairs])
+
+
+@lru_cache(maxsize=1000)
+def _width(term: Term) -> int:
+    return len(text(term))
 
 
 def _supported(step: _Step, lemmas: Iterable[_Step]) -> _Step:
@@ -308,9 +313,10 @@ def _reason(step: _Step, used: list[int]) -> tuple[str, Term | None]:
     lead, formula = _key_formula(step) or ("", None)
     if step.theorem.rule == "by_signs" and formula in step.conclusion.args:
         return "; ".join([*parts, _phrase(step.theorem)]), None
-    if formula and step.is_algebra and attempt(vanishes, formula):
+    is_cheap = formula and (step.conclusion.op == "eq" or _is_short(formula))
+    if formula and is_cheap and step.is_algebra and attempt(vanishes, formula):
         return "; ".join([*parts, "the sides are equal"]), None
-    if formula is None or not _is_short(formula) or (step.is_algebra and len(text(formula)) > 100):
+    if formula is None or not _is_short(formula) or (step.is_algebra and _width(formula) > 100):
         return "; ".join(parts) or "by algebra", None
     return "; ".join([*parts, lead]), formula
 

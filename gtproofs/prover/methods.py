@@ -66,7 +66,7 @@ FIRST_METHODS = [
     Method(induction.by_each_value, 2, COMPARISONS),
     Method(splitting.by_branches, 1, ANY),
     Method(interval_arithmetic.by_extremes, 2),
-    Method(squares.before_subdividing, 2),
+    Method(algebraic.by_squares, 2),
     Method(branch_and_bound.subdividing, 1),
     Method(isolated_zeros.around_zeros, 2),
     Method(powers.from_zero_base, 2),

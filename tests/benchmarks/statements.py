@@ -4,7 +4,8 @@
 
 A set is a JSON-lines file, or the name of one among the shared references. A row has `claim`,
 `where`, `integers` and `truth`, and may have `name`, `kind`, `random`, and `best` with `value`.
-Times add up all the processes of a call, and so depend little on the machine's load.
+Times are processor seconds, which depend little on the machine's load: those of the caller and of
+the worker that answered, as on idle cores, and those of all processes, with the race's loser.
 """
 
 import argparse
@@ -13,6 +14,7 @@ import math
 import re
 import resource
 from functools import partial
+from itertools import product
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
@@ -27,6 +29,7 @@ from tests.benchmarks.timing import SHARED
 class Outcome(NamedTuple):
     result: str  # right, WRONG, undecided or refused
     seconds: float
+    in_all: float
     remark: str = ""
 
 
@@ -62,21 +65,27 @@ def by_peer(peer, row, timeout):
         return next((answer for answer in messages if isinstance(answer, bool)), None), ""
 
 
-def _processor_seconds():
+def _clocks():
+    """The processor seconds so far of this process, its ended workers, and each living one."""
     usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    waiting = (Path(f"/proc/{worker.pid}/schedstat") for worker in _living)  # kept for reuse
-    unreaped = sum(int(path.read_text().split()[0]) for path in waiting) / 1e9
-    return unreaped + sum(usage.ru_utime + usage.ru_stime for usage in usages)
+    own, ended = (usage.ru_utime + usage.ru_stime for usage in usages)
+    paths = {worker.pid: Path(f"/proc/{worker.pid}/schedstat") for worker in _living}
+    return own, ended, {pid: int(path.read_text().split()[0]) / 1e9 for pid, path in paths.items()}
 
 
 def outcome(decide, row, seconds):
-    start = _processor_seconds()
+    own, ended, living = _clocks()
     try:
         answer, remark = decide(row, seconds)
         result = "undecided" if answer is None else "right" if answer == row["truth"] else "WRONG"
     except (InputError, TypeError) as error:
         result, remark = "refused", str(error)
-    return Outcome(result, _processor_seconds() - start, remark)
+    now_own, now_ended, now_living = _clocks()
+    workers = now_ended + sum(now_living.values()) - ended - sum(living.values())
+    # The worker that answers is kept for the next call, and one that is interrupted is ended.
+    kept = [spent - living.get(pid, 0) for pid, spent in now_living.items()]
+    answering = max(kept) if kept and max(kept) > workers / 4 else workers
+    return Outcome(result, now_own - own + answering, now_own - own + workers, remark)
 
 
 def score(outcomes):
@@ -89,25 +98,24 @@ def score(outcomes):
 
 
 def comparison(ours, theirs):
-    pairs = zip(ours, theirs, strict=True)
-    both = [(a.seconds, b.seconds) for a, b in pairs if a.result == b.result == "right"]
+    both = [(a, b) for a, b in zip(ours, theirs, strict=True) if a.result == b.result == "right"]
     if not both:
         return "none is decided by both"
-    own, other = zip(*both, strict=True)
-    return (
-        f"on the {len(both)} that both decide, ours against theirs: "
-        f"median {median(own):.3f} s against {median(other):.3f} s, "
-        f"total {sum(own):.2f} s against {sum(other):.2f} s"
-    )
+    figures = [
+        f"{measure.__name__} {measure(getattr(a, field) for a, _ in both):.3f} s against "
+        f"{measure(getattr(b, field) for _, b in both):.3f} s{label}"
+        for field, label in (("seconds", ""), ("in_all", " in all processes"))
+        for measure in (median, sum)
+    ]
+    return f"on the {len(both)} that both decide, ours against theirs: {', '.join(figures)}"
 
 
 def run(name, rows, deciders, seconds, verbose):
     outcomes = {prover: [] for prover in deciders}
-    for row in rows:
-        for prover, decide in deciders.items():
-            outcomes[prover].append(outcome(decide, row, seconds))
-        result, taken, remark = outcomes["gtproofs"][-1]
-        if verbose or result != "right":
+    for prover, row in product(deciders, rows):  # in turn, as a timeout costs the next a worker
+        outcomes[prover].append(outcome(deciders[prover], row, seconds))
+        result, taken, _, remark = outcomes[prover][-1]
+        if prover == "gtproofs" and (verbose or result != "right"):
             print(f"{result} {taken:.2f} s {row['name']}: {row['claim']} for {row['where']}")
             print(f"    {remark[:200]}\n" * (result != "right"), end="", flush=True)
     for prover, own in outcomes.items():

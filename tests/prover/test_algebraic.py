@@ -31,6 +31,7 @@ TRUE = {
     "roots of variables": f"sqrt(a) + sqrt(b) + sqrt(c) >= a*b + b*c + c*a for {ABC}, a+b+c = 3",
     "fourth root": "a^2/b + b^2/a >= 2((a^4 + b^4)/2)^(1/4) for a, b > 0",
     "sign from the condition": "x/(1-x^2) + y/(1-y^2) >= 2sqrt(2) for x, y > 0, x^2 + y^2 = 1",
+    "surd in the condition": "a*b*(a - b) <= sqrt(3)/2 for a, b >= 0, a + b = sqrt(3)",
     "absolute values": "abs(a + b) <= sqrt(2a^2 + 2b^2)",
 }
 FALSE = [

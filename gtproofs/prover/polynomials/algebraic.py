@@ -61,6 +61,7 @@ def outright(context: Context, goal: Term, effort: int) -> Theorem | None:
 
 def by_squares(context: Context, goal: Term, effort: int) -> Theorem:
     """For zeros that no ray reaches: at irrational points, or along curves."""
+    need(all(name.op == "real" for name in goal.variables))
     prover = _Prover(context, goal, _related(goal, context.ordered), True, Budget(_SIDE_BUDGET))
     with suppress(Exhausted):
         return prover.by_squares(goal, effort)

@@ -134,7 +134,7 @@ class Eliminator:
             for i in plain if len(parts) <= 3 else []:
                 if len(parts) == 3 or all(_holds(row[i], -row[1 - i]) for row in table):
                     norms.append(partial(self._norm, claim, root, i))
-                if root.order == 2 and root.index != self.ring.unit and root.inputs:
+                if root.order == 2 and root.inputs:
                     leads.append((root, parts[i], parts[1 - i], [(r[i], r[1 - i]) for r in table]))
         yield from norms
         for root, u, v, values in leads:

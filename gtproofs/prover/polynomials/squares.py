@@ -78,12 +78,6 @@ def as_squares(goal: Term, relations: Sequence[Term], effort: int) -> Theorem:
     raise Failed
 
 
-def before_subdividing(context: Context, goal: Term, effort: int) -> Theorem:
-    """Subdivision spends long on a polynomial in real variables that touches 0, and then fails."""
-    need(forms.is_rational(gap(goal)) and all(name.op == "real" for name in goal.variables))
-    return sum_of_squares(context, goal, effort)
-
-
 def _blocks(
     field: Field, target: fmpq_mpoly, relations: Sequence[Term], extra: int, most_factors: int
 ) -> list[_Block]:
