@@ -36,7 +36,7 @@ class Evidence(NamedTuple):
     def read(cls, claim: dict[str, Any], terms: list[Term], steps: list[Theorem]) -> Evidence:
         _require_fields(claim, _CLAIM_FIELDS)
         require(type(claim["id"]) is str, "an id is a string")
-        statement = Statement(*(picked(terms, claim[key]) for key in ("goals", "hypotheses")))
+        statement = Statement(picked(terms, claim["goals"]), picked(terms, claim["hypotheses"]))
         point = dict(picked(terms, pair) for pair in claim["point"])
         return cls(
             claim["verdict"], statement, point, picked(steps, claim["theorems"]), claim["id"]
@@ -57,7 +57,7 @@ def read_certificate(document: dict[str, Any]) -> list[Evidence]:
 
 def _from_format_1(document: dict[str, Any], terms: list[Term], steps: list[Theorem]) -> Evidence:
     """Its point was checked by evaluation, with no step. Its text is not read."""
-    statement = Statement(*(picked(terms, document[key]) for key in ("goals", "hypotheses")))
+    statement = Statement(picked(terms, document["goals"]), picked(terms, document["hypotheses"]))
     evidence = Evidence(document["verdict"], statement, {}, picked(steps, document["proofs"]))
     if document["point"] is None:
         return evidence
@@ -77,7 +77,7 @@ def with_point(
     Balls never show that two numbers are equal. So a lemma may give a part its rational value, or
     settle a whole comparison.
     """
-    goals, hypotheses = evidence.statement.goals, evidence.statement.hypotheses
+    goals, hypotheses = evidence.statement.claimed, evidence.statement.hypotheses
     is_proof = evidence.verdict == "proved"
     if is_proof and not hypotheses:
         return evidence

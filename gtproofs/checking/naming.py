@@ -4,8 +4,11 @@ import re
 import unicodedata
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from itertools import chain, count
+from pkgutil import iter_modules
 
+from gtproofs import logic
 from gtproofs.errors import InputError
 from gtproofs.kernel import definitions
 from gtproofs.kernel.certificates import MAX_PARTS
@@ -22,6 +25,7 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import require
 from gtproofs.logic import vocabulary
+from gtproofs.logic.sampling import DRAWS, NOTIONS, OUTCOME, PROBABILITIES
 from gtproofs.syntax.parsing import parse_statement
 
 _FAMILIES = ("limit", "O", "o", "Theta", "accumulates", "mutually_independent")
@@ -33,8 +37,10 @@ class Renaming:
 
     def __init__(self) -> None:
         self.definitions: dict[Definition, Definition] = {}  # to be printed in full
-        self._taken = {*ARGUMENTS, *_standard(), *_FAMILIES}
-        self._terms: dict[Term, tuple[Term, int]] = {}  # with the size when written out
+        self._taken: set[str] = set()
+        self._terms: dict[Term, tuple[Term, int]] = {  # with the size when written out
+            standing: (standing, 1) for standing in (OUTCOME, PROBABILITIES, DRAWS)
+        }
 
     def __call__(self, term: Term) -> Term:
         if term not in self._terms:
@@ -42,23 +48,25 @@ class Renaming:
             size = 1 + sum(self._terms[arg][1] for arg in term.args)
             require(size <= MAX_PARTS, "the statement cannot be printed")
             if term in term.free:
-                renamed = variable_of(self._name(name_of(term)), sort_of(term))
+                renamed = variable_of(
+                    self._name(name_of(term), term.op == "function"), sort_of(term)
+                )
             else:
                 renamed = build(term.op, *args, data=self._label(term.data))
             self._terms[term] = renamed, size
         return self._terms[term][0]
 
     def _label(self, data: object) -> object:
-        require(not isinstance(data, str) or data.isidentifier(), "a name is misleading")
         if not isinstance(data, Definition) or _is_standard(data):
             return data
         if data not in self.definitions:
-            self.definitions[data] = Definition(self._name(data.name), self(data.meaning))
+            self.definitions[data] = Definition(self._name(data.name, True), self(data.meaning))
         return self.definitions[data]
 
-    def _name(self, wanted: str) -> str:
+    def _name(self, wanted: str, is_applied: bool) -> str:
+        taken = self._taken | _functions() if is_applied else self._taken
         candidates = chain(filter(_is_plain, [wanted, f"{wanted}'"]), map("v{}".format, count(1)))
-        name = next(name for name in candidates if name not in self._taken)
+        name = next(name for name in candidates if name not in taken)
         self._taken.add(name)
         return name
 
@@ -71,16 +79,23 @@ def _is_plain(name: str) -> bool:
 
 
 @cache
-def _standard() -> dict[str, Definition]:
-    values = [*vars(definitions).values(), *vars(vocabulary).values()]
-    found = {value.name: value for value in values if isinstance(value, Definition)}
-    return found | vocabulary.named_laws()
+def _standard() -> frozenset[Definition]:
+    """The definitions of the kernel and of `logic`, but for the families."""
+    modules = [import_module(f"{logic.__name__}.{m.name}") for m in iter_modules(logic.__path__)]
+    values = [value for module in (definitions, *modules) for value in vars(module).values()]
+    named = [value for value in values if isinstance(value, Definition)]
+    return frozenset([*named, *NOTIONS, *vocabulary.named_laws().values()])
+
+
+@cache
+def _functions() -> set[str]:
+    return {*ARGUMENTS, *_FAMILIES, *[definition.name for definition in _standard()]}
 
 
 def _is_standard(definition: Definition) -> bool:
     name, parameters = definition.name, definition.meaning.data
     if name not in _FAMILIES:
-        return _standard().get(name) == definition
+        return definition in _standard()
     with suppress(AttributeError, IndexError, ValueError):  # not even of the right shape
         if name == "mutually_independent":
             return definition == vocabulary.mutually_independent(len(parameters))

@@ -70,7 +70,7 @@ class Recorder:
         else:
             found = find_counterexample(goals, hypotheses, _SECONDS_FOR_A_POINT)
         with suppress(Refused):
-            return found and with_point(evidence, dict(found.witness), found.lemmas)
+            return with_point(evidence, dict(found.witness), found.lemmas) if found else None
         return None
 
 
@@ -80,7 +80,7 @@ def _unchecked(id: str) -> Evidence:
 
 def joined(pieces: Sequence[Piece], ids: Sequence[str]) -> str:
     """One certificate with the claims in this order, and what the processes share written once."""
-    by_process, found = defaultdict(list), {}
+    by_process, found = defaultdict(list), dict[str, Evidence]()
     for piece in pieces:
         by_process[piece.process].append(piece)
     for own in by_process.values():

@@ -22,7 +22,7 @@ from gtproofs.kernel.terms import Definition, as_argument, fresh, is_proposition
 from gtproofs.kernel.theorems import Refused, require
 from gtproofs.kernel.verdicts import require_proved, require_refuted
 from gtproofs.runtime.processes import side_by_side, time_limit
-from gtproofs.syntax.statements import Statement, exact_text
+from gtproofs.syntax.statements import Statement, exact_text, with_provisos
 from gtproofs.typeset.text import text
 
 MAX_BYTES = 200_000_000
@@ -157,10 +157,10 @@ def _verdict(evidence: Evidence) -> tuple[str, str]:
     goals, hypotheses = statement.goals, statement.hypotheses
     if verdict == "refuted":
         require(len(theorems) == 1, "a refutation is one theorem")
-        require_refuted(goals, hypotheses, point, theorems[0])
+        require_refuted(statement.claimed, hypotheses, point, theorems[0])
         return verdict, "the conditions hold at the witness, and the claim does not"
     require(verdict == "proved", "the verdict must be proved, refuted or unchecked")
-    for goal in goals:
+    for goal in with_provisos(goals):  # they are not printed, so they must not be left out
         is_proved = any(theorem.establishes(goal, hypotheses) for theorem in theorems)
         require(is_proved, "the steps do not prove the statement")
     try:

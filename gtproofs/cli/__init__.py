@@ -6,7 +6,7 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import Any
+from typing import Any, NoReturn
 
 import click
 
@@ -28,6 +28,12 @@ COMMANDS = (
 )
 
 
+def _leave_quietly() -> NoReturn:
+    """Python would complain as it flushes, and click's exit code 1 would mean refuted."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    raise SystemExit(BROKEN_PIPE)
+
+
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
@@ -35,15 +41,19 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         return import_module(f"gtproofs.cli.{name}").command if name in COMMANDS else None
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, args)  # which prints --help
+        except BrokenPipeError:
+            _leave_quietly()
+
     def invoke(self, ctx: click.Context) -> Any:
         if isinstance(sys.stdout, io.TextIOWrapper):  # a terminal may lack some of a name's letters
             sys.stdout.reconfigure(errors="backslashreplace")
         try:
             return super().invoke(ctx)
         except BrokenPipeError:
-            # Python would complain as it flushes, and click's exit code 1 would mean refuted.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            raise SystemExit(BROKEN_PIPE) from None
+            _leave_quietly()
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except click.UsageError as error:

@@ -188,7 +188,9 @@ def _spawn(connection: socket.socket, handler: Handler, quiet: bool) -> _Started
         env={**os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         pass_fds=() if sys.platform == "win32" else (connection.fileno(),),
     )
-    handle = connection.share(child.pid) if sys.platform == "win32" else connection.fileno()
+    handle: int | bytes = connection.fileno()
+    if sys.platform == "win32":
+        handle = connection.share(child.pid)
     assert child.stdin
     with suppress(BrokenPipeError), child.stdin:
         pickle.dump((handle, handler, quiet), child.stdin)
@@ -203,7 +205,10 @@ def _spawn(connection: socket.socket, handler: Handler, quiet: bool) -> _Started
 def _begin() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     handle, handler, quiet = pickle.load(sys.stdin.buffer)
-    shared = socket.fromshare(handle) if sys.platform == "win32" else socket.socket(fileno=handle)
+    if sys.platform == "win32":
+        shared = socket.fromshare(handle)
+    else:
+        shared = socket.socket(fileno=handle)
     _serve(Channel(shared), handler, quiet)
 
 

@@ -9,12 +9,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs import InputError, prove, replay
-from gtproofs.checking.certifying import certificate_text
+from gtproofs.checking.certifying import certificate_of, certificate_text
+from gtproofs.checking.evidence import Evidence
 from gtproofs.checking.replaying import checked
 from gtproofs.kernel.algebra import evaluate
 from gtproofs.kernel.connectives import define
 from gtproofs.kernel.terms import le, lt, variable
 from gtproofs.kernel.theorems import postulate
+from gtproofs.kernel.verdicts import counterexample
 from gtproofs.prover.search import find_proof
 from gtproofs.refuter.search import find_counterexample, find_point
 from gtproofs.syntax.parsing import parse_statement
@@ -125,6 +127,15 @@ def test_a_definition_cannot_pose_as_a_standard_one(name):
     outcome = checked(certificate_text(Statement((goal,)), [evaluate(goal)], None))
     assert outcome.verdict == "proved" and f"{name}(" not in str(outcome)
     assert outcome.definitions[0].endswith("means -1")
+
+
+def test_an_order_is_neither_proved_nor_refuted_by_leaving_out_its_proviso():
+    order, proviso = parse_statement("1/n = O(1) as n -> inf").goals
+    unsupported = Evidence("proved", Statement((order,)), {}, (postulate("a", order),))
+    statement = Statement((order, proviso))
+    vacuous = postulate("a", counterexample(statement.goals, (), {}))
+    for evidence in (unsupported, Evidence("refuted", statement, {}, (vacuous,))):
+        assert checked(certificate_of([evidence])).verdict == "rejected"
 
 
 def test_an_assumption_is_shown_in_full():
