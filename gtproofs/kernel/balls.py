@@ -9,6 +9,7 @@ from flint import arb, fmpq, fmpz
 Value: TypeAlias = fmpq | arb
 EXACT_BITS = 100_000  # a rational larger than this becomes a ball
 _EXACT_FACTORIAL = 3000
+_LARGEST_ORDER = 10**7  # of uppergamma; Arb takes seconds for much larger ones
 
 
 class Undefined(Exception):
@@ -131,4 +132,6 @@ def lambertw(value: Value) -> Value:
 def uppergamma(order: Value, value: Value) -> Value:
     if sign(value) < 0:
         raise Unsettled  # some orders have a real value here, so no verdict rests on it
+    if not abs(order) < _LARGEST_ORDER:
+        raise Unsettled
     return gamma(order) if value == 0 and sign(order) > 0 else positive(value).gamma_upper(order)

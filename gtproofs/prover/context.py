@@ -1,9 +1,9 @@
 """What is assumed at one place in a proof, and what has been found out there."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import Literal, ParamSpec, TypeVar
+from typing import Any, Literal, ParamSpec, TypeVar
 
 from flint import fmpq
 
@@ -56,6 +56,21 @@ def first(attempts: Iterable[_Result | None]) -> _Result:
     return need(next(filter(None, attempts), None))
 
 
+class under_way:  # noqa: N801
+    """Mark a task as failed while it runs, which stops circles. An interruption lifts the mark."""
+
+    def __init__(self, marks: dict[Any, Any], task: Hashable, mark: object = None) -> None:
+        self._marks, self._task = marks, task
+        marks[task] = mark
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: type | None, *details: object) -> None:
+        if kind and not issubclass(kind, FAILURES):
+            self._marks.pop(self._task, None)
+
+
 class Context:
     """A set of hypotheses, with everything that was proved or tried under them.
 
@@ -75,6 +90,7 @@ class Context:
         self.normal_atoms: dict[Term, Theorem | None] = {}
         self.proved: dict[Term, Theorem] = {}
         self.failed: dict[Term, int] = {}
+        self.segments: dict[Term, None] = {}  # the goals that `on_segment` has taken up
         self.exhausted: set[tuple[str, Term]] = set()  # (method, goal) where effort is no help
 
     @classmethod
@@ -120,8 +136,8 @@ class Context:
             return found
         check_time(size(goal))
         self.prepare()
-        self.failed[goal] = effort  # also stops a search that goes in a circle
-        theorem = self.proved[goal] = need(attempt(self.solve, goal, effort))
+        with under_way(self.failed, goal, effort):
+            theorem = self.proved[goal] = need(attempt(self.solve, goal, effort))
         self.memory.keep(theorem)
         return theorem
 
@@ -174,6 +190,7 @@ class Context:
 
     def counterexample(self, goal: Term) -> Probe | None:
         """A point of the domain where the goal fails, if one of the probes is such."""
+        check_time(0)
         unknowns = opaque_parts(goal)
         if any(self.normal_atoms.get(atom, True) for atom in unknowns if atom.args):
             return None  # it may be another name for an atom of the facts

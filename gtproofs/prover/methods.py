@@ -107,6 +107,7 @@ POLYNOMIAL_METHODS = [
     Method(one_variable.on_interval, 1),
     Method(signs.both_ways, 0, ("eq",)),
     Method(known_bounds.by_monotone_function, 1),
+    Method(multiples.multiple_of_tail_bound, 2),
     Method(variables.by_fewer_variables, 2),
     Method(unknowns.as_unknowns, 2),
     Method(inverses.isolating_log, 2),

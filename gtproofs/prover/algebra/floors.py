@@ -1,11 +1,11 @@
 """Floors, as integer unknowns between their defining bounds."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from math import lcm
 
 from gtproofs.kernel.algebra import combination
-from gtproofs.kernel.fractions import rank
+from gtproofs.kernel.fractions import is_root, rank
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.logic import next_integer
 from gtproofs.kernel.operators import floor
@@ -23,7 +23,7 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
-from gtproofs.prover.algebra.splitting import deepening, is_open, join_cases
+from gtproofs.prover.algebra.splitting import deepening, join_cases
 from gtproofs.prover.context import Context, attempt, joined, need
 
 _MOST_FLOORS, _LARGEST_MODULUS = 8, 12
@@ -41,9 +41,18 @@ def by_defining_bounds(context: Context, goal: Term, effort: int) -> Theorem:
     inner, target = context.under(substitute(h, names) for h in origins), substitute(goal, names)
     arguments = {name: substitute(term.args[0], names) for term, name in names.items()}
     arguments |= {n: n for n in sorted(goal.variables, key=rank) if n.op == "integer"}
-    squares = [lemma for pair in arguments.items() for lemma in _squared(inner, *pair)]
-    larger = inner.assuming(*[lemma.conclusion for lemma in squares])
-    proof = inner.close(_by_cases(larger, target, list(_remainders(arguments)), effort), *squares)
+    roots = [(name, argument) for name, argument in arguments.items() if name is not argument]
+    cases = list(_remainders(arguments))
+    if effort > 1:  # the values around 0 are often special, above all under a root
+        special = [k for k, u in roots if len(roots) == 1 or any(map(is_root, forms.atoms(u)))]
+        cases += [le(name, value) for name in special for value in (-2, -1, 0, 1)]
+
+    def finish(case: Context) -> Theorem:
+        squares = [lemma for pair in roots for lemma in _squared(case, *pair)]
+        larger = case.assuming(*[lemma.conclusion for lemma in squares])
+        return case.close(deepening(larger, target, effort), *squares)
+
+    proof = _by_cases(inner, target, cases, finish)
     proof = instantiate(proof, tuple((name, term) for term, name in names.items()))
     return context.close(proof, *lemmas)
 
@@ -105,14 +114,16 @@ def _remainders(arguments: dict[Term, Term]) -> Iterator[Term]:
                 yield from (le(j - c * k - whole, value) for value in range(low - 1, high + 1))
 
 
-def _by_cases(context: Context, goal: Term, cases: Sequence[Term], effort: int) -> Theorem:
-    if not cases:
-        return deepening(context, goal, effort)
+def _by_cases(
+    context: Context, goal: Term, cases: Sequence[Term], finish: Callable[[Context], Theorem]
+) -> Theorem:
     if proof := context.find(goal):
         return proof
-    if not is_open(context, cases[0]) and not context.solution:
-        known = context.find(cases[0]) or context.prove(opposite(cases[0]), 0)
+    if not cases:
+        return finish(context)
+    sides = (cases[0], opposite(cases[0]))
+    if known := context.find(sides[0]) or context.find(sides[1]):
         larger = context.assuming(known.conclusion)  # as a hypothesis, it is rounded
-        return context.close(_by_cases(larger, goal, cases[1:], effort), known)
-    sides = (context.assuming(side) for side in (cases[0], opposite(cases[0])))
-    return join_cases(context, cases[0], *[_by_cases(s, goal, cases[1:], effort) for s in sides])
+        return context.close(_by_cases(larger, goal, cases[1:], finish), known)
+    proofs = [_by_cases(context.assuming(side), goal, cases[1:], finish) for side in sides]
+    return join_cases(context, cases[0], *proofs)

@@ -45,6 +45,7 @@ def learn_hypotheses(context: Context) -> None:
     context.contradiction = context.contradiction or contradiction(context.facts)
     context.failed.clear()
     context.exhausted.clear()
+    context.segments.clear()
     settled = context.normal_atoms.items()
     context.normal_atoms = {atom: e for atom, e in settled if e or atom.op in forms.OPAQUE}
 

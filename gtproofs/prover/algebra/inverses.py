@@ -23,6 +23,7 @@ from gtproofs.prover.algebra.splitting import is_open, split
 from gtproofs.prover.context import SIDE_EFFORT, Context, Failed, Superseded, attempt, need
 
 _LARGEST_CASE = 150
+_WORSE_IN_LOGS = ("log", "sin", "cos", "atan", "erfc", "uppergamma", "zeta", "floor")
 
 
 def _strictly(goal: Term) -> str:
@@ -78,7 +79,7 @@ def taking_logs(context: Context, goal: Term, effort: int) -> Theorem:
     kinds = forms.kinds(goal.args[1])
     need(2 <= len(kinds) <= 2 * effort)
     varying = [atom for atom in forms.atoms(*kinds) if atom.variables and not is_root(atom)]
-    need(not any(atom.op in ("log", "sin", "cos", "atan") for atom in varying))
+    need(not any(atom.op in _WORSE_IN_LOGS for atom in varying))
     for kind in kinds[: 1 if len(kinds) == 2 else None]:
         rest = [other for other in kinds if other is not kind]
         for side in (1, -1):

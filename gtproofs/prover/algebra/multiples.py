@@ -35,6 +35,12 @@ def multiple_of_bound(context: Context, goal: Term, effort: int) -> Theorem:
     return _subtracted(context, goal, effort, list(filter(None, known)))
 
 
+def multiple_of_tail_bound(context: Context, goal: Term, effort: int) -> Theorem:
+    """With uppergamma of a varying order, its bounds come before differentiation."""
+    need(any(a.op == "uppergamma" and a.args[0].variables for a in forms.atoms(goal.args[1])))
+    return multiple_of_bound(context, goal, effort)
+
+
 def multiple_of_constraint(context: Context, goal: Term, effort: int) -> Theorem:
     """Move a variable to one of its bounds."""
     need(

@@ -37,7 +37,7 @@ from gtproofs.kernel.terms import (
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.kernel.values import Evaluator
 from gtproofs.prover import forms
-from gtproofs.prover.context import SIGN_EFFORT, Context, attempt, check_time, joined
+from gtproofs.prover.context import SIGN_EFFORT, Context, attempt, check_time, joined, under_way
 from gtproofs.prover.forms import collected, factors, is_opaque, outer_atoms
 from gtproofs.prover.rounding import folded
 
@@ -114,8 +114,8 @@ def normal_atom(context: Context, atom: Term) -> Theorem | None:
         shared = base is not context and not is_opaque(atom) and not forms.has_branches(atom)
         if shared and base.find(defined(atom), SIGN_EFFORT):
             return normal_atom(base, atom)
-        context.normal_atoms[atom] = None
-        context.normal_atoms[atom] = attempt(_normal_atom, context, atom)
+        with under_way(context.normal_atoms, atom):
+            context.normal_atoms[atom] = attempt(_normal_atom, context, atom)
     return context.normal_atoms[atom]
 
 
@@ -123,6 +123,8 @@ def _normal_atom(context: Context, atom: Term) -> Theorem | None:
     steps = Rewriting(context, atom)
     if atom.op == "exp" and atom.args[0].op == "add":
         steps.use(law("exp of a sum", *atom.args[0].args))
+    elif atom.op in HEADS and atom.op != "ite":  # these rules rely on expanded arguments
+        steps.use(*[_normal_argument(context, arg) for arg in dict.fromkeys(atom.args)])
     elif atom.op != "ite":
         inner = _closed_parts(atom) if atom.op in _SEALED else atom.args
         steps.use(*[attempt(_normal_argument, context, arg) for arg in dict.fromkeys(inner)])
@@ -371,8 +373,11 @@ def _erfc(steps: Rewriting) -> None:
 
 
 def _uppergamma(steps: Rewriting) -> None:
-    if steps.term.args[1] is ZERO:
-        steps.use(special_law("uppergamma at zero", steps.term.args[0]))
+    order, argument = steps.term.args
+    if argument is ZERO:
+        steps.use(special_law("uppergamma at zero", order))
+    elif 1 <= forms.coefficients(order).get(ONE, fmpq(0)) <= _LONGEST_SHIFT:
+        steps.use(special_law("uppergamma recurrence", order, argument))
 
 
 def _zeta(steps: Rewriting) -> None:

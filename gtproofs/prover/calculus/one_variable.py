@@ -15,7 +15,7 @@ from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening, join_cases
 from gtproofs.prover.calculus import singular_ends
 from gtproofs.prover.calculus.monotonicity import difficulty, from_anchor, real_twin, versions
-from gtproofs.prover.context import Context, attempt, first, need
+from gtproofs.prover.context import Context, attempt, first, need, under_way
 from gtproofs.prover.segments import (
     End,
     Segment,
@@ -37,7 +37,8 @@ class _Touches(Exception):
 def on_interval(context: Context, goal: Term, effort: int) -> Theorem:
     """Treat the one variable as a real number between constant bounds."""
     need(len(goal.variables) == 1 and not forms.is_opaque(goal) and not forms.is_linear(goal))
-    need(not any(atom.op in ("abs", "ite") for atom in forms.atoms(goal.args[1])))
+    need(not any(atom.op in ("abs", "ite", "floor") for atom in forms.atoms(goal.args[1])))
+    need(not any(a.op == "uppergamma" and a.args[0].variables for a in forms.atoms(goal.args[1])))
     (name,) = goal.variables
     bounds, twin = range_of(context, name), real_twin(name)
     if not substitute(goal, {log(name): PI}).variables and len(forms.atoms(goal.args[1])) > 1:
@@ -65,12 +66,12 @@ def on_segment(origin: Context, goal: Term, segment: Segment) -> Theorem:
     context = origin.under(segment.conditions)
     if goal in context.proved:
         return context.proved[goal]
-    need(("segment", goal) not in context.exhausted and context.memory.depth < _DEEPEST)
-    context.exhausted.add(("segment", goal))
-    need(len(segment.grid) > 40 and segment.looks_nonnegative(goal.args[1]))
+    need(goal not in context.segments and context.memory.depth < _DEEPEST)
     context.memory.depth += 1
     try:
-        context.proved[goal] = _analysed(context, goal, segment)
+        with under_way(context.segments, goal):
+            need(len(segment.grid) > 40 and segment.looks_nonnegative(goal.args[1]))
+            context.proved[goal] = _analysed(context, goal, segment)
     finally:
         context.memory.depth -= 1
     return context.proved[goal]

@@ -10,7 +10,10 @@ from gtproofs.prover.context import Context, need
 
 def from_zero_base(context: Context, goal: Term, effort: int) -> Theorem:
     """Differentiate the goal as it is written: its normal form has exp(n log x), undefined at 0."""
-    need(not forms.is_opaque(goal) and any(part.op == "exp" for part in subterms(goal)))
+    need(
+        not forms.is_opaque(goal)
+        and any(part.op in ("exp", "uppergamma") for part in subterms(goal))
+    )
     powers = [part.args for part in subterms(goal) if part.op == "pow" and part.args[1].variables]
     bases = [b for b, exponent in powers if b.op == "real" and b not in exponent.variables]
     name = need(bases)[0]

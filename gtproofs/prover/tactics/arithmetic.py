@@ -9,8 +9,7 @@ from gtproofs.kernel.theorems import Theorem, assume, instantiate
 from gtproofs.logic.deduction import flipped, mentioned, restated, using
 from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, need
-from gtproofs.prover.memory import OutOfTime, active_memory, check_time
-from gtproofs.prover.search import MOST_EFFORT, Search, _at_effort
+from gtproofs.prover.search import MOST_EFFORT, Search, try_proof
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.families import head
 from gtproofs.prover.tactics.instances import instances
@@ -190,26 +189,6 @@ def by_arithmetic(scope: Scope, goal: Term, depth: int, rewrite: Rewrite | None 
         return problem.concluded(theorem)
     run.failures[key] = effort, work
     raise Failed
-
-
-def try_proof(goal: Term, hypotheses: Iterable[Term], effort: int, work: float) -> Theorem | None:
-    """What the arithmetic search finds with so much effort and work."""
-    memory = active_memory()
-    limits = memory.work_limit, memory.patience
-    memory.work_limit, memory.patience = min(limits[0], memory.work + work), min(work, 4e5) / 3
-    memory.cut_short = False
-    try:
-        context = Search.of(frozenset(hypotheses))
-        proofs = (_at_effort(context, goal, level) for level in range(effort + 1))
-        return next(filter(None, proofs), None)
-    except (OutOfTime, RecursionError):
-        memory.contexts.clear()  # the searches that were under way are marked as failures
-        return None
-    finally:
-        memory.work_limit, memory.patience = limits
-        for known in memory.contexts.values() if memory.cut_short else ():
-            known.forget_hard_failures()
-        check_time(0)
 
 
 def _others(scope: Scope) -> list[Term]:
