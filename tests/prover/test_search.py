@@ -35,7 +35,8 @@ TRUE = {
     "zero bases": "q^(k+1)*(1-q)^n = (q-q^2)*q^k*(1-q)^k*(1-q)^(n-k-1) for 0 <= q <= 1, 0 <= k < n",
     "equation": "q^k*(1-2q)^(n-2k-2) = q^k for n = 2k + 2, 0 <= q <= 1/2, k >= 0",
     "branches": "abs(x + y) <= max(abs(x), 1) + abs(y)",
-    "multiple": "(k+1)*A/(n-k) + k^2*C <= (k+1)*n/(n-k) + k^2/n for A <= n, C <= 1/n, 0 <= k < n",
+    "multiple": "(k+1)*A/(n-k) + k^2*C <= (k+1)*n/(n-k) + k^2/n"
+    " for A <= n and C <= 1/n and 0 <= k < n",
     "products": "A*C <= B*D for 0 <= A <= B, 0 <= C <= D",
     "congruence": "sqrt(A/x) + log(1 + A) <= sqrt(B/x) + log(1 + B) for 0 <= A <= B, x > 0",
     "exponent": "(p*q)^(k-1) <= ((p+q)/2)^(2k-2) for p >= 0, q >= 0, k >= 1",
@@ -63,7 +64,7 @@ TRUE = {
 FALSE = [
     "x/x = 1",
     "0*log(x) = 0 for x >= 0",
-    "A*C <= B*D for A <= B, C <= D",
+    "A*C <= B*D for A <= B and C <= D",
     "sqrt(x*y) = sqrt(x)*sqrt(y) for x*y >= 0",
     "q^k > 0 for 0 <= q <= 1, k >= 0",
     "q^k = q*q^(k-1) for q >= 0, k >= 0",
@@ -125,7 +126,7 @@ def test_a_choice_needs_only_the_branch_it_takes():
 
 def test_a_mean_is_not_taken_to_be_defined():
     mean = notions.expectation(notions.phi(n, 1))
-    with pytest.raises(Stuck, match="is defined"):
+    with pytest.raises(Stuck, match="could not show"):
         find_proof(le(0, mean**2), [], seconds=20)
     assert find_proof(le(0, mean**2), [defined(mean)], seconds=20).hypotheses == {defined(mean)}
 

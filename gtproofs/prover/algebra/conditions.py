@@ -14,6 +14,7 @@ from gtproofs.prover.context import Context, Failed, attempt, joined, need
 from gtproofs.prover.segments import Segment, closed_forms, range_of, value_at
 
 _BISECTIONS, _ROUGH_BISECTIONS = 44, 10
+_MOST_GAPS = 2
 _NEGLIGIBLE = 2  # grid points, which lie within a millionth of the end
 
 
@@ -87,12 +88,16 @@ def _crossing(relation: Term, x: Term, outside: fmpq, inside: fmpq) -> tuple[Ter
     return number(rough), "lt"
 
 
+def _oscillates(relation: Term) -> bool:
+    return any(part.op in ("sin", "cos", "floor") for part in forms.transparent_parts(relation))
+
+
 def by_gap_in_domain(context: Context, goal: Term, effort: int) -> Theorem:
     """A condition such as x^2 > 4 leaves several intervals, so split at a point between them."""
     for fact, segment in _curves(context):
         x, points = segment.variable, segment.grid
         holding = [i for i, point in enumerate(points) if not _fails(fact.conclusion, x, point)]
         gaps = [(i, j) for i, j in zip(holding, holding[1:], strict=False) if j > i + 1]
-        if gaps and x in goal.variables:
+        if 0 < len(gaps) <= _MOST_GAPS and x in goal.variables and not _oscillates(fact.conclusion):
             return split(context, le(x, points[sum(gaps[0]) // 2]), goal, effort)
     raise Failed

@@ -126,7 +126,7 @@ def _normal_atom(context: Context, atom: Term) -> Theorem | None:
     elif atom.op in HEADS and atom.op != "ite":  # these rules rely on expanded arguments
         steps.use(*[_normal_argument(context, arg) for arg in dict.fromkeys(atom.args)])
     elif atom.op != "ite":
-        inner = _closed_parts(atom) if atom.op in _SEALED else atom.args
+        inner = _closed_parts(atom) if atom.op in _SEALED else atom.args[atom.op == "apply" :]
         steps.use(*[attempt(_normal_argument, context, arg) for arg in dict.fromkeys(inner)])
     if steps.term is atom and atom.op in HEADS:
         HEADS[atom.op](steps)

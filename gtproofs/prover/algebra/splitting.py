@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gtproofs.kernel.algebra import by_signs, combination
-from gtproofs.kernel.fractions import is_root
+from gtproofs.kernel.fractions import is_arithmetic, is_root, rank
 from gtproofs.kernel.logic import cases
 from gtproofs.kernel.terms import (
     FALSE,
@@ -97,8 +97,8 @@ def by_edges(context: Context, goal: Term, effort: int) -> Theorem:
 
 
 def _edges(context: Context, goal: Term) -> Iterator[Term]:
-    for atom in reversed(forms.atoms(*goal.args)):
-        if atom.op == "pow" and not is_root(atom):
+    for atom in sorted(forms.transparent_parts(goal), key=rank):
+        if atom.op == "pow" and not is_root(atom) and not is_arithmetic(atom):
             base, exponent = atom.args
             yield lt(0, base) if base.variables or forms.is_opaque(base) else lt(0, exponent)
             yield le(0, base)
