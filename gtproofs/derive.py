@@ -40,6 +40,23 @@ from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_t
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
 from gtproofs.kernel.sums import below_sup, empty_sum, last_term, product_of_sums, split_sum
+from gtproofs.syntax.general import (
+    BigO,
+    BigTheta,
+    Covariance,
+    Exists,
+    ForAll,
+    HasLaw,
+    Independent,
+    Infimum,
+    IsDefined,
+    LittleO,
+    Maximum,
+    Minimum,
+    Supremum,
+    Surely,
+    Variance,
+)
 from gtproofs.syntax.notation import Indicator, define, expanded, integers, reals
 from gtproofs.syntax.sampling import (
     Mass,
@@ -53,6 +70,7 @@ from gtproofs.syntax.sampling import (
     pu,
     pv,
 )
+from gtproofs.syntax.symbols import random_sequences, random_variables, real_functions, sequences
 
 __all__ = [
     "Claim", "Instance", "Step", "assumption",
@@ -65,4 +83,7 @@ __all__ = [
     "ranked", "reals", "singletons_tail", "split_sum", "tail", "upper_rate",
     "binomial_theorem", "by_markov_over_symbols", "by_poissonisation", "by_series",
     "mass_elsewhere", "mass_within_count",
+    "BigO", "BigTheta", "Covariance", "Exists", "ForAll", "HasLaw", "Independent", "Infimum",
+    "IsDefined", "LittleO", "Maximum", "Minimum", "Supremum", "Surely", "Variance",
+    "random_sequences", "random_variables", "real_functions", "sequences",
 ]  # fmt: skip

@@ -9,13 +9,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import sympy
 from sympy.core.function import AppliedUndef
 
+from gtproofs.claims.stating import exact, relations, with_conditions
 from gtproofs.errors import InputError
-from gtproofs.kernel.terms import Term, is_proposition
+from gtproofs.kernel.terms import Term
 from gtproofs.logic.sampling import (
     SAMPLING,
     bounded,
@@ -202,27 +204,10 @@ class Instance:
     values: Mapping[Any, Any]
 
 
-def relations(given: Any) -> tuple[Any, ...]:
-    """One sympy comparison or several, checked to be something the kernel can read."""
-    found: list[Any] = []
-    for item in given if isinstance(given, list | tuple) else [given]:
-        if isinstance(item, sympy.And | list | tuple):
-            found += relations(item.args if isinstance(item, sympy.And) else item)
-        elif isinstance(item, bool) or item is sympy.true or item is sympy.false:
-            raise InputError(
-                f"a comparison became {item} before it could be checked;"
-                " write it with Eq, Le, Lt or Ne from gtproofs.derive"
-            )
-        elif not is_proposition(to_term(item)):
-            raise InputError(f"{item} is not a comparison")
-        else:
-            found.append(item)
-    return tuple(found)
-
-
 def standing(*formulas: Any) -> list[Term]:
     """What goes unsaid: the draws come from a distribution, and each function is bounded."""
-    calls = [to_term(part) for part in parts(*formulas) if isinstance(part, AppliedUndef)]
+    applied = (part for part in parts(*formulas) if isinstance(part, AppliedUndef))
+    calls = [to_term(part) for part in applied if not hasattr(part, "is_unbounded")]
     unsaid = [SAMPLING] * is_sampled(*map(to_term, formulas))
     return unsaid + list(dict.fromkeys(bounded(call.args[0]) for call in calls))
 
@@ -275,8 +260,7 @@ def _with_declared_signs(statement: tuple[Any, ...], where: Any) -> tuple[Any, .
 def _comparison(kind: Any) -> Callable[..., Any]:
     def compare(*sides: Any) -> Any:
         """A comparison that sympy does not try to decide. Three or more sides make a chain."""
-        exact = [sympy.sympify(side, strict=True) for side in sides]
-        links = [kind(a, b, evaluate=False) for a, b in zip(exact, exact[1:], strict=False)]
+        links = [kind(a, b, evaluate=False) for a, b in pairwise(map(exact, sides))]
         return links[0] if len(links) == 1 else links
 
     return compare
@@ -306,7 +290,7 @@ def claim(
     `expect` is the weakest verdict that counts as success: proved, or certified when `within`
     narrows the domain that the proof covers.
     """
-    stated, part = relations(statement), relations(within)
+    (stated, where), part = with_conditions(statement, where), relations(within)
     if not stated:
         raise InputError(f"the claim {id} states nothing")
     if expect not in ("", Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED):
@@ -329,7 +313,7 @@ def erratum(
     remark: str = "",
 ) -> Claim:
     """Declare a printed form that must be refuted. The claim `ID.corrected` must then hold."""
-    stated = relations(printed)
+    stated, where = with_conditions(printed, where)
     domain = _with_declared_signs(stated, where)
     location = Location.of_caller()
     return Claim(
@@ -344,7 +328,8 @@ def assumption(
     every verdict that rests on it."""
     if not (isinstance(source, str) and source.strip()):
         raise InputError(f"the assumption {id} needs a source, which says where it is published")
-    if not (stated := relations(statement)):
+    stated, where = with_conditions(statement, where)
+    if not stated:
         raise InputError(f"the assumption {id} states nothing")
     declared = (stated, _with_declared_signs(stated, where), _no_steps, Verdict.TESTED)
     return Claim(id, title, remark, Location.of_caller(), *declared, source=source)

@@ -17,8 +17,8 @@ from gtproofs.claims.model import (
     Lt,
     Verdict,
     parts,
-    relations,
 )
+from gtproofs.claims.stating import exact, relations
 from gtproofs.errors import InputError
 from gtproofs.kernel import calculus, logic
 from gtproofs.kernel.terms import Term, build, le, lt, substitute
@@ -26,6 +26,7 @@ from gtproofs.kernel.theorems import Refused, Theorem, cut, instantiate
 from gtproofs.prover.search import Stuck
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.sampling import Sup
+from gtproofs.syntax.translation import instantiation
 
 if TYPE_CHECKING:
     from gtproofs.claims.runs import Run
@@ -75,17 +76,17 @@ def citations(*given: Any) -> tuple[Any, ...]:
 
 def equals(formula: Any, reason: str = "", *uses: Any, by: Any = ()) -> Link:
     """The next link of a chain: `= formula`, for this reason, `by` these claims and steps."""
-    return Link(Eq, formula, reason, citations(uses, by), Location.of_caller())
+    return Link(Eq, exact(formula), reason, citations(uses, by), Location.of_caller())
 
 
 def at_most(formula: Any, reason: str = "", *uses: Any, by: Any = ()) -> Link:
     """The next link of a chain: `<= formula`."""
-    return Link(Le, formula, reason, citations(uses, by), Location.of_caller())
+    return Link(Le, exact(formula), reason, citations(uses, by), Location.of_caller())
 
 
 def less_than(formula: Any, reason: str = "", *uses: Any, by: Any = ()) -> Link:
     """The next link of a chain: `< formula`."""
-    return Link(Lt, formula, reason, citations(uses, by), Location.of_caller())
+    return Link(Lt, exact(formula), reason, citations(uses, by), Location.of_caller())
 
 
 class Proof:
@@ -149,6 +150,7 @@ class Proof:
         strictly: bool = False,
     ) -> Step:
         """`function` at `low` is at most its value at `high`, by the sign of its derivative."""
+        function, low, high = map(exact, (function, low, high))
         f, x, a, b = map(to_term, (function, variable, low, high))
         ends = (function.xreplace({variable: sympy.sympify(end)}) for end in (low, high))
         relation = (Lt if strictly else Le)(*ends)
@@ -172,6 +174,7 @@ class Proof:
         `base` gives it at the start. `step` gives it at variable + 1, and has the relation and
         variable >= start as its `where`.
         """
+        (relation,) = relations(relation)
         claim, n, first = map(to_term, (relation, variable, start))
 
         def by_induction(hypotheses: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
@@ -242,7 +245,7 @@ class Proof:
         if isinstance(use, Theorem):
             return (use,)
         if isinstance(use, Instance):
-            pairs = tuple((to_term(name), to_term(value)) for name, value in use.values.items())
+            pairs = tuple(instantiation(name, value) for name, value in use.values.items())
             return tuple(instantiate(theorem, pairs) for theorem in self._theorems(use.source))
         if isinstance(use, Step):
             if use.failure:

@@ -6,6 +6,7 @@ from gtproofs.errors import InputError
 from gtproofs.kernel import terms
 from gtproofs.kernel.terms import Term, build, function_of
 from gtproofs.logic import sampling
+from gtproofs.logic.vocabulary import probability
 from gtproofs.syntax.notation import Indicator, Notation, refuse_namesakes, to_term
 
 pu, pv = sympy.symbols("p_u p_v", real=True)
@@ -66,7 +67,7 @@ class Mass(Notation):
 
 
 class Mean(Notation):
-    """The expectation, over the sample, of a formula in `Phi` and `Mass`."""
+    """The expectation of a formula in random variables, such as `Phi` and `Mass`."""
 
     template, nargs = r"\mathbb{E}\left[#1\right]", 1
 
@@ -76,13 +77,15 @@ class Mean(Notation):
 
 
 class Probability(Notation):
-    """The probability of a comparison between formulas in `Phi` and `Mass`."""
+    """The probability of a relation between random variables, such as `Phi` and `Mass`."""
 
     template, nargs = r"\mathbb{P}\left(#1\right)", 1
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:
-        return sampling.expectation(Indicator.meaning(*args))
+        if sampling.is_sampled(*args) or not sampling.is_random(args[0]):
+            return sampling.expectation(Indicator.meaning(*args))
+        return probability(function_of(sampling.OUTCOME, args[0]))
 
 
 class Uniform(Notation):

@@ -46,8 +46,7 @@ def recognised(reader: Reader, term: Term) -> Form | None:
 
 def is_standard(definition: Definition) -> bool:
     """Whether this is one of ours, which is printed in its usual notation."""
-    is_known = _notion(definition) is not None or definition in sampling.NOTIONS
-    return is_known or definition == _accumulates_like(definition)
+    return _notion(definition) is not None or definition in sampling.NOTIONS
 
 
 def is_order(term: Term) -> bool:
@@ -67,10 +66,6 @@ def definition_name(definition: Definition) -> str:
     return f'"{name}"' if name in ours else shown_name(name, is_called=True)
 
 
-def _accumulates_like(definition: Definition) -> Definition | None:
-    return vocabulary.accumulates(sorts) if (sorts := _moving_sorts(definition)) else None
-
-
 def _moving_sorts(definition: Definition) -> tuple[str, ...]:
     sorts = getattr(next(iter(definition.meaning.data), None), "parameters", ())
     return sorts if set(sorts) <= {REAL, INTEGER} else ()
@@ -85,6 +80,8 @@ def _notion(definition: Definition) -> tuple[Callable[..., Form | None], str] | 
         return _limit, name
     if name in ("O", "o", "Theta") and sorts and definition == vocabulary.order(name, sorts):
         return _order, name
+    if name == "accumulates" and sorts and definition == vocabulary.accumulates(sorts):
+        return _possible_approach, name
     if name == "mutually_independent":
         ours = vocabulary.mutually_independent(len(definition.meaning.data))
         return (_independent, "independent") if definition == ours else None
@@ -147,13 +144,23 @@ def _order(
     if (sides := reader.hints.sides.get(gap)) and sides[0] - sides[1] is gap:
         left, main = inner.forms(sides)
         right = Form("add", (*(main.parts if main.kind == "add" else [main]), right))
+    relation = Form("chain", (left, right), ("=" if is_absolute else "<=",))
+    return Form("as", (relation, _approach(inner, names, target, within)))
+
+
+def _possible_approach(reader: Reader, kind: str, within: Term, size: Term) -> Form | None:
+    inner, names, _ = reader.opened(within, beside=[size])
+    target = _destination(reader, size)
+    return target and Form(kind, (_approach(inner, names, target, within),))
+
+
+def _approach(inner: Reader, names: list[Term], target: Form, within: Term) -> Form:
     clauses = [Form("tends", (inner.declared(names[0]), target))]
     if names[1:]:
         clauses.append(Form("uniformly", (listed(map(inner.declared, names[1:])),)))
     if conditions := conjuncts(within(*names)):
         clauses.append(Form("with", (conjunction(inner.chains(conditions)),)))
-    relation = Form("chain", (left, right), ("=" if is_absolute else "<=",))
-    return Form("as", (relation, listed(clauses)))
+    return listed(clauses)
 
 
 def _outcomes(function: Term, *indices: Term) -> tuple[Term, set[Term]] | None:

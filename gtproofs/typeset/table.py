@@ -7,7 +7,8 @@ In a template `#1` is the first part. In LaTeX it gets brackets unless the templ
 from enum import IntEnum
 from typing import NamedTuple
 
-from gtproofs.kernel.terms import Definition
+from gtproofs.kernel.terms import Definition, Term
+from gtproofs.typeset.hints import Hints
 
 Strength = IntEnum(
     "Strength", "FOR AS IMPLIES OR AND SURELY RELATION SUM OPERATOR PRODUCT POWER ATOM"
@@ -90,6 +91,7 @@ DISPLAYS: dict[str, Display] = {
     "Theta": Display("Theta(#1)", r"\Theta(#1)"),
     "as": Display("#1 as #2", r"#1 \text{ as } #2", _AS, (_RELATION,)),
     "tends": Display("#1 -> #2", r"#1 \to #2", _RELATION),
+    "accumulates": _words("it is possible that #1", _FOR),
     "uniformly": _words("uniformly in #1", _AS),
     "with": _words("with #1", _AS, _OR),
     "integer": Display("integer #1", r"#1 \in \mathbb{Z}"),
@@ -147,12 +149,12 @@ MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "=": "=", "!=": "!="}
 
 
 class Look(NamedTuple):
-    """How a definition's author wants it shown. Without `text`, that is by its name."""
+    """How a definition's author wants it shown. As text, that is by its name."""
 
     latex: str = ""
-    parameters: tuple[str, ...] = ()  # an argument that the template omits is usually this letter
-    text: str = ""
-    is_operator: bool = False
+    parameters: tuple[Term, ...] = ()  # an argument that is its own parameter can go unwritten
+    written: int | None = None  # how many arguments are written in any case
+    hints: Hints | None = None  # for its formula
 
 
 LOOKS: dict[Definition, Look] = {}

@@ -8,7 +8,7 @@ from gtproofs.typeset.forms import Form, figures, fraction_of, reciprocal
 from gtproofs.typeset.hints import Hints, Order
 from gtproofs.typeset.notions import definition_name
 from gtproofs.typeset.reading import reader_for
-from gtproofs.typeset.table import DISPLAYS, LOOKS, Display, Strength
+from gtproofs.typeset.table import DISPLAYS, Display, Strength
 
 _JOINTS = {
     "and": (" and ", Strength.AND, Strength.SURELY),
@@ -68,8 +68,6 @@ def _display(form: Form) -> Display:
     places = [f"#{place}" for place in range(1, len(form.parts) + 1)]
     if form.kind == "call":
         return Display(f"#1({', '.join(places[1:])})", "")
-    if (look := LOOKS.get(form.label)) and look.text:
-        return Display(look.text, "")
     name = definition_name(form.label).replace("#", "?")
     return Display(name + f"({', '.join(places)})" * bool(places), "")
 
