@@ -12,6 +12,7 @@ from gtproofs.claims.plain_text import plain_text
 from gtproofs.claims.results import Binding, Counterexample, Formula, Relation
 from gtproofs.claims.typesetting import latex
 from gtproofs.claims.typesetting_names import Tags, tags_for
+from gtproofs.claims.typesetting_names import text as as_text
 from gtproofs.kernel.balls import Value
 from gtproofs.kernel.terms import Term, subterms
 from gtproofs.kernel.worlds import World
@@ -23,7 +24,9 @@ from gtproofs.logic.sampling import (
 )
 from gtproofs.refuter.testing import Failure
 from gtproofs.syntax.notation import Definition, to_term
+from gtproofs.syntax.translation import Translator
 from gtproofs.typeset.enclosures import Enclosure
+from gtproofs.typeset.text import text
 
 _SIGNS = {"==": ("=", "="), "!=": ("!=", r"\neq"), "<=": ("<=", r"\leq"), ">=": (">=", r"\geq")}
 _SYMPY_NAMES = {"add": "Add", "mul": "Mul", "pow": "Pow", "abs": "Abs", "min": "Min", "max": "Max"}
@@ -35,6 +38,12 @@ _LONGEST_QUOTE = 120
 
 @lru_cache(maxsize=5000, typed=True)
 def formula(expression: sympy.Basic, tags: Tags = ()) -> Formula:
+    general = ("gtproofs.syntax.general", "gtproofs.syntax.typed")
+    kinds = (type(part) for part in sympy.preorder_traversal(expression))
+    if any(base.__module__ in general for kind in kinds for base in kind.__mro__):
+        reader = Translator(keeps_names=True)
+        shown = text(reader.term(expression), reader.hints)
+        return Formula(shown, as_text(shown))
     return Formula(plain_text(expression), latex(expression, tags))
 
 
@@ -44,8 +53,8 @@ def relation(comparison: Any, tags: Tags = ()) -> Relation:
         return Relation(whole.text, whole.latex)
     left, right = (formula(side, tags) for side in comparison.args)
     sign = Formula(*_SIGNS.get(comparison.rel_op, [comparison.rel_op] * 2))
-    text, typeset = f"{left} {sign} {right}", f"{left.latex} {sign.latex} {right.latex}"
-    return Relation(text, typeset, left, sign, right)
+    plain, typeset = f"{left} {sign} {right}", f"{left.latex} {sign.latex} {right.latex}"
+    return Relation(plain, typeset, left, sign, right)
 
 
 def relations(comparisons: Iterable[Any], tags: Tags = ()) -> tuple[Relation, ...]:
@@ -55,7 +64,9 @@ def relations(comparisons: Iterable[Any], tags: Tags = ()) -> tuple[Relation, ..
 def integers(formulas: Sequence[Any]) -> tuple[Formula, ...]:
     """The free ones, with those that only a definition mentions."""
     free = {v for each in formulas for v in to_term(each).variables if v.op == "integer"}
-    symbols = {to_term(p): p for p in parts(*formulas) if p.is_Symbol and to_term(p) in free}
+    symbols = {
+        to_term(p): p for p in parts(*formulas) if type(p) is sympy.Symbol and to_term(p) in free
+    }
     return tuple(map(formula, sorted(symbols.values(), key=str)))
 
 

@@ -248,7 +248,7 @@ class _Printer:
         shown = _PLACE.sub(lambda place: self.argument(call, place, style), _template(call))
         if isinstance(call, Phi | Mass) and str(call.args[0]) != "n":
             return f"{shown}^{{({self.show(call.args[0], _Style.SCRIPT)})}}"
-        if not isinstance(call, Definition):
+        if not isinstance(call, Definition) or not call.template:
             return shown
         used = {int(plain or bracketed) for plain, bracketed in _PLACE.findall(call.template)}
         changed = {
@@ -288,6 +288,9 @@ def _template(call: Any) -> str:
     """A definition that was given no LaTeX is written by its name, as a variable would be."""
     spelling = type(call).__name__
     default = rf"\mathrm{{{re.sub('[^A-Za-z0-9]', '', spelling)}}}\left("
+    if not call.template:
+        places = ", ".join(f"#{i + 1}" for i in range(len(call.args)))
+        return name(spelling) + f"({places})" * bool(call.args)
     if not call.template.startswith(default):
         return call.template
     return name(spelling) + f"({call.template.removeprefix(default)}" * bool(call.args)

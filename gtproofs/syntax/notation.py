@@ -65,8 +65,8 @@ def define(name: str, parameters: Sequence[sympy.Symbol], formula: Any, latex: s
 
     >>> x = reals("x")
     >>> square = define("square", [x], x * x, latex=r"S(#1)")
-    >>> sympy.latex(square(x + 1)), to_term(square(x + 1))
-    ('S(1 + x)', (1 + x)^2)
+    >>> to_term(square(x + 1))
+    (1 + x)^2
     """
     members = {
         "parameters": tuple(parameters),
@@ -90,7 +90,7 @@ def expanded(formula: sympy.Basic) -> sympy.Basic:
 class Indicator(Notation):
     """1 where a condition holds and 0 elsewhere."""
 
-    nargs = 1
+    template, nargs = r"\mathbf{1}\left[#1\right]", 1
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:

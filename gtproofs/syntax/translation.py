@@ -107,7 +107,7 @@ class Translator:
         return self._terms[formula]
 
     def note(self, call: Notation, args: list[Term], term: Term) -> None:
-        """Keep the names that a notation binds, and the look of the definition that it stands for."""
+        """Keep the names that a notation binds, and the look of the definition it stands for."""
         bound = [arg for arg in args if terms.is_variable(arg) and arg not in term.free]
         for function in term.args:
             if bound and function.op == "lambda" and function.data == tuple(v.op for v in bound):
