@@ -14,12 +14,13 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from gtproofs.checking.tables import Tables
 from gtproofs.claims.runs import Search
 from gtproofs.kernel.certificates import read_steps, read_terms
 from gtproofs.kernel.terms import Term
-from gtproofs.kernel.theorems import Theorem
+from gtproofs.kernel.theorems import RULES, Theorem
 from gtproofs.prover.steps.lifting import derive
 
 MAX_BYTES = 200_000_000  # of the folder, and of one entry when unpacked
@@ -38,6 +39,7 @@ def cached_search() -> Search:
 class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self._made: dict[tuple[Any, ...], Theorem] = {}  # entries share nearly half their steps
 
     def prove(
         self,
@@ -47,12 +49,28 @@ class Cache:
         indices: Sequence[Term],
     ) -> Theorem:
         file = self.folder / f"{_key(goal, hypotheses, lemmas, indices)}{_SUFFIX}"
-        if (theorem := _replayed(file, lemmas)) and theorem.establishes(goal, hypotheses):
+        if (theorem := self._replayed(file, lemmas)) and theorem.establishes(goal, hypotheses):
             return theorem
         theorem = derive(goal, hypotheses, lemmas, indices)
         with suppress(OSError, ValueError, RecursionError):  # or a number too long for JSON
             self._store(file, theorem, lemmas)
         return theorem
+
+    def _replayed(self, file: Path, lemmas: Sequence[Theorem]) -> Theorem | None:
+        def step(name: str, *inputs: Any) -> Theorem:
+            if name == "cite":
+                return lemmas[inputs[0]]
+            if (theorem := self._made.get(key := (name, inputs))) is None:
+                theorem = self._made[key] = RULES[name](*inputs)
+            return theorem
+
+        with suppress(Exception):  # a rule that is handed the wrong things may raise anything
+            entry = json.loads(zlib.decompressobj().decompress(file.read_bytes(), MAX_BYTES))
+            lines = [["cite", *line] for line in entry["steps"]]  # each goes through `step`
+            theorem = read_steps(lines, read_terms(entry["terms"]), step)[entry["proof"]]
+            if theorem.assumes <= frozenset().union(*[lemma.assumes for lemma in lemmas]):
+                return theorem
+        return None
 
     def _store(self, file: Path, theorem: Theorem, lemmas: Sequence[Theorem]) -> None:
         tables = Tables(lemmas)
@@ -71,16 +89,6 @@ class Cache:
         for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
             if (total := total + max(status.st_size, 4096)) > MAX_BYTES:
                 path.unlink(missing_ok=True)
-
-
-def _replayed(file: Path, lemmas: Sequence[Theorem]) -> Theorem | None:
-    with suppress(Exception):  # a rule that is handed the wrong things may raise anything
-        entry = json.loads(zlib.decompressobj().decompress(file.read_bytes(), MAX_BYTES))
-        steps = read_steps(entry["steps"], read_terms(entry["terms"]), lemmas.__getitem__)
-        theorem = steps[entry["proof"]]
-        if theorem.assumes <= frozenset().union(*[lemma.assumes for lemma in lemmas]):
-            return theorem
-    return None
 
 
 def _key(
