@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from gtproofs.kernel import connectives
-from gtproofs.kernel.algebra import identity
+from gtproofs.kernel.algebra import combination, identity
 from gtproofs.kernel.connectives import all_of, negation
 from gtproofs.kernel.definedness import defined_by_parts, evaluated_parts, needs, presupposed
 from gtproofs.kernel.facts import fact
@@ -161,6 +161,13 @@ def flipped(equation: Theorem) -> Theorem:
 def linked(start: Term, *links: Theorem) -> Theorem:
     """The ends of a chain of comparisons."""
     return using(chain(start, *[link.conclusion for link in links]), *links)
+
+
+def rearranged(goal: Term, theorem: Theorem, scale: Operand = 1) -> Theorem:
+    """A comparison whose gap is that of the theorem, times a positive number."""
+    if goal is theorem.conclusion:
+        return theorem
+    return resting_on(combination(goal, (theorem.conclusion, as_term(scale))), theorem)
 
 
 def restated(goal: Term, theorem: Theorem, *equations: Theorem) -> Theorem:

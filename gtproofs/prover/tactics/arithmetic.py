@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from math import inf
 
 from gtproofs.kernel.definedness import evaluated_parts
+from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, is_whole, substitute, variable
 from gtproofs.kernel.theorems import Theorem, assume, instantiate
 from gtproofs.logic.deduction import flipped, mentioned, restated, using
@@ -13,9 +14,10 @@ from gtproofs.prover.search import MOST_EFFORT, Search, try_proof
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.families import head
 from gtproofs.prover.tactics.instances import instances
-from gtproofs.prover.tactics.scope import SIDE, Scope
+from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 from gtproofs.prover.tactics.spelling import respelled
 
+Given = tuple[Term, ...]
 Rewrite = Callable[[Scope, Term], Theorem | None]
 _ALLOWANCES = ((2, 4_000), (3, 20_000), (MOST_EFFORT, 80_000), (MOST_EFFORT, inf))  # by round
 _SIDE_ALLOWANCES = ((1, 2_000), (2, 4_000), (2, 15_000), (3, 50_000))  # an effort, and some work
@@ -31,7 +33,9 @@ def rewritten(scope: Scope, atom: Term) -> Theorem | None:
 class Survey:
     """What the scope knows about a goal's atoms, and about those that this brings into sight."""
 
-    def __init__(self, scope: Scope, goal: Term, rewrite: Rewrite | None = None) -> None:
+    def __init__(
+        self, scope: Scope, goal: Term, rewrite: Rewrite | None = None, given: Given = ()
+    ) -> None:
         self.scope, self.goal, self._rewrite = scope, goal, rewrite
         self.sight: list[Term] = []  # the atoms that stay
         self.equations: dict[Term, Theorem] = {}  # for those that do not
@@ -40,6 +44,8 @@ class Survey:
         self._seen: dict[Term, None] = {}
         self._bounded: set[Term] = set()
         self._see(goal)
+        for relation in given:
+            self._add(assume(relation))
         self._link()
         is_numbered = any(a.op == "apply" and a.args[-1].op == "num" for a in atoms(goal))
         for sweep in range(_UNROLLED if is_numbered else _SWEEPS):
@@ -167,26 +173,33 @@ class _Problem:
         used = frozenset().union(*[part.variables for part in mentioned(theorem)])
         pairs = tuple((name, atom) for atom, name in self.names.items() if name in used)
         theorem = instantiate(theorem, pairs) if pairs else theorem
-        return self.scope.close(theorem, *{t.conclusion: t for t in self.given}.values())
+        return using(theorem, *{t.conclusion: t for t in self.given}.values())
 
 
-def by_arithmetic(scope: Scope, goal: Term, depth: int, rewrite: Rewrite | None = None) -> Theorem:
-    """From the facts that bear on the goal. `rewrite` may give further atoms their equals."""
+def by_arithmetic(
+    scope: Scope, goal: Term, depth: int, rewrite: Rewrite | None = None, given: Given = ()
+) -> Theorem:
+    """From the facts that bear on the goal. `rewrite` may give further atoms their equals.
+
+    The `given` comparisons are assumed, so that a lemma need be proved only once it has helped.
+    """
     run = scope.run
     allowances = _SIDE_ALLOWANCES if depth == SIDE else _ALLOWANCES
     effort, work = allowances[min(run.round, len(allowances) - 1)]
     effort = max(effort, 2) if goal.op == "defined" else effort
-    if depth == SIDE and forms.is_linear(goal) and all(map(is_whole, goal.variables)):
+    if depth == SIDE and not given and forms.is_linear(goal) and all(map(is_whole, goal.variables)):
         stated = (fact.conclusion for fact in scope.facts)
         linear = [r for r in stated if forms.is_linear(r)]
         if theorem := try_proof(goal, linear, 1, work):
             return scope.close(theorem)
         need(any(not goal.variables.isdisjoint(evaluated_parts(r)) for r in _others(scope)))
-    problem = need(scope.once(_problem, goal, rewrite))
+    problem = need(scope.once(_problem, goal, rewrite, given))
     key = (problem.goals[-1], problem.hypotheses)
     need(run.failures.get(key, (-1, 0)) < (effort, work))
     if theorem := try_proof(key[0], key[1], effort, work):
-        return problem.concluded(theorem)
+        theorem = problem.concluded(theorem)
+        wanted = sorted(theorem.hypotheses - scope.hypotheses - {*given}, key=rank)
+        return using(theorem, *map(scope.prove, wanted))
     run.failures[key] = effort, work
     raise Failed
 
@@ -195,11 +208,23 @@ def _others(scope: Scope) -> list[Term]:
     return [fact.conclusion for fact in scope.facts if not forms.is_linear(fact.conclusion)]
 
 
-def _problem(scope: Scope, goal: Term, rewrite: Rewrite | None) -> _Problem:
-    return _Problem(need(scope.once(Survey, goal, rewrite)))
+def _problem(scope: Scope, goal: Term, rewrite: Rewrite | None, given: Given) -> _Problem:
+    return _Problem(
+        Survey(scope, goal, rewrite, given) if rewrite or given else survey(scope, goal)
+    )
+
+
+def survey(scope: Scope, goal: Term) -> Survey:
+    return need(scope.once(Survey, goal))
+
+
+def by_lemma(scope: Scope, goal: Term, lemma: Term, prove: Callable[[], Theorem]) -> Theorem:
+    """The goal by arithmetic from one more comparison, which `prove` is then asked for."""
+    theorem = by_arithmetic(scope, goal, ARITHMETIC, None, (lemma,))
+    return using(theorem, prove()) if lemma in theorem.hypotheses else theorem
 
 
 def is_plausible(scope: Scope, goal: Term) -> bool:
     """False if some numbers for the atoms meet all that is known of them, and not the goal."""
-    problem = scope.once(_problem, goal, None)
+    problem = scope.once(_problem, goal, None, ())
     return not problem or not Search.of(problem.hypotheses).counterexample(problem.goals[-1])

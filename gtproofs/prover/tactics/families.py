@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 HOMES: dict[str, tuple[str, ...]] = {
     "gtproofs.prover.tactics.totals": ("sum", "prod", "maximum", "series", "integral", "mean"),
+    "gtproofs.prover.sums.methods": ("sum", "prod", "maximum", "apply"),
 }
 """The module that has each `FAMILY`, with the operators and definitions that call for it.
 

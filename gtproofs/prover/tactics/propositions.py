@@ -113,7 +113,7 @@ def with_witness(scope: Scope, existential: Theorem, goal: Term, depth: int) -> 
 
 def by_alternatives(scope: Scope, goal: Term, depth: int) -> Theorem:
     """Split a known disjunction, or use an instance that is no comparison."""
-    survey = scope.once(Survey, goal, None) if goal.op in (*COMPARISONS, "defined") else None
+    survey = scope.once(Survey, goal) if goal.op in (*COMPARISONS, "defined") else None
     for choice in [*scope.choices, *(survey.choices if survey else ())]:
         stated = choice.conclusion
         if stated.op == "or" and not any(part in scope.known for part in stated.args):

@@ -70,10 +70,12 @@ class Scope:
         self.index: Term | None = None  # if set, all that it adds to its parent is about this
         self.hypotheses: frozenset[Term] = parent.hypotheses if parent else frozenset()
         self.known: dict[Term, Theorem] = dict(parent.known) if parent else {}
+        self.cited: tuple[Theorem, ...] = parent.cited if parent else ()
         self.facts: list[Theorem] = list(parent.facts) if parent else []  # comparisons, `defined`
         self.rules: list[Rule] = list(parent.rules) if parent else []
         self.choices: list[Theorem] = list(parent.choices) if parent else []  # `or` and `exists`
         self.heads: frozenset[str] = parent.heads if parent else frozenset()
+        self.has_invariants: bool = bool(parent and parent.has_invariants)  # of its recurrences
         self._failed: dict[Term, tuple[int, int]] = {}  # the round, and the depth
         self._cache: dict[Any, Any] = {}
 
@@ -91,6 +93,7 @@ class Scope:
         key = ("knowing", *[(t.conclusion, t.hypotheses) for t in theorems])
         if key not in self._cache:
             child = self._cache[key] = type(self)(self.run, self)
+            child.cited += theorems
             for theorem in theorems:
                 child._learn(theorem)
         return self._cache[key]  # type: ignore[no-any-return]
@@ -100,8 +103,9 @@ class Scope:
         kept = frozenset(hypotheses)
         if (key := ("only", kept)) not in self._cache:
             root = type(self)(self.run).assuming(*sorted(kept, key=rank))
-            still = [t for t in self.known.values() if t.hypotheses <= kept]
+            still = [t for t in self.cited if t.hypotheses.isdisjoint(self.hypotheses - kept)]
             self._cache[key] = root.knowing(*still)
+            self._cache[key].has_invariants = self.has_invariants
         return self._cache[key]  # type: ignore[no-any-return]
 
     def _learn(self, theorem: Theorem, variables: tuple[Term, ...] = ()) -> None:

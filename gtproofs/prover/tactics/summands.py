@@ -4,12 +4,34 @@ from flint import fmpq
 
 from gtproofs.kernel.fractions import is_root
 from gtproofs.kernel.operators import exp, log
-from gtproofs.kernel.terms import ONE, ZERO, Term, add, build, le, lt, mul
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, le, lt, mul
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.totals import LINEAR, Span, expansion, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import need
 from gtproofs.prover.tactics.scope import Scope
 
 _MOST_SUMMANDS = 40
+
+
+def opened(scope: Scope, total: Term) -> tuple[Span, Scope, Term, Term]:
+    """A total's span, the scope inside it, its index, and the term at that index."""
+    span = need(span_of(total))
+    inner, index = scope.inside(span, total)
+    return span, inner, index, body_at(total, index)
+
+
+def expanded(scope: Scope, total: Term) -> Theorem | None:
+    """The total as a combination of the totals of simple products, if it is not one itself."""
+    return scope.home(total).once(_expanded, total)
+
+
+def _expanded(scope: Scope, total: Term) -> Theorem:
+    span, inner, index, body = opened(scope, total)
+    need(span.kind in LINEAR)
+    summands = separated(inner, index, body)
+    need(len(summands) != 1 or summands[0][0] is not ONE)
+    return scope.close(expansion(span, index, body, summands))
 
 
 def separated(scope: Scope, index: Term, term: Term) -> list[tuple[Term, Term]]:

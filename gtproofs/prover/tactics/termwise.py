@@ -1,17 +1,21 @@
 """Comparing totals term by term."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from gtproofs.kernel.algebra import gap
-from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, mul
+from gtproofs.kernel.laws import law
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, le, mul
 from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.deduction import for_all
 from gtproofs.logic.totals import LINEAR, Span, comparison, expansion, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, first, need
+from gtproofs.prover.tactics.arithmetic import by_lemma
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
-from gtproofs.prover.tactics.solving import isolated
+from gtproofs.prover.tactics.solving import isolated, shortest
 
+Pointwise = Callable[[Scope, Term, Term], Theorem]  # from the inner scope, the index and the goal
 Linear = dict[Term, Term]  # the coefficient of each total, and under ONE the rest
 
 
@@ -47,7 +51,7 @@ def linear_form(term: Term, among: Sequence[Term]) -> Linear:
             collect(chosen, mul(scale, *factors))
 
     collect(term, ONE)
-    sums = {key: _shortest(add(*values)) for key, values in addends.items()}
+    sums = {key: shortest(add(*values)) for key, values in addends.items()}
     return {key: value for key, value in sums.items() if key is ONE or value is not ZERO}
 
 
@@ -61,41 +65,61 @@ def _has(term: Term, among: Sequence[Term]) -> list[Term]:
     return [atom for atom in atoms(term) if atom in among]
 
 
-def _shortest(term: Term) -> Term:
-    return min(term, attempt(forms.collected, term) or term, key=forms.size)
-
-
 def views(scope: Scope, goal: Term) -> Iterator[Term]:
-    """Terms whose sign may settle the goal: its gap, without denominators, or a total alone."""
+    """Terms whose sign may settle the goal: its gap, or that with a total alone on one side.
+
+    None has a total below the line.
+    """
     difference = gap(goal)
-    yield difference
-    above, below = forms.fraction(difference)
-    if totals(below):
-        yield above if goal.op == "eq" or scope.find(build("le", 0, below)) else -above
+    found = [difference]
     for total in totals(goal):
-        bound = isolated(total, *goal.args)
-        if bound and total not in linear_form(difference, [total]):
-            yield bound.value - total if bound.is_upper else total - bound.value
+        if total not in linear_form(difference, [total]) and (bound := isolated(total, *goal.args)):
+            found.append(bound.value - total if bound.is_upper else total - bound.value)
+    cleared = (attempt(_cleared, scope, view) for view in found)
+    yield from dict.fromkeys(filter(None, cleared))
 
 
-def measures(scope: Scope, span: Span) -> list[tuple[Term, Term]]:
-    """Totals on the span whose values are known, with those values."""
+def _cleared(scope: Scope, view: Term) -> Term:
+    above, below = forms.fraction(view)
+    if not totals(below):
+        return view
+    is_positive = scope.find(le(0, below)) or not scope.find(le(below, 0))
+    return above if is_positive else forms.negated(above)
+
+
+def measures(scope: Scope, span: Span) -> dict[Term, Term]:
+    """Totals on the span whose values are known and not zero, with those values."""
     index = scope.inside(span)[1]
     stated = (fact.conclusion for fact in scope.facts if fact.conclusion.op == "eq")
     pairs = [pair for relation in stated for pair in (relation.args, relation.args[::-1])]
-    found = [(a, b) for a, b in pairs if span_of(a) == span and not totals(b) and b is not ZERO]
+    found = {a: b for a, b in pairs if span_of(a) == span and not totals(b) and b is not ZERO}
     if span.kind == "sum":
-        return [*found, (span.total(index, 1), span.limits[1] - span.limits[0] + 1)]
-    return [*found, (span.total(index, 1), ONE)] if span.kind == "mean" else found
+        found[span.total(index, 1)] = shortest(span.limits[1] - span.limits[0] + 1)
+    elif span.kind == "mean":
+        found[span.total(index, 1)] = ONE
+    return found
 
 
-def summed(scope: Scope, span: Span, form: Linear, relation: str, depth: int) -> Theorem:
-    """That a combination of totals has a sign, because that of their terms has it."""
-    _, index = scope.inside(span, *form, *form.values())
+def summed(scope: Scope, span: Span, form: Linear, relation: str, how: Pointwise | int) -> Theorem:
+    """That a combination of totals has a sign, because that of their terms has it.
+
+    `how` proves the latter, or is the depth at which to search for its proof.
+    """
+    inner, index = scope.inside(span, *form, *form.values())
     summands = [(scale, body_at(total, index)) for total, scale in form.items() if total is not ONE]
     if relation == "eq":
-        return scope.close(expansion(span, index, ZERO, summands), depth=depth)
-    return scope.close(comparison(span, index, summands, relation == "lt"), depth=depth)
+        theorem = expansion(span, index, ZERO, summands)
+    else:
+        theorem = comparison(span, index, summands, relation == "lt")
+    (universal,) = (h for h in theorem.hypotheses if h.op == "forall")
+    wanted, conditions = body_at(universal, index), span.conditions(index)
+    wanted = wanted.args[1] if conditions else wanted
+    proof = inner.prove(wanted, how) if isinstance(how, int) else how(inner, index, wanted)
+    return scope.close(theorem, for_all(index, inner.close(proof), *conditions))
+
+
+def combined(form: Linear) -> Term:
+    return add(*[scale * total for total, scale in form.items() if total is not ONE])
 
 
 def term_by_term(scope: Scope, goal: Term, depth: int) -> Theorem:
@@ -118,16 +142,21 @@ def _forms(scope: Scope, span: Span, view: Term, among: list[Term]) -> Iterator[
         rest = form[ONE]
         if len(form) > 2 or rest is ZERO:
             yield form
-        for total, value in measures(scope, span) if rest is not ZERO else ():
-            yield form | {total: _shortest(form.get(total, ZERO) + rest / value), ONE: ZERO}
+        for total, value in measures(scope, span).items() if rest is not ZERO else ():
+            yield form | {total: shortest(form.get(total, ZERO) + rest / value), ONE: ZERO}
 
 
 def _concluded(scope: Scope, goal: Term, span: Span, form: Linear, depth: int) -> Theorem:
     if form[ONE] is not ZERO:
         scope.prove(build("eq" if goal.op == "eq" else "le", 0, form[ONE]), ARITHMETIC)
-    relation = "le" if goal.op == "lt" else goal.op
     known = None
     if goal.op == "lt" and span.kind == "sum":
         known = attempt(summed, scope, span, form, "lt", depth - 1)
-    known = known or summed(scope, span, form, relation, depth - 1)
-    return scope.knowing(known).prove(goal, ARITHMETIC)
+    known = known or summed(scope, span, form, "eq" if goal.op == "eq" else "le", depth - 1)
+    return by_lemma(scope, goal, known.conclusion, lambda: known)
+
+
+def both_ways(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """An equation, from two inequalities."""
+    need(atoms(goal))
+    return scope.close(law("antisymmetry", *goal.args), depth=depth - 1)

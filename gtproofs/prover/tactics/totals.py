@@ -7,26 +7,19 @@ from gtproofs.kernel.terms import (
     ONE,
     ZERO,
     Term,
-    body_at,
     le,
     lt,
 )
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import defined_by
-from gtproofs.logic.totals import LINEAR, Span, comparison, expansion, span_of
+from gtproofs.logic.totals import LINEAR, comparison, span_of
 from gtproofs.prover.context import Failed, attempt, need
-from gtproofs.prover.tactics import termwise
-from gtproofs.prover.tactics.arithmetic import Survey, by_arithmetic
+from gtproofs.prover.tactics import convexity, multipliers, termwise
+from gtproofs.prover.tactics.arithmetic import by_arithmetic
+from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import Family, Method
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
-from gtproofs.prover.tactics.summands import separated
-
-
-def opened(scope: Scope, total: Term) -> tuple[Span, Scope, Term, Term]:
-    """A total's span, the scope inside it, its index, and the term at that index."""
-    span = need(span_of(total))
-    inner, index = scope.inside(span, total)
-    return span, inner, index, body_at(total, index)
+from gtproofs.prover.tactics.summands import expanded, opened
 
 
 def _of_defined_terms(scope: Scope, total: Term, depth: int) -> Theorem:
@@ -60,24 +53,10 @@ def _bounds(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theore
     yield scope.home(total).once(_sign, total)
 
 
-def expanded(scope: Scope, total: Term) -> Theorem | None:
-    """The total as a combination of the totals of simple products, if it is not one itself."""
-    return scope.home(total).once(_expanded, total)
-
-
-def _expanded(scope: Scope, total: Term) -> Theorem:
-    span, inner, index, body = opened(scope, total)
-    need(span.kind in LINEAR)
-    summands = separated(inner, index, body)
-    need(len(summands) != 1 or summands[0][0] is not ONE)
-    return scope.close(expansion(span, index, body, summands))
-
-
 def by_expanding(scope: Scope, goal: Term, depth: int) -> Theorem:
     """Arithmetic, after linearity has been applied to all the totals."""
-    survey = need(scope.once(Survey, goal, None))
     others = (fact.conclusion for fact in scope.facts)
-    need(survey.sight and any(expanded(scope, total) for total in termwise.totals(goal, *others)))
+    need(atoms(goal) and any(expanded(scope, total) for total in termwise.totals(goal, *others)))
     return by_arithmetic(scope, goal, depth, expanded)
 
 
@@ -85,6 +64,10 @@ FAMILY = Family(
     goals=[
         Method(by_expanding, ARITHMETIC, order=20),
         Method(termwise.term_by_term, 2, ("lt", "le", "eq"), order=25),
+        Method(multipliers.by_two_copies, 2, ("le",), order=30),
+        Method(convexity.by_convexity, 2, ("lt", "le"), order=40),
+        Method(multipliers.by_summing_hypotheses, 2, ("lt", "le", "eq"), order=55),
+        Method(termwise.both_ways, 3, ("eq",), order=80),
     ],
     definedness={**dict.fromkeys(LINEAR, _by_its_parts), **dict.fromkeys(FOLDS, _of_defined_terms)},
     rewrites=dict.fromkeys((*LINEAR, "prod"), _of_constant),

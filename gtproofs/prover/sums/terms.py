@@ -1,0 +1,126 @@
+"""How a total stands to one of its terms, and products and maxima by way of sums and terms."""
+
+from collections.abc import Iterator, Sequence
+
+from gtproofs.kernel.terms import (
+    ONE,
+    ZERO,
+    Term,
+    body_at,
+    function_of,
+    is_whole,
+    le,
+    lt,
+    ne,
+    substitute,
+)
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.deduction import for_all, restated, using
+from gtproofs.logic.totals import span_of
+from gtproofs.prover.context import need
+from gtproofs.prover.sums.ranges import around, folds
+from gtproofs.prover.tactics.arithmetic import by_arithmetic, by_lemma, survey
+from gtproofs.prover.tactics.scope import SIDE, Scope
+from gtproofs.prover.tactics.summands import opened
+
+
+def _indices(total: Term, sight: Sequence[Term]) -> list[Term]:
+    """The indices at which the total's sequences are in sight."""
+    terms = (a for a in sight if a.op == "apply" and a.args[0] in total.free)
+    return list(dict.fromkeys(i for term in terms for i in term.args[1:] if is_whole(i)))
+
+
+def _above_term(scope: Scope, maximum: Term, index: Term) -> Theorem:
+    return scope.close(need(span_of(maximum)).fact("is a bound", maximum.args[-1], k=index))
+
+
+def bounds_of_maximum(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
+    own = [scope.index] if scope.index and scope.index.op == "integer" else []
+    for index in dict.fromkeys([*_indices(total, sight), *own] or total.args[:2]):
+        yield scope.home(total, index).once(_above_term, total, index)
+
+
+def _term_within_sum(scope: Scope, total: Term, index: Term) -> Theorem:
+    """A sum of terms that are not negative is at least each of them."""
+    _, inner, _, body = opened(scope.home(total), total)
+    inner.prove(le(0, body))
+    equation = around(scope, total, index)
+    wanted = le(body_at(total, index), total)
+    return using(by_arithmetic(scope, wanted, SIDE, None, (equation.conclusion,)), equation)
+
+
+def by_single_terms(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Arithmetic, knowing that the terms in sight are at most their sums and maxima."""
+    stated = (fact.conclusion for fact in scope.facts if fact.conclusion.op != "defined")
+    rules = {"sum": _term_within_sum, "maximum": _above_term}
+    own = survey(scope, goal)
+    found = [
+        scope.once(rules[total.op], total, index)
+        for total in folds(goal, *own.sight, *stated)
+        for index in (_indices(total, own.sight) if total.op in rules else ())
+    ]
+    known = {t.conclusion: t for t in found if t and t.conclusion not in own.facts}
+    return using(by_arithmetic(scope, goal, depth, None, need(tuple(known))), *known.values())
+
+
+def by_attained_maximum(scope: Scope, goal: Term, depth: int) -> Theorem:
+    maxima = [total for total in folds(goal) if total.op == "maximum"]
+    facts = [need(span_of(total)).fact("is attained", total.args[-1]) for total in maxima]
+    new = [scope.close(fact) for fact in facts if fact.conclusion not in scope.known]
+    return scope.knowing(*need(new)).prove(goal, depth)
+
+
+def _compared_with_constant(scope: Scope, total: Term, value: Term, is_above: bool) -> Theorem:
+    span, inner, index, body = opened(scope, total)
+    bodies = (value, body) if is_above else (body, value)
+    inner.prove(le(*bodies))
+    return scope.close(span.fact("keeps order", *[function_of(index, each) for each in bodies]))
+
+
+def _sign_of_product(scope: Scope, total: Term) -> Theorem:
+    span, inner, _, body = opened(scope, total)
+    if inner.find(lt(0, body)):
+        known, wanted = scope.close(span.fact("by logs", total.args[-1])), lt(0, total)
+    else:
+        known, wanted = _compared_with_constant(scope, total, ZERO, True), le(0, total)
+    return by_lemma(scope, wanted, known.conclusion, lambda: known)
+
+
+def bounds_of_product(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
+    home = scope.home(total)
+    if sign := home.once(_sign_of_product, total):
+        yield sign
+        yield from (home.once(_compared_with_constant, total, ONE, side) for side in (True, False))
+
+
+def by_logarithms(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """A product of positive terms is the exponential of a sum. One with a zero is taken apart."""
+    products = need([total for total in folds(goal) if total.op == "prod"])
+    equations = []
+    for total in products:
+        span, inner, _, body = opened(scope, total)
+        if not inner.find(lt(0, body)):
+            inner.prove(le(0, body))
+            need(le(total, 0) not in scope.hypotheses and lt(0, total) not in scope.hypotheses)
+            return scope.split(lt(0, total), lambda case, t=total: _by_sign(case, goal, t, depth))  # type: ignore[misc]
+        equations.append(scope.close(span.fact("by logs", total.args[-1])))
+    simpler = substitute(goal, {e.conclusion.args[0]: e.conclusion.args[1] for e in equations})
+    return restated(goal, scope.prove(simpler, depth), *equations)
+
+
+def _by_sign(scope: Scope, goal: Term, total: Term, depth: int) -> Theorem:
+    if le(total, 0) in scope.hypotheses:
+        return scope.prove(goal, depth)
+    span, inner, index, body = opened(scope, total)
+    equation = around(inner, total, index)
+    nonzero = by_lemma(inner, ne(body, 0), equation.conclusion, lambda: equation)
+    positive = inner.knowing(nonzero).prove(lt(0, body))
+    return scope.knowing(for_all(index, positive, *span.conditions(index))).prove(goal, depth)
+
+
+def factor_by_factor(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Two products over one range, whose terms are equal or in order."""
+    low, high = goal.args
+    span = need(low.op == high.op == "prod" and span_of(low) == span_of(high) and span_of(low))
+    name = "of equal terms" if goal.op == "eq" else "keeps order"
+    return scope.close(span.fact(name, low.args[-1], high.args[-1]), depth=depth - 1)
