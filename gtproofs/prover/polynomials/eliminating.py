@@ -6,7 +6,7 @@ show which step can serve on the whole cone, and where none can the cone is cut 
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 from math import gcd, prod
 from random import Random
 
@@ -22,7 +22,7 @@ from gtproofs.prover.polynomials.rings import Claim, Plan, Polynomial, following
 from gtproofs.prover.polynomials.roots import Root, Step, termwise
 from gtproofs.prover.polynomials.subdividing import by_subdividing, longest_edge
 from gtproofs.prover.polynomials.systems import System
-from gtproofs.prover.polynomials.tangents import interpolant, tangent_step
+from gtproofs.prover.polynomials.tangents import interpolant, tangent_step, tangent_terms
 
 _MOST_CUTS = 9
 _MOST_STEPS = 2  # tried for one claim on one cone
@@ -118,7 +118,7 @@ class Eliminator:
     def _steps(self, claim: Claim, cone: Cone, involved: list[int]) -> Iterator[Callable[[], Step]]:
         """Those whose premises hold at the sample points, the more promising ones first."""
         roots, points = self.system.outermost(self._form(claim).polynomial), self._points(cone)
-        norms, leads = [], []
+        norms, tangents = [], []
         for root in roots:
             parts = self._parts(claim, root)
             self.budget.spend(sum(map(len, parts)))
@@ -131,20 +131,44 @@ class Eliminator:
             if isinstance(root, ImplicitRoot):
                 yield from self._implicit_steps(claim, root, plain, points)
                 continue
-            for i in plain if len(parts) <= 3 else []:
-                if len(parts) == 3 or all(_holds(row[i], -row[1 - i]) for row in table):
+            for i in plain:
+                is_greater = len(parts) == 2 and all(_holds(row[i], -row[1 - i]) for row in table)
+                if is_greater or len(parts) == 3:
                     norms.append(partial(self._norm, claim, root, i))
-                if root.order == 2 and root.inputs:
-                    leads.append((root, parts[i], parts[1 - i], [(r[i], r[1 - i]) for r in table]))
-        yield from norms
-        for root, u, v, values in leads:
-            for partner in [None, *[r for r in roots[::-1] if r is not root and r.order == 2][:1]]:
-                if sides := attempt(interpolant, self.system, root, partner, cone, involved):
-                    ends = [[side(*point) for side in sides] for point in points]
-                    rows = zip(values, ends, strict=True)
-                    if all(_holds(b * (x * x + y * y), 2 * a * x * y) for (a, b), (x, y) in rows):
-                        yield partial(tangent_step, claim, u, v, *sides)
-                        break
+                tangents.append(self._tangent_steps(claim, root, i, table, cone, involved))
+        # Each cube root triples the degree of a product of conjugates.
+        if sum(root.order > 2 and bool(root.inputs) for root in roots) > 1:
+            yield from islice(chain(*tangents), 1)
+        yield from chain(norms, *tangents)
+
+    def _tangent_steps(
+        self,
+        claim: Claim,
+        root: Root,
+        lead: int,
+        table: list[list[fmpq]],
+        cone: Cone,
+        involved: list[int],
+    ) -> Iterator[Callable[[], Step]]:
+        """The table has the values of the claim's parts at the sample points."""
+        parts, order = self._parts(claim, root), root.order
+        others = [i for i, part in enumerate(parts) if part and i != lead]
+        if len(parts) != order or len(others) != 1 or not root.inputs:
+            return
+        (other,) = others
+        if not (direction := {order - 1: -1, 1: 1}.get((other - lead) % order)):
+            return
+        roots = self.system.outermost(self._form(claim).polynomial)
+        partners = [each for each in roots if each is not root and each.order == order]
+        for partner in [None, *partners[-1:]]:
+            if sides := attempt(interpolant, self.system, root, partner, cone, involved):
+                x, y = sides[::direction]
+                if all(
+                    _holds(*tangent_terms(row[lead], row[other], x(*point), y(*point), order))
+                    for row, point in zip(table, self._points(cone), strict=True)
+                ):
+                    yield partial(tangent_step, claim, parts[lead], parts[other], x, y, order)
+                    return
 
     def _implicit_steps(
         self, claim: Claim, root: ImplicitRoot, plain: list[int], points: list[list[fmpq]]

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from fractions import Fraction
 from functools import cache
-from math import isqrt, log
+from math import log
 from typing import TypeAlias
 
 from flint import fmpq, fmpq_mpoly
@@ -95,14 +95,14 @@ def log_size(value: fmpq) -> float:
     return log(abs(int(value.p))) - log(int(value.q))
 
 
-def square_root(value: fmpq) -> fmpq:
+def short_root(value: fmpq, order: int = 2) -> fmpq:
     """Exact if it is rational, and otherwise a short number near it."""
-    guess = fmpq(isqrt(int(value.p)), isqrt(int(value.q)))
-    if guess**2 == value:
+    guess = fmpq(value.p.root(order), value.q.root(order))
+    if guess**order == value:
         return guess
-    shift = round(log_size(value) / log(4))
-    near = Fraction(float(value / fmpq(4) ** shift) ** 0.5).limit_denominator(40)
-    return fmpq(near.numerator, near.denominator) * fmpq(2) ** shift
+    scale = fmpq(2) ** round(log_size(value) / log(2**order))
+    near = Fraction(float(value / scale**order) ** (1 / order)).limit_denominator(40)
+    return fmpq(near.numerator, near.denominator) * scale
 
 
 def present(*polynomials: Polynomial) -> set[int]:

@@ -209,6 +209,8 @@ def _squares(
     target: fmpq_mpoly, blocks: list[_Block], zeros: Sequence[fmpq_mpoly]
 ) -> list[tuple[_Block, fmpq, fmpq_mpoly]]:
     """(block, c, s), with c > 0, such that the target is the sum of c * weight * s^2."""
+    if target.is_zero():
+        return []
     for _ in range(_REDUCTIONS):
         check_time()
         system = _System(target, blocks, zeros)

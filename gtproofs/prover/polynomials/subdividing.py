@@ -20,7 +20,7 @@ from gtproofs.prover.polynomials.rings import (
     Polynomial,
     log_size,
     present,
-    square_root,
+    short_root,
 )
 
 _Exponents: TypeAlias = tuple[int, ...]
@@ -142,7 +142,7 @@ def _absorbing(expansion: Polynomial, terms: _Terms) -> list[Square] | None:
         lacking = -terms[packed[key]] / 2
         for low, high in sorted(pairs[key], key=lambda p: -spare[p[0]] * spare[p[1]]):
             if lacking and spare[low] and spare[high]:
-                ratio = square_root(spare[high] / spare[low])
+                ratio = short_root(spare[high] / spare[low])
                 share = min(lacking, spare[low] * ratio, spare[high] / ratio)
                 spare[low] -= share / ratio
                 spare[high] -= share * ratio
