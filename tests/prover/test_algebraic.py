@@ -33,6 +33,7 @@ TRUE = {
     "sign from the condition": "x/(1-x^2) + y/(1-y^2) >= 2sqrt(2) for x, y > 0, x^2 + y^2 = 1",
     "surd in the condition": "a*b*(a - b) <= sqrt(3)/2 for a, b >= 0, a + b = sqrt(3)",
     "cube roots below": "(a/(a+7b))^(1/3) + (b/(b+7a))^(1/3) >= 1 for a, b > 0",
+    "ratios": f"(a-1+1/b)*(b-1+1/c)*(c-1+1/a) <= 1 for {ABC}, a*b*c = 1",
     "absolute values": "abs(a + b) <= sqrt(2a^2 + 2b^2)",
 }
 FALSE = [

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from contextlib import suppress
 from functools import partial
+from math import prod
 
 from gtproofs.kernel.algebra import by_signs, combination, gap, possible_signs
 from gtproofs.kernel.definedness import (
@@ -76,6 +77,8 @@ def by_cones(context: Context, goal: Term, effort: int) -> Theorem:
     ways = [lambda budget: prover(True, budget).main(goal)]
     if any(h.op == "eq" for h in hypotheses):
         ways.append(lambda budget: prover(False, budget).by_solving(goal))
+        ways.append(lambda budget: prover(True, budget).by_ratios(goal, 1))
+        ways.append(lambda budget: prover(True, budget).by_ratios(goal, -1))
     elif not all(map(forms.is_linear, hypotheses)):
         ways.insert(0, lambda budget: prover(True, budget).with_slack(goal))
     is_hopeless = True
@@ -128,6 +131,20 @@ class _Prover:
     def by_solving(self, goal: Term) -> Theorem:
         need(any(root.order == 1 for root in self.system.roots.values()))
         return self.main(goal)
+
+    def by_ratios(self, goal: Term, direction: int) -> Theorem:
+        """Where abc = 1, put a = x/y, b = y/z and c = z/x, going round one way or the other."""
+        ring, scale = self.system.ring, need(self.system.roots.get(self.system.ring.unit))
+        names = [ring.terms[i] for i in sorted(scale.inputs)][::direction]
+        is_product = scale.radicand == prod(ring.generators[i] for i in scale.inputs)
+        need(len(names) > 2 and is_product and scale.coefficient.is_one())
+        need(not self.radicals.values)
+        new = [fresh(f"x{i + 1}", goal, *self.context.hypotheses) for i in range(len(names))]
+        ratios = zip(names, new, [*new[1:], new[0]], strict=True)
+        given = [*[lt(0, x) for x in new], *[eq(name * y, x) for name, x, y in ratios]]
+        inner = _Prover(self.context.assuming(*given), goal, given, False, self.system.budget)
+        values = tuple((x, mul(*names[i:])) for i, x in enumerate(new))
+        return self._closed(instantiate(inner.main(goal), values))
 
     def with_slack(self, goal: Term) -> Theorem:
         """Make an equation of a condition such as abc >= 1, by one more nonnegative variable."""
