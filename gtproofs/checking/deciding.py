@@ -15,7 +15,8 @@ from gtproofs.kernel.refutation import Refutation
 from gtproofs.kernel.terms import FALSE, Term
 from gtproofs.kernel.theorems import Theorem, require
 from gtproofs.prover.explaining import explain
-from gtproofs.prover.search import Stuck, find_proof
+from gtproofs.prover.search import Stuck
+from gtproofs.prover.tactics import engine
 from gtproofs.refuter.confirmation import mpmath_agrees, side_values
 from gtproofs.refuter.domains import PRECISION, Domain
 from gtproofs.refuter.search import closest_approach, find_counterexample, find_point
@@ -149,7 +150,7 @@ def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_O
 
 
 def _proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theorem:
-    theorem = find_proof(goal, hypotheses, seconds)
+    theorem = engine.prove(goal, hypotheses, seconds)
     require(theorem.establishes(goal, hypotheses), "the search proved something else")
     return theorem
 
