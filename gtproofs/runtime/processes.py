@@ -10,14 +10,14 @@ from typing import Any
 from gtproofs.arguments import exact_number
 from gtproofs.errors import InputError
 from gtproofs.runtime.locking import exclusive
-from gtproofs.runtime.workers import Channel, Done, Worker, wait
+from gtproofs.runtime.workers import MAX_IDLE, Channel, Done, Worker, wait
 
 Task = Callable[[], Iterator[Any]]  # must pickle, as must all that it yields
 MAX_SECONDS = 10**6
 _MOST_IDLE = 4
 _GRACE = 0.05
 _RETIREMENT = 5  # seconds of work, after which a worker may be holding much memory
-_idle: list[Worker] = []
+_idle: list[tuple[Worker, float]] = []  # each with the time when it was last at work
 
 
 def time_limit(timeout: object) -> float:
@@ -76,15 +76,16 @@ def _messages(
 
 def _hired(task: Task) -> Worker:
     while _idle:
-        if (worker := _idle.pop()).is_alive and not worker.has_news:
+        worker, since = _idle.pop()
+        if time.monotonic() - since < MAX_IDLE / 2 and worker.is_alive and not worker.has_news:
             return worker
-        worker.stop()  # something has killed it
+        worker.stop()  # it has ended, or is about to
     return Worker(_Runner(getattr(task, "func", task).__module__))
 
 
 def _keep(worker: Worker, news: object) -> None:
     if isinstance(news, Done) and news.seconds < _RETIREMENT and len(_idle) < _MOST_IDLE:
-        _idle.append(worker)
+        _idle.append((worker, time.monotonic()))
     else:
         worker.stop()
 

@@ -26,6 +26,7 @@ from gtproofs.runtime import limits
 from gtproofs.runtime.locking import released
 
 Handler = Callable[[Any, "Channel"], Any]  # answers a request; may send news on the way
+MAX_IDLE = 30  # seconds, after which a quiet worker ends and frees what it shares with the caller
 _HEADER = 8  # bytes for the length of a message
 
 
@@ -98,7 +99,7 @@ class Worker:
 
     @property
     def has_news(self) -> bool:
-        return bool(_readable([self], 0))
+        return bool(_has_input([self.channel], 0))
 
     def stop(self) -> int | None:
         """Kill it, since FLINT does not look at gentler signals. Returns its exit code."""
@@ -121,14 +122,14 @@ def wait(workers: Iterable[Worker], seconds: float = float("inf")) -> list[Worke
     workers = list(workers)
     until = min(time.monotonic() + seconds, *[worker.deadline for worker in workers])
     with released():
-        ready = _readable(workers, min(until - time.monotonic(), 3600))
-    return ready or [worker for worker in workers if time.monotonic() >= worker.deadline]
+        ready = _has_input([w.channel for w in workers], min(until - time.monotonic(), 3600))
+    return [w for w in workers if w.channel in ready or time.monotonic() >= w.deadline]
 
 
-def _readable(workers: list[Worker], seconds: float) -> list[Worker]:
+def _has_input(channels: list[Channel], seconds: float | None) -> list[Channel]:
     with selectors.DefaultSelector() as selector:
-        for worker in workers:
-            selector.register(worker.channel.socket, selectors.EVENT_READ, worker)
+        for channel in channels:
+            selector.register(channel.socket, selectors.EVENT_READ, channel)
         return [key.data for key, _ in selector.select(seconds)]
 
 
@@ -277,7 +278,7 @@ def _serve(channel: Channel, handler: Handler, quiet: bool) -> NoReturn:
     gc.freeze()  # what is loaded stays, so the collector need not keep visiting it
     gc.set_threshold(100_000)  # a search keeps most of what it makes
     with suppress(EOFError, ConnectionError):
-        while True:
+        while _has_input([channel], MAX_IDLE if quiet else None):
             request, seconds = channel.receive()
             with limits.allowance(seconds) if seconds else nullcontext():
                 answer = handler(request, channel)

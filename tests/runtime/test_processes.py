@@ -109,3 +109,11 @@ def test_an_idle_worker_holds_no_pipe_of_the_caller_open():
     os.close(writing)
     with open(reading, "rb") as stream:
         assert stream.read() == b""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the patch reaches only a forked worker")
+def test_an_idle_worker_ends_by_itself(monkeypatch):
+    monkeypatch.setattr(workers, "_may_fork", lambda: True)
+    monkeypatch.setattr(workers, "MAX_IDLE", 0.01)
+    worker = workers.Worker(print)
+    assert workers.wait([worker]) and "exit code 0" in str(worker.receive())
