@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from gtproofs.kernel.compactness import EXTREME_VALUES
 from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import (
     Term,
@@ -15,7 +16,7 @@ from gtproofs.kernel.terms import (
     lt,
     subterms,
 )
-from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
+from gtproofs.kernel.theorems import Sequent, Theorem, require, rule
 from gtproofs.logic.sampling import (
     OUTCOME,
     SAMPLING,
@@ -26,11 +27,6 @@ from gtproofs.logic.sampling import (
     operands,
 )
 
-EXTREME_VALUES = Fact(
-    "Extreme value theorem",
-    "A continuous function on a closed bounded set is bounded.",
-    "Rudin, Principles of Mathematical Analysis, Theorem 4.15",
-)
 _CONTINUOUS = ("add", "mul", "min", "max", "polygamma", *[op for op in UNARY if op != "floor"])
 _KEEP_BOUNDED = ("add", "mul", "min", "max", "abs", "exp", "sin", "cos", "atan", "tanh")
 

@@ -95,3 +95,11 @@ def branch(choice: Term, taken: bool) -> Sequent:
     require(choice.op == "ite", "not a choice")
     condition, value = choice.args[0], choice.args[1 if taken else 2]
     return [condition if taken else opposite(condition), *needs(value)], eq(choice, value)
+
+
+@rule()
+def branch_taken(choice: Term, taken: bool) -> Sequent:
+    """The choice has a value, which is that of the branch that the condition selects."""
+    require(choice.op == "ite", "not a choice")
+    condition, value = choice.args[0], choice.args[1 if taken else 2]
+    return [condition if taken else opposite(condition), defined(choice)], eq(choice, value)

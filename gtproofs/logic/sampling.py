@@ -166,9 +166,12 @@ SAMPLING = notion("standing", "sampling", [p, X], all_of(distribution(_p), drawn
 symbol_sum = notion("symbols", "symbol_sum", [p, f], _over_support(u, p(u) * f(p(u))))
 """The sum of p_u f(p_u) over the symbols of positive probability."""
 
-_partners = _over_support(v, where(ne(u, v), p(v) * g(p(u), p(v))))
+_partners = _over_support(v, p(v) * where(ne(u, v), g(p(u), p(v))))
 pair_sum = notion("pairs", "pair_sum", [p, g], _over_support(u, p(u) * _partners))
 """The sum of p_u p_v g(p_u, p_v) over distinct symbols: over v first, then over u."""
+
+occurs = notion("occurs", "occurs", [p, x], exists(u, le(1, u), lt(0, p(u)), eq(x, p(u))))
+"""Some symbol has the probability x, which is positive."""
 
 _closed = function_of(x, all_of(le(a, x), le(x, b)))
 supremum_between = notion("sup", "supremum_between", [a, b, f], supremum(_closed, as_argument(f)))

@@ -66,6 +66,7 @@ STATEMENTS = [
 CLAIMS = ["od.mean0", "od.gt.bias", "lemma.robbins_upper", "painsky.eq17.corrected"]
 # These speak of rates and rankings, or need premises that only long proofs supply.
 TESTED_ELSEWHERE = {
+    "gtproofs.kernel.compactness",
     "gtproofs.kernel.connectives",
     "gtproofs.kernel.facts",
     "gtproofs.kernel.accrual",
@@ -212,6 +213,7 @@ def written_inputs():
     step = proof_of(le(x, n + 1), claim)
     top = notions.supremum_between(0, 1, function_of(x, x * x))
     return {
+        "branch_taken": [(build("ite", le(x, y), 1 / x, y), taken) for taken in (True, False)],
         "induct": [(n, ONE, assume(le(x, 1)), step)],
         "least_bound": [(top, x, proof_of(square, le(0, x), le(x, 1)))],
         "on_uniform": [(op(ps, (u + y) ** n), k) for op, ps in OVER.items()],

@@ -1,0 +1,1 @@
+"""Sampling from a distribution on an alphabet: lemmas proved once, and methods for steps."""
