@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[1]
 LAYERS = [
     {"errors", "kernel"},
     {"arguments", "logic"},
-    {"runtime", "typeset"},
+    {"numerical", "runtime", "typeset"},
     {"syntax", "counts"},
     {"occupancy", "prover"},
     {"refuter"},

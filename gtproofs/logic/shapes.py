@@ -1,6 +1,6 @@
 """Taking apart what `vocabulary` builds."""
 
-from gtproofs.kernel.terms import REAL, Term, add, fresh
+from gtproofs.kernel.terms import ONE, REAL, ZERO, Term, add, fresh, mul
 from gtproofs.logic.vocabulary import interval, size_towards
 
 
@@ -30,3 +30,21 @@ def target_of(size: Term) -> Term | int | None:
             -add(*[part for part in (gap.args if gap.op == "add" else ()) if part is not at])
         ]
     return next((target for target in targets if size_towards(at, target) is size), None)
+
+
+def linear_in(term: Term, variable: Term) -> tuple[Term, Term] | None:
+    """(a, b), free of the variable, with term = a*variable + b."""
+    if variable not in term.variables:
+        return ZERO, term
+    if term is variable:
+        return ONE, ZERO
+    holders = [arg for arg in term.args if variable in arg.variables]
+    if term.op == "add" or (term.op == "mul" and len(holders) == 1):
+        lines = [line for arg in holders if (line := linear_in(arg, variable))]
+        if len(lines) == len(holders):
+            rest = [arg for arg in term.args if variable not in arg.variables]
+            slope, offset = (add(*parts) for parts in zip(*lines, strict=True))
+            if term.op == "add":
+                return slope, add(offset, *rest)
+            return mul(slope, *rest), offset if offset is ZERO else mul(offset, *rest)
+    return None

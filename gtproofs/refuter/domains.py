@@ -15,8 +15,9 @@ from flint import arb, ctx, fmpq
 
 from gtproofs.kernel import terms
 from gtproofs.kernel.balls import Undefined, Unsettled
-from gtproofs.kernel.terms import COMPARISONS, ONE, PI, ZERO, E, Term, number, substitute
+from gtproofs.kernel.terms import COMPARISONS, PI, E, Term, number, substitute
 from gtproofs.kernel.values import Evaluator, settle
+from gtproofs.logic.shapes import linear_in
 from gtproofs.prover.rounding import folded, recognised, simplest_between, value_of
 from gtproofs.refuter.coordinates import End, Span
 from gtproofs.refuter.evaluation import ball_function, is_plain
@@ -93,7 +94,7 @@ class Axis:
         self.limits: list[tuple[str, Term, Term]] = []  # 0 op slope * (variable - root)
         self.curved: list[Condition] = []
         for op, gap in conditions:
-            if line := _linear(gap, self.variable):
+            if line := linear_in(gap, self.variable):
                 self.limits.append((op, line[0], -line[1] / line[0]))
             else:
                 self.curved.append((op, gap))
@@ -332,26 +333,8 @@ def _ordered(variables: Iterable[Term], conditions: Sequence[Condition]) -> list
     order = sorted(variables, key=lambda v: (v.op != "integer", v.data))
     solved: list[Term] = []
     for gap in (gap for op, gap in conditions if op == "eq"):
-        options = [v for v in order if v in gap.variables and _linear(gap, v)]
+        options = [v for v in order if v in gap.variables and linear_in(gap, v)]
         if options and (options[-1].op == "real" or terms.is_whole(gap)):
             order.remove(options[-1])
             solved.insert(0, options[-1])
     return order + solved
-
-
-def _linear(term: Term, variable: Term) -> tuple[Term, Term] | None:
-    """(a, b), free of the variable, with term = a*variable + b."""
-    if variable not in term.variables:
-        return ZERO, term
-    if term is variable:
-        return ONE, ZERO
-    holders = [arg for arg in term.args if variable in arg.variables]
-    if term.op == "add" or (term.op == "mul" and len(holders) == 1):
-        lines = [line for arg in holders if (line := _linear(arg, variable))]
-        if len(lines) == len(holders):
-            rest = [arg for arg in term.args if variable not in arg.variables]
-            slope, offset = (terms.add(*parts) for parts in zip(*lines, strict=True))
-            if term.op == "add":
-                return slope, terms.add(offset, *rest)
-            return terms.mul(slope, *rest), offset if offset is ZERO else terms.mul(offset, *rest)
-    return None

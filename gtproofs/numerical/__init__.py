@@ -1,0 +1,1 @@
+"""Approximate values of any term, for searches. No verdict rests on these."""
