@@ -140,9 +140,9 @@ def series(f: Function, low: float, is_smooth: bool) -> Any:
         for place in range(_LONGEST_SERIES):
             terms.append(f(low + place))
             total += terms[-1]
-            if place % 6 == 5 and (total or place > _HEAD):
-                if max(map(abs, terms[-6:])) <= 1e-16 * abs(total):
-                    return _unless_cancelled(total, terms)
+            may_end = place % 6 == 5 and (total or place > _HEAD)
+            if may_end and max(map(abs, terms[-6:])) <= 1e-16 * abs(total):
+                return _unless_cancelled(total, terms)
             if place == _HEAD and terms[-2]:
                 ratio = terms[-1] / terms[-2]
                 if -1 < ratio < 0 and _alternates(terms[-20:]):

@@ -85,11 +85,9 @@ def _series(program: Program, term: Term) -> Thunk:
 
 def _range(program: Program, name: Term, conditions: Iterable[Term]) -> Callable[[], Any]:
     """The least and greatest values that the linear conditions leave to a variable."""
-    lines = []
-    for condition in conditions:
-        if condition.op in ("lt", "le") and name in condition.variables:
-            if line := linear_in(condition.args[1] - condition.args[0], name):
-                lines.append(tuple(map(program, line)))
+    gaps = [c.args[1] - c.args[0] for c in conditions if c.op in ("lt", "le")]
+    found = (linear_in(gap, name) for gap in gaps if name in gap.variables)
+    lines = [tuple(map(program, line)) for line in found if line]
 
     def ends() -> tuple[float, float]:
         values = [(slope(), offset()) for slope, offset in lines]
