@@ -99,7 +99,9 @@ class Search(Context):
             return found
         need(not self._is_refuted(goal, effort))
         if effort and self._ready and equations.definitions(self, goal):
-            if found := self._by([Method(equations.by_defined_variable, 1, ANY)], goal, effort):
+            if found := self._by(
+                [Method("algebra.equations.by_defined_variable", 1, ANY)], goal, effort
+            ):
                 return found
             effort = max(1, effort - 1)  # the other methods seldom do better with the equation
         found = self._by(FIRST_METHODS, goal, effort)
