@@ -89,13 +89,21 @@ def outer_atoms(term: Term) -> tuple[Term, ...]:
     return tuple(dict.fromkeys(atom for arg in term.args for atom in outer_atoms(arg)))
 
 
+field_of = lru_cache(maxsize=2000)(Field)  # one term is often expanded, factored and grouped
+
+
+@lru_cache(maxsize=20_000)
+def _power(base: Term, count: int, order: int) -> Term:
+    return power(base, fmpq(count, order))
+
+
 def generator(field: Field, index: int) -> Term:
-    return power(field.bases[index], fmpq(1, field.orders[index]))
+    return _power(field.bases[index], 1, field.orders[index])
 
 
 def _monomial(field: Field, exponents: Sequence[int]) -> list[Term]:
     powers = zip(field.bases, field.orders, exponents, strict=False)
-    return [power(base, fmpq(count, order)) for base, order, count in powers if count][::-1]
+    return [_power(base, int(count), order) for base, order, count in powers if count][::-1]
 
 
 def as_term(field: Field, polynomial: fmpq_mpoly) -> Term:
@@ -113,7 +121,7 @@ def fraction(term: Term) -> tuple[Term, Term]:
     """Expanded numerator and denominator."""
     if term.op == "num" or is_variable(term):
         return term, ONE
-    field = Field(term)
+    field = field_of(term)
     above, below = field.quotient(term)
     shared = zip(field.bases, field.orders, below.term_content().monomial(0), strict=False)
     if roots := [(b, fmpq(order - d, order)) for b, order, d in shared if d and is_arithmetic(b)]:
@@ -149,7 +157,7 @@ def factors(term: Term) -> tuple[fmpq, Factors]:
 def _factored(term: Term) -> tuple[fmpq, Factors]:
     if term.op == "num":
         return term.data, ()
-    field = Field(term)
+    field = field_of(term)
     polynomial = field.quotient(term)[0]
     common = polynomial.term_content()
     each = zip(field.bases, field.orders, common.monomial(0), strict=False)
@@ -242,24 +250,28 @@ def by_degree(polynomial: fmpq_mpoly, index: int) -> list[fmpq_mpoly]:
     return found
 
 
+def _field_with(polynomial: Term, atom: Term) -> Field:
+    return field_of(polynomial) if atom in leaves(polynomial) else field_of(polynomial, atom)
+
+
 @lru_cache(maxsize=20_000)
 def powers_of(polynomial: Term, atom: Term) -> tuple[Term, ...]:
     """Coefficients by degree in an atom, or in its root if one occurs; see `unit_of`."""
-    field = Field(polynomial, atom)
+    field = _field_with(polynomial, atom)
     index = field.bases.index(atom.args[0] if is_root(atom) else atom)
     return tuple(as_term(field, c) for c in by_degree(field.quotient(polynomial)[0], index))
 
 
 def unit_of(polynomial: Term, atom: Term) -> Term:
     """The power of the atom in which `powers_of` expands."""
-    field = Field(polynomial, atom)
+    field = _field_with(polynomial, atom)
     return generator(field, field.bases.index(atom.args[0] if is_root(atom) else atom))
 
 
 @lru_cache(maxsize=20_000)
 def kinds(polynomial: Term, variable: Term | None = None) -> tuple[Term, ...]:
     """The terms gathered by their exponentials, powers and gammas of one variable, or of any."""
-    field = Field(polynomial)
+    field = field_of(polynomial)
     heavy = [
         index
         for index, base in enumerate(field.bases)

@@ -90,6 +90,7 @@ POLYNOMIAL_METHODS = [
     Method("algebra.inverses.common_exponent", 1),
     Method("calculus.induction.by_stirling_limit", 1),
     Method("calculus.unknowns.by_symmetry", 2),
+    Method("algebra.splitting.by_common_zero", 2),
     Method("algebra.splitting.by_edges", 1, COMPARISONS),
     Method("calculus.induction.by_ratio_of_terms", 2),
     Method("algebra.inverses.taking_logs", 1),

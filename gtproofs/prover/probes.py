@@ -13,7 +13,7 @@ from gtproofs.kernel.terms import ONE, Term, is_variable, is_whole
 from gtproofs.kernel.values import Evaluator
 from gtproofs.prover.forms import OPAQUE, atoms, coefficients, solved_for
 
-_POINTS, _TRIES, _REPAIRS, _PRECISION = 16, 80, 6, 128
+_POINTS, _TRIES, _REPAIRS, _PRECISION = 10, 80, 6, 128
 _STEPS = [fmpq(*step) for step in ((1, 97), (2, 7), (5, 7), (9, 7), (16, 7), (37, 7), (430, 7))]
 _SHARES = [fmpq(share, 211) for share in (1, 13, 47, 83, 109, 139, 181, 210)]
 

@@ -97,6 +97,8 @@ def _one_round(
 def _at_effort(context: Context, goal: Term, effort: int) -> Theorem | None:
     if goal in context.hypotheses or forms.is_opaque(goal):
         return context.find(goal, effort)
+    if effort and goal.variables and not context.is_plausible(goal):
+        return None
     if theorem := algebraic.outright(context, goal, effort):
         return theorem
     functions = {atom for atom in forms.atoms(*goal.args) if atom.args and atom.variables}

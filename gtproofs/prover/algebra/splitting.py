@@ -1,6 +1,7 @@
 """Case distinctions, and impossible cases."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from gtproofs.kernel.algebra import by_signs, combination
 from gtproofs.kernel.fractions import is_arithmetic, is_root, rank
@@ -11,15 +12,19 @@ from gtproofs.kernel.terms import (
     ZERO,
     Term,
     build,
+    eq,
     is_whole,
     le,
     lt,
     opposite,
+    substitute,
 )
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.linear import from_contradiction
 from gtproofs.prover.context import Context, Failed, attempt, first, joined, need
+
+_SMALL_GOAL = 30
 
 
 def split(context: Context, comparison: Term, goal: Term, effort: int) -> Theorem:
@@ -110,8 +115,15 @@ def _edges(context: Context, goal: Term) -> Iterator[Term]:
 def by_boundary(context: Context, goal: Term, effort: int) -> Theorem:
     """Split a face off the domain. The face n = 0 is so often special that it costs no effort."""
     faces = [fact.conclusion.args[1] for fact in context.base.facts if fact.conclusion.op == "le"]
+    is_small = forms.is_rational(goal.args[1]) and forms.size(goal) < _SMALL_GOAL
     return first(
-        attempt(split, context, lt(0, distance), goal, effort - (distance.op != "integer"))
+        attempt(
+            split,
+            context,
+            lt(0, distance),
+            goal,
+            effort - (distance.op != "integer" and not is_small),
+        )
         for distance in faces
         if distance.variables <= goal.variables
         if (effort > 3 if is_whole(distance) else goal.op == "lt")
@@ -128,6 +140,18 @@ def by_unequal(context: Context, goal: Term, effort: int) -> Theorem:
                 for side in (le(0, base), le(base, 0)):
                     if is_open(context, side):
                         return split(context, side, goal, effort)
+    raise Failed
+
+
+def by_common_zero(context: Context, goal: Term, effort: int) -> Theorem:
+    """Where several factors change sign as two variables meet, split on their order."""
+    parts = [base for base, _ in forms.factors(goal.args[1])[1] if base.op == "add"]
+    need(len(parts) > 1 and not forms.is_rational(goal.args[1]))
+    for x, y in combinations(sorted(goal.variables, key=rank), 2):
+        diagonal = [eq(substitute(part, {x: y}), 0) for part in parts]
+        if not any(map(context.counterexample, diagonal)) and is_open(context, lt(x, y)):
+            need(is_open(context, le(x, y)))
+            return split(context, le(x, y), goal, effort)
     raise Failed
 
 

@@ -41,6 +41,7 @@ _BELOW_LOG = [
     (u - 1) * (10 * u**2 + 19 * u + 1) / (3 * u * (u**2 + 6 * u + 3)),
 ]
 _BELL, _ROOT_PI = build("exp", -(u**2)), PI**HALF
+_WITHIN_ONE = [Bound(1, -ONE), Bound(-1, ONE)]
 _UNIT = (le(0, v), le(v, 1))
 _BOUNDS: dict[str, list[Bound]] = {  # the simplest first
     "log": [
@@ -66,11 +67,14 @@ _BOUNDS: dict[str, list[Bound]] = {  # the simplest first
         Bound(1, 1 + v * (u - 1), (lt(0, u), le(1, v))),
         Bound(1, 1 + v * (u - 1), (lt(0, u), le(v, 0))),
     ],
-    "sin": _odd(Bound(-1, u), Bound(1, u - u**3 / 6), Bound(-1, u - u**3 / 6 + u**5 / 120)),
-    "cos": [Bound(-1, ONE), Bound(1, 1 - u**2 / 2), Bound(-1, 1 - u**2 / 2 + u**4 / 24)],
+    "sin": [
+        *_WITHIN_ONE,
+        *_odd(Bound(-1, u), Bound(1, u - u**3 / 6), Bound(-1, u - u**3 / 6 + u**5 / 120)),
+    ],
+    "cos": [*_WITHIN_ONE, Bound(1, 1 - u**2 / 2), Bound(-1, 1 - u**2 / 2 + u**4 / 24)],
     "erf": [
         *_odd(Bound(1, ZERO), Bound(-1, 2 * u / _ROOT_PI), Bound(1, 1 - _BELL)),
-        *[Bound(side, -side * ONE) for side in (1, -1)],
+        *_WITHIN_ONE,
     ],
     "erfc": [
         Bound(-1, _BELL, (le(0, u),)),

@@ -15,7 +15,7 @@ from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening, join_cases
 from gtproofs.prover.calculus import singular_ends
 from gtproofs.prover.calculus.monotonicity import difficulty, from_anchor, real_twin, versions
-from gtproofs.prover.context import Context, attempt, first, need, under_way
+from gtproofs.prover.context import Context, Failed, attempt, first, need, under_way
 from gtproofs.prover.segments import (
     End,
     Segment,
@@ -44,7 +44,12 @@ def on_interval(context: Context, goal: Term, effort: int) -> Theorem:
     if not substitute(goal, {log(name): PI}).variables and len(forms.atoms(goal.args[1])) > 1:
         return _in_logarithm(context, goal, bounds, twin)
     segment = Segment(twin, bounds.low, bounds.high)
-    proof = on_segment(context, substitute(goal, {name: twin}), segment)
+    goal = substitute(goal, {name: twin})
+    for point, value in zip(segment.grid, segment.values(goal.args[1]), strict=True):
+        if value is not None and value < 0:
+            context.notice({name: point.data})  # so that no greater effort is spent
+            raise Failed
+    proof = on_segment(context, goal, segment)
     return context.close(proof if twin is name else instantiate(proof, ((twin, name),)))
 
 

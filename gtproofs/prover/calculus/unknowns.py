@@ -3,11 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from gtproofs.kernel.fractions import is_root, rank, vanishes
-from gtproofs.kernel.terms import ONE, ZERO, Term, fresh, le, opposite, substitute
+from gtproofs.kernel.fractions import is_root, rank
+from gtproofs.kernel.terms import ONE, ZERO, Term, eq, fresh, le, opposite, substitute
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
-from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import is_open, join_cases
 from gtproofs.prover.context import Context, Failed, need
 from gtproofs.prover.polynomials import algebraic
@@ -28,24 +27,26 @@ def as_unknowns(context: Context, goal: Term, effort: int) -> Theorem:
     target = substitute(goal, names)
 
     def abstracted(bounds: Sequence[Term]) -> Context:
-        return context.base.assuming(*_essential([substitute(bound, names) for bound in bounds]))
+        related = [h for h in context.base.ordered if h.variables & target.variables]
+        return context.under(_essential([*related, *[substitute(b, names) for b in bounds]]))
 
     need(abstracted(likely).is_plausible(target))
     lemmas = list(filter(None, [context.find(bound, 1) for bound in likely]))
     inner = abstracted([lemma.conclusion for lemma in lemmas])
-    proof = algebraic.outright(inner, target, 1) or inner.prove(target, effort - 1)
+    proof = algebraic.outright(inner, target, 1) or inner.prove(target, effort)
     return context.close(instantiate(proof, tuple((v, a) for a, v in names.items())), *lemmas)
 
 
 def _essential(orders: Sequence[Term]) -> list[Term]:
     """Those that do not follow from two others, or from one and the order of two numbers."""
-    kept = [order.args for order in orders]
-    for low, high in list(kept):
-        rest = [pair for pair in kept if pair != (low, high)]
+    kept = list(orders)
+    for order in (order for order in orders if order.op == "le"):
+        (low, high), others = order.args, [other for other in kept if other is not order]
+        rest = [other.args for other in others if other.op in ("lt", "le")]
         above = {b for a, b in rest if a is low} | {a for a, _ in rest if _precedes(low, a)}
         below = {a for a, b in rest if b is high} | {b for _, b in rest if _precedes(b, high)}
-        kept = kept if above.isdisjoint(below) else rest
-    return [le(*pair) for pair in kept]
+        kept = kept if above.isdisjoint(below) else others
+    return kept
 
 
 def _precedes(low: Term, high: Term) -> bool:
@@ -77,8 +78,8 @@ def by_symmetry(context: Context, goal: Term, effort: int) -> Theorem:
     polynomial = goal.args[1]
     need(3 <= len(goal.variables) <= 5 and not forms.is_rational(polynomial))
     for x, y, z in combinations(sorted(goal.variables, key=rank), 3):
-        rotated = normalised(context, substitute(polynomial, {x: y, y: z, z: x})).term
-        if vanishes(rotated - polynomial):
+        rotated = substitute(polynomial, {x: y, y: z, z: x})
+        if not context.counterexample(eq(rotated, polynomial)):
             return _in_each_order(context, goal, [le(x, y), le(y, z), le(x, z)], effort)
     raise Failed
 
