@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import cached_property
 from itertools import islice
-from typing import Any, Literal, ParamSpec, TypeVar
+from typing import Any, ClassVar, Literal, ParamSpec, TypeVar
 
 from flint import fmpq
 
@@ -77,6 +77,9 @@ class Context:
     Effort bounds the depth of a search, so that work, and not time, decides what is found. A fact
     is a theorem that compares 0 with an expanded polynomial in normal atoms.
     """
+
+    normal_rules: ClassVar[Mapping[str, Callable[[Any], None]]]
+    """For each function, what rewrites it in normal form; see `algebra.normal_forms`."""
 
     def __init__(self, hypotheses: frozenset[Term], memory: Memory) -> None:
         self.hypotheses, self.memory = hypotheses, memory

@@ -8,10 +8,7 @@ from typing import NamedTuple
 from gtproofs.kernel.terms import COMPARISONS, Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
-from gtproofs.prover.context import (
-    Context,
-    need,
-)
+from gtproofs.prover.context import Context, need
 from gtproofs.prover.polynomials import corners
 
 _LARGEST_CORNER = 80
@@ -46,6 +43,8 @@ def _corner(context: Context, goal: Term, effort: int) -> Theorem:
     need(not is_calculus or forms.size(goal) < _LARGEST_CORNER)
     return corners.corner(context, goal, 0 if is_calculus else effort)
 
+
+SOLVING_EQUATION = Method("algebra.equations.by_defined_variable", 1, ANY)
 
 FIRST_METHODS = [
     Method("subdivision.interval_arithmetic.as_written", 1),

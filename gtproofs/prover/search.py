@@ -4,18 +4,13 @@ from collections.abc import Iterable, Sequence
 from math import inf
 
 from gtproofs.kernel.connectives import fold, unfold, unfolded
-from gtproofs.kernel.definedness import (
-    needs,
-)
+from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.vocabulary import ceil, lowergamma
 from gtproofs.prover import forms
 from gtproofs.prover.context import MOST_EFFORT as MOST_EFFORT
-from gtproofs.prover.context import (
-    Context,
-    joined,
-)
+from gtproofs.prover.context import Context, joined
 from gtproofs.prover.memory import OutOfTime, active_memory, check_time, remembering
 from gtproofs.prover.polynomials import algebraic
 from gtproofs.prover.solving import Search as Search

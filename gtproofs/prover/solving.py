@@ -20,9 +20,12 @@ from gtproofs.prover import forms
 from gtproofs.prover.algebra import (
     conditions,
     equations,
+    exponentials,
     linear,
+    other_functions,
     signs,
     splitting,
+    trigonometry,
 )
 from gtproofs.prover.algebra.hypotheses import learn_hypotheses
 from gtproofs.prover.algebra.normal_forms import normalised
@@ -38,11 +41,20 @@ from gtproofs.prover.context import (
     under_way,
 )
 from gtproofs.prover.memory import Memory, OutOfTime
-from gtproofs.prover.methods import ANY, FIRST_METHODS, LAST_METHODS, POLYNOMIAL_METHODS, Method
+from gtproofs.prover.methods import (
+    ANY,
+    FIRST_METHODS,
+    LAST_METHODS,
+    POLYNOMIAL_METHODS,
+    SOLVING_EQUATION,
+    Method,
+)
 
 
 class Search(Context):
-    """A context with the methods above."""
+    """A context that searches with the tables of `methods`."""
+
+    normal_rules = {**exponentials.RULES, **trigonometry.RULES, **other_functions.RULES}
 
     def __init__(self, hypotheses: frozenset[Term], memory: Memory) -> None:
         super().__init__(hypotheses, memory)
@@ -99,9 +111,7 @@ class Search(Context):
             return found
         need(not self._is_refuted(goal, effort))
         if effort and self._ready and equations.definitions(self, goal):
-            if found := self._by(
-                [Method("algebra.equations.by_defined_variable", 1, ANY)], goal, effort
-            ):
+            if found := self._by([SOLVING_EQUATION], goal, effort):
                 return found
             effort = max(1, effort - 1)  # the other methods seldom do better with the equation
         found = self._by(FIRST_METHODS, goal, effort)

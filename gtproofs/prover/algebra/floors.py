@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import permutations
 from math import lcm
 
+from flint import fmpq
+
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.fractions import is_root, rank
 from gtproofs.kernel.laws import law
@@ -105,10 +107,10 @@ def _remainders(arguments: dict[Term, Term]) -> Iterator[Term]:
     for (j, v), (k, u) in permutations(arguments.items(), 2):
         rows = [forms.coefficients(forms.collected(each)) for each in (v, u)]
         leading = next((monomial for monomial in rows[1] if monomial.variables), None)
-        c = rows[0].get(leading, 0) / rows[1][leading] if leading else 0
+        c = rows[0].get(leading, fmpq(0)) / rows[1][leading] if leading else fmpq(0)
         if c and c.q == 1 and abs(c) <= _LARGEST_MODULUS and not is_whole(u):
             shift = forms.collected(v - c * u)
-            e = forms.coefficients(shift).get(ONE, 0 * c)
+            e = forms.coefficients(shift).get(ONE, fmpq(0))
             if is_whole(whole := forms.collected(shift - e)):
                 low, high = (int((e + end).floor()) for end in sorted((0, c)))
                 yield from (le(j - c * k - whole, value) for value in range(low - 1, high + 1))

@@ -81,7 +81,7 @@ def _in_terms_of(
     context: Context, goal: Term, atom: Term, w: Term, solved: Theorem, effort: int
 ) -> Theorem:
     same = context.close(identity(atom, atom))  # it keeps the variable inside the atom
-    values = dict(equation.conclusion.args for equation in (solved, same))
+    values = {solved.conclusion.args[0]: solved.conclusion.args[1], atom: atom}
     origins = {substitute(h, values): h for h in context.ordered}
     target, principal = substitute(goal, values), special_law("lambertw is principal", *atom.args)
     inner = context.under(substitute(h, {atom: w}) for h in (*origins, principal.conclusion))

@@ -11,7 +11,7 @@ from gtproofs.kernel.operators import cos, sin
 from gtproofs.kernel.terms import HALF, ONE, PI, ZERO, Term, add, build, eq, number
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
-from gtproofs.prover.algebra.normal_forms import HEADS, Rewriting
+from gtproofs.prover.algebra.normal_forms import Rewriting, by_law
 from gtproofs.prover.context import Context, joined, need
 
 _LARGEST_MULTIPLE = 12
@@ -52,7 +52,7 @@ def _arctangent(steps: Rewriting) -> None:
         steps.use(law("atan is odd", argument))
 
 
-HEADS.update(sin=_wave, cos=_wave, atan=_arctangent)
+RULES = {"sin": _wave, "cos": _wave, "atan": _arctangent, "tan": by_law(law, "tan by sin and cos")}
 
 
 def _by_sum(steps: Rewriting, wave: Term, part: Term) -> None:

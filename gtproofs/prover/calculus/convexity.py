@@ -2,16 +2,7 @@
 
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.calculus import slope_of
-from gtproofs.kernel.terms import (
-    ZERO,
-    Term,
-    build,
-    fresh,
-    le,
-    lt,
-    opposite,
-    substitute,
-)
+from gtproofs.kernel.terms import ZERO, Term, build, fresh, le, lt, opposite, substitute
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
@@ -24,13 +15,7 @@ from gtproofs.prover.calculus.descent import (
     seems_zero,
     zeros_of,
 )
-from gtproofs.prover.calculus.monotonicity import (
-    Version,
-    bounds_on,
-    by_slope,
-    increase,
-    rescaled,
-)
+from gtproofs.prover.calculus.monotonicity import Scaling, bounds_on, by_slope, increase, rescaled
 from gtproofs.prover.context import MOST_EFFORT, Context, Failed, attempt, first, need
 
 
@@ -39,8 +24,8 @@ def by_concavity(context: Context, goal: Term, effort: int) -> Theorem:
     polynomial = goal.args[1]
     need(len(polynomial.variables) > 1 and not logs_are_better(context, polynomial))
     return first(
-        attempt(_concave, context, goal, version, name, effort - 1)
-        for name, version in candidates(context, polynomial, effort)
+        attempt(_concave, context, goal, scaling, name, effort - 1)
+        for name, scaling in candidates(context, polynomial, effort)
         if name.op == "real"
     )
 
@@ -55,13 +40,13 @@ def _tightest(context: Context, lines: list[tuple[Term, Term]], side: int) -> Te
     )
 
 
-def _concave(context: Context, goal: Term, version: Version, name: Term, effort: int) -> Theorem:
+def _concave(context: Context, goal: Term, scaling: Scaling, name: Term, effort: int) -> Theorem:
     """Where f'(x) >= 0, f rises from the lower end to x; elsewhere it falls from x to the upper."""
-    function, point = version.function, fresh("u", *context.ordered, goal)
+    function, point = scaling.function, fresh("u", *context.ordered, goal)
     lines = [need(forms.solved_for(f.conclusion.args[1], name)) for f in bounds_on(context, name)]
     ends = [_tightest(context, lines, side) for side in (1, -1)]
     wanted = [le(0, substitute(function, {name: end})) for end in ends]
-    wanted.append(le(slope_of(version.slope, name), 0))
+    wanted.append(le(slope_of(scaling.slope, name), 0))
     need(not any(map(context.counterexample, wanted)))
     rising, proofs = le(0, slope_of(function, name)), []
     for side, case, end in ((1, rising, ends[0]), (-1, opposite(rising), ends[1])):
@@ -73,7 +58,7 @@ def _concave(context: Context, goal: Term, version: Version, name: Term, effort:
         sign = combination(build(goal.op, 0, slope_of(moved, point)), (bend.conclusion,), (case,))
         slope = within.close(sign, bend, assume(case))
         growth = context.close(by_slope(context, moved, point, stretch, slope), assume(case))
-        proofs.append(rescaled(context, goal, version, growth, known))
+        proofs.append(rescaled(context, goal, scaling, growth, known))
     return join_cases(context, rising, *proofs)
 
 
@@ -81,12 +66,12 @@ def at_centre(context: Context, goal: Term, effort: int) -> Theorem:
     """Split where the third derivative vanishes, as it does at a centre of symmetry."""
     polynomial = goal.args[1]
     need(len(polynomial.variables) > 1 and not logs_are_better(context, polynomial))
-    for name, version in candidates(context, polynomial, 2):
-        if name.op == "real" and version.difficulty[0] <= 2:
-            third = normalised(context, slope_of(slope_of(version.slope, name), name)).term
+    for name, scaling in candidates(context, polynomial, 2):
+        if name.op == "real" and scaling.difficulty[0] <= 2:
+            third = normalised(context, slope_of(slope_of(scaling.slope, name), name)).term
             for centre in zeros_of(context, third, name):
-                if not seems_zero(context, version.slope, name, centre):
-                    if theorem := attempt(_levelled, context, goal, version, name, centre, effort):
+                if not seems_zero(context, scaling.slope, name, centre):
+                    if theorem := attempt(_levelled, context, goal, scaling, name, centre, effort):
                         return theorem
                 elif is_open(context, le(name, centre)):
                     return _by_halves(context, goal, name, centre, effort)
@@ -109,16 +94,16 @@ def _by_halves(context: Context, goal: Term, name: Term, centre: Term, effort: i
 
 
 def _levelled(
-    context: Context, goal: Term, version: Version, name: Term, centre: Term, effort: int
+    context: Context, goal: Term, scaling: Scaling, name: Term, centre: Term, effort: int
 ) -> Theorem:
     """Take off as much of x^2 as makes the function level at a centre beyond 0."""
-    need(seems_zero(context, version.slope, name, ZERO))
+    need(seems_zero(context, scaling.slope, name, ZERO))
     beyond = lt(0, centre)
     if context.counterexample(beyond):
         need(context.counterexample(opposite(beyond)))
         return split(context, beyond, goal, effort)
-    excess = normalised(context, substitute(version.slope, {name: centre}) / (2 * centre)).term
-    spare = le(0, forms.collected(version.scale * excess))
+    excess = normalised(context, substitute(scaling.slope, {name: centre}) / (2 * centre)).term
+    spare = le(0, forms.collected(scaling.scale * excess))
     sharp = build(goal.op, 0, forms.collected(goal.args[1] - spare.args[1] * name**2))
     need(context.is_plausible(sharp) and excess is not ZERO)
     proofs = context.prove(spare, effort - 1), at_centre(context, sharp, effort)

@@ -5,26 +5,18 @@ from itertools import combinations
 
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.operators import exp, log
-from gtproofs.kernel.terms import (
-    ONE,
-    ZERO,
-    Term,
-    eq,
-    le,
-    opposite,
-    substitute,
-)
+from gtproofs.kernel.terms import ONE, ZERO, Term, eq, le, opposite, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening, join_cases, split
 from gtproofs.prover.calculus.monotonicity import (
     ISOLATED,
-    Version,
+    Scaling,
     bounds_on,
     difficulty,
     from_anchor,
-    versions,
+    scalings,
 )
 from gtproofs.prover.context import Context, Failed, attempt, need
 
@@ -36,16 +28,16 @@ def descending(context: Context, goal: Term, effort: int, along: Term | None = N
     polynomial = goal.args[1]
     need(len(polynomial.variables) > 1 or forms.is_opaque(polynomial))
     need(effort > 3 or not logs_are_better(context, polynomial))
-    for name, version in candidates(context, polynomial, effort):
+    for name, scaling in candidates(context, polynomial, effort):
         if along and name is not along:
             continue
-        easier = version.difficulty[0] < difficulty(polynomial, name)[0]
-        for anchor in _anchors(context, version, name):
-            start = le(0, substitute(version.function, {name: anchor}))
-            away = le(0, (name - anchor) * version.slope)
+        easier = scaling.difficulty[0] < difficulty(polynomial, name)[0]
+        for anchor in _anchors(context, scaling, name):
+            start = le(0, substitute(scaling.function, {name: anchor}))
+            away = le(0, (name - anchor) * scaling.slope)
             if context.is_plausible(away) and context.is_plausible(start):
                 inner = effort - (not easier)
-                if theorem := attempt(_around, context, goal, version, name, anchor, inner):
+                if theorem := attempt(_around, context, goal, scaling, name, anchor, inner):
                     return theorem
     raise Failed
 
@@ -59,32 +51,32 @@ def logs_are_better(context: Context, polynomial: Term) -> bool:
     return plain and not any(changing)
 
 
-def candidates(context: Context, polynomial: Term, effort: int) -> list[tuple[Term, Version]]:
+def candidates(context: Context, polynomial: Term, effort: int) -> list[tuple[Term, Scaling]]:
     functions = [atom for atom in forms.atoms(polynomial) if atom.args and atom.variables]
     found = [
-        (name, version)
+        (name, scaling)
         for name in sorted(polynomial.variables, key=rank)
         if effort > 2 or any(name in a.variables or a.op == "log" for a in functions)
         if not any(name in a.variables for a in forms.atoms(polynomial) if forms.is_opaque(a))
-        for place, version in enumerate(versions(context, polynomial, name))
-        if place < 2 or version.scale is ONE or effort > 2
+        for place, scaling in enumerate(scalings(context, polynomial, name))
+        if place < 2 or scaling.scale is ONE or effort > 2
     ]
     return sorted(found, key=lambda candidate: candidate[1].difficulty)
 
 
-def _anchors(context: Context, version: Version, name: Term) -> Iterator[Term]:
-    zeros = [base for base, exponent in forms.factors(version.slope)[1] if exponent > 0]
-    moving = [a for a in forms.atoms(version.slope) if a.op in ISOLATED and name in a.variables]
+def _anchors(context: Context, scaling: Scaling, name: Term) -> Iterator[Term]:
+    zeros = [base for base, exponent in forms.factors(scaling.slope)[1] if exponent > 0]
+    moving = [a for a in forms.atoms(scaling.slope) if a.op in ISOLATED and name in a.variables]
     alike = combinations(moving, 2)
     zeros += [forms.collected(a.args[-1] - b.args[-1]) for a, b in alike if a.op == b.op][:1]
     limits = [fact.conclusion.args[1] for fact in bounds_on(context, name)]
     lines = [forms.solved_for(p, name) for p in (*limits, *zeros) if name in p.variables]
-    others = sorted(version.function.variables - {name}, key=rank)
+    others = sorted(scaling.function.variables - {name}, key=rank)
     found = dict.fromkeys([*[line[1] for line in lines if line], ZERO, ONE, *others])
     yield from found
     # A function that is level at a bound may be symmetric about it.
     for line in filter(None, lines[: len(limits)]):
-        if seems_zero(context, version.slope, name, line[1]):
+        if seems_zero(context, scaling.slope, name, line[1]):
             yield from (
                 forms.collected(2 * line[1] - anchor) for anchor in found if anchor is not line[1]
             )
@@ -96,15 +88,15 @@ def seems_zero(context: Context, term: Term, name: Term, point: Term) -> bool:
 
 
 def _around(
-    context: Context, goal: Term, version: Version, name: Term, anchor: Term, effort: int
+    context: Context, goal: Term, scaling: Scaling, name: Term, anchor: Term, effort: int
 ) -> Theorem:
-    deepening(context, le(0, substitute(version.function, {name: anchor})), effort)
+    deepening(context, le(0, substitute(scaling.function, {name: anchor})), effort)
     for side, order in ((1, le(anchor, name)), (-1, le(name, anchor))):
         if context.find(order, 1):
-            return from_anchor(context, goal, version, name, anchor, side, effort)
+            return from_anchor(context, goal, scaling, name, anchor, side, effort)
     above = le(anchor, name)
     proofs = [
-        from_anchor(context.assuming(case), goal, version, name, anchor, side, effort)
+        from_anchor(context.assuming(case), goal, scaling, name, anchor, side, effort)
         for case, side in ((above, 1), (opposite(above), -1))
     ]
     return join_cases(context, above, *proofs)
@@ -114,9 +106,9 @@ def by_critical_point(context: Context, goal: Term, effort: int) -> Theorem:
     """The least value is at the critical point or at a bound, whichever the parameters allow."""
     polynomial = goal.args[1]
     need(len(polynomial.variables) > 1 and not logs_are_better(context, polynomial))
-    for name, version in candidates(context, polynomial, effort):
+    for name, scaling in candidates(context, polynomial, effort):
         bounds = [forms.solved_for(f.conclusion.args[1], name) for f in bounds_on(context, name)]
-        for zero in zeros_of(context, version.slope, name):
+        for zero in zeros_of(context, scaling.slope, name):
             for _, bound in filter(None, bounds):
                 order = le(bound, zero)
                 varies = all(map(context.counterexample, (order, le(zero, bound))))

@@ -5,17 +5,7 @@ from typing import NamedTuple
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.calculus import continuous, monotone, slope_of
 from gtproofs.kernel.fractions import is_arithmetic, is_root
-from gtproofs.kernel.terms import (
-    ONE,
-    Term,
-    build,
-    fresh,
-    le,
-    lt,
-    substitute,
-    subterms,
-    variable,
-)
+from gtproofs.kernel.terms import ONE, Term, build, fresh, le, lt, substitute, subterms, variable
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
@@ -25,7 +15,7 @@ from gtproofs.prover.context import SIDE_EFFORT, Context, attempt, need
 ISOLATED = ("log", "atan", "polygamma", "erfc", "uppergamma")
 
 
-class Version(NamedTuple):
+class Scaling(NamedTuple):
     """A function that, times a positive scale, is the polynomial whose sign is wanted."""
 
     difficulty: tuple[int, int]  # of the derivative
@@ -34,12 +24,12 @@ class Version(NamedTuple):
     slope: Term
 
 
-def real_twin(name: Term, *terms: Term) -> Term:
+def real_variable(name: Term, *terms: Term) -> Term:
     """A real variable to stand for this one."""
     if name.op == "real":
         return name
-    twin = variable(name.data)
-    return twin if all(twin not in term.variables for term in terms) else fresh(name.data, *terms)
+    real = variable(name.data)
+    return real if all(real not in term.variables for term in terms) else fresh(name.data, *terms)
 
 
 def difficulty(polynomial: Term, name: Term) -> tuple[int, int]:
@@ -60,7 +50,7 @@ def _is_transcendental(term: Term, name: Term) -> bool:
     )
 
 
-def versions(context: Context, polynomial: Term, name: Term) -> list[Version]:
+def scalings(context: Context, polynomial: Term, name: Term) -> list[Scaling]:
     """The polynomial over each scale that isolates one of its functions, easiest first."""
     scales = [ONE]
     parts = [atom for atom in forms.atoms(polynomial) if name in atom.variables]
@@ -75,23 +65,23 @@ def versions(context: Context, polynomial: Term, name: Term) -> list[Version]:
         ]
     scales = [scale for scale in scales if scale is ONE or name in scale.variables]
     found = [
-        attempt(_version, context, polynomial, name, s) for s in list(dict.fromkeys(scales))[:5]
+        attempt(_scaling, context, polynomial, name, s) for s in list(dict.fromkeys(scales))[:5]
     ]
-    return sorted(filter(None, found), key=lambda version: version.difficulty)
+    return sorted(filter(None, found), key=lambda scaling: scaling.difficulty)
 
 
-def _version(context: Context, polynomial: Term, name: Term, scale: Term) -> Version:
+def _scaling(context: Context, polynomial: Term, name: Term, scale: Term) -> Scaling:
     if scale is not ONE:
         scale = forms.product([f for f in forms.factors(scale)[1] if name in f[0].variables])
         scale = -scale if context.counterexample(lt(0, scale)) else scale
         deepening(context, lt(0, scale), 1 if len(scale.variables) == 1 else SIDE_EFFORT)
-    function, twin = polynomial / scale, real_twin(name, polynomial)
-    slope = substitute(slope_of(substitute(function, {name: twin}), twin), {twin: name})
+    function, real = polynomial / scale, real_variable(name, polynomial)
+    slope = substitute(slope_of(substitute(function, {name: real}), real), {real: name})
     slope = forms.collected(normalised(context, slope).term)
     odd = [base for base, e in forms.factors(slope)[1] if e > 0 and e.p % 2]
     cores = [base for base in odd if base.op not in ("exp", "gamma")]  # whose sign is in doubt
     hardest = max((difficulty(core, name) for core in cores), default=(0, 0))
-    return Version(hardest, function, scale, slope)
+    return Scaling(hardest, function, scale, slope)
 
 
 def bounds_on(context: Context, name: Term) -> list[Theorem]:
@@ -112,24 +102,24 @@ def increase(
     An end that is free of the variable is a further bound.
     """
     low, high = ends
-    twin, between = (
-        real_twin(name, *context.ordered, function),
+    real, between = (
+        real_variable(name, *context.ordered, function),
         fresh("s", *context.ordered, function, *ends),
     )
-    strangers = (low.variables | high.variables) - function.variables - {name}
-    bounds = [f for f in bounds_on(context, name) if strangers.isdisjoint(f.conclusion.variables)]
+    foreign = (low.variables | high.variables) - function.variables - {name}
+    bounds = [f for f in bounds_on(context, name) if foreign.isdisjoint(f.conclusion.variables)]
     bounds = [f for f in bounds if not _cuts_off(context, f.conclusion.args[1], name, ends)]
     kept = [h for h in context.ordered if name not in h.variables and _concerns(h, function)]
-    inside = [lt(0, substitute(fact.conclusion.args[1], {name: twin})) for fact in bounds]
-    inside += [lt(low, twin)] * (name not in low.variables and low.variables <= function.variables)
-    inside += [lt(twin, high)] * (
+    inside = [lt(0, substitute(fact.conclusion.args[1], {name: real})) for fact in bounds]
+    inside += [lt(low, real)] * (name not in low.variables and low.variables <= function.variables)
+    inside += [lt(real, high)] * (
         name not in high.variables and high.variables <= function.variables
     )
-    wanted = build(kind, 0, slope_of(substitute(function, {name: twin}), twin))
-    slope = instantiate(deepening(context.under(kept + inside), wanted, effort), ((twin, between),))
+    wanted = build(kind, 0, slope_of(substitute(function, {name: real}), real))
+    slope = instantiate(deepening(context.under(kept + inside), wanted, effort), ((real, between),))
     around = [*kept, *[fact.conclusion for fact in bounds]]
     around += [
-        h for h in context.ordered if forms.is_linear(h) or not strangers.isdisjoint(h.variables)
+        h for h in context.ordered if forms.is_linear(h) or not foreign.isdisjoint(h.variables)
     ]
     outer = context.under(around)
     slope = outer.assuming(lt(low, between), lt(between, high)).close(slope)
@@ -159,18 +149,18 @@ def _concerns(hypothesis: Term, function: Term) -> bool:
 
 
 def from_anchor(
-    context: Context, goal: Term, version: Version, name: Term, anchor: Term, side: int, effort: int
+    context: Context, goal: Term, scaling: Scaling, name: Term, anchor: Term, side: int, effort: int
 ) -> Theorem:
     """The goal, where the variable lies on this side of the anchor and the function grows away."""
-    start = substitute(version.function, {name: anchor})
+    start = substitute(scaling.function, {name: anchor})
     known = attempt(deepening, context, build(goal.op, 0, start), effort)
     kind = "le" if known else "lt"
     known = known or deepening(context, need(goal.op == "lt" and le(0, start)), effort)
     ends = (anchor, name) if side > 0 else (name, anchor)
-    growth = increase(context, side * version.function, name, ends, kind, effort)
-    return rescaled(context, goal, version, growth, known)
+    growth = increase(context, side * scaling.function, name, ends, kind, effort)
+    return rescaled(context, goal, scaling, growth, known)
 
 
-def rescaled(context: Context, goal: Term, version: Version, *parts: Theorem) -> Theorem:
-    terms = [(lt(0, version.scale), part.conclusion) for part in parts]
+def rescaled(context: Context, goal: Term, scaling: Scaling, *parts: Theorem) -> Theorem:
+    terms = [(lt(0, scaling.scale), part.conclusion) for part in parts]
     return context.close(combination(goal, *terms), *parts)

@@ -14,7 +14,7 @@ from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.algebra.splitting import deepening, join_cases
 from gtproofs.prover.calculus import singular_ends
-from gtproofs.prover.calculus.monotonicity import difficulty, from_anchor, real_twin, versions
+from gtproofs.prover.calculus.monotonicity import difficulty, from_anchor, real_variable, scalings
 from gtproofs.prover.context import Context, Failed, attempt, first, need, under_way
 from gtproofs.prover.segments import (
     End,
@@ -40,20 +40,20 @@ def on_interval(context: Context, goal: Term, effort: int) -> Theorem:
     need(not any(atom.op in ("abs", "ite", "floor") for atom in forms.atoms(goal.args[1])))
     need(not any(a.op == "uppergamma" and a.args[0].variables for a in forms.atoms(goal.args[1])))
     (name,) = goal.variables
-    bounds, twin = range_of(context, name), real_twin(name)
+    bounds, real = range_of(context, name), real_variable(name)
     if not substitute(goal, {log(name): PI}).variables and len(forms.atoms(goal.args[1])) > 1:
-        return _in_logarithm(context, goal, bounds, twin)
-    segment = Segment(twin, bounds.low, bounds.high)
-    goal = substitute(goal, {name: twin})
+        return _in_logarithm(context, goal, bounds, real)
+    segment = Segment(real, bounds.low, bounds.high)
+    goal = substitute(goal, {name: real})
     for point, value in zip(segment.grid, segment.values(goal.args[1]), strict=True):
         if value is not None and value < 0:
             context.notice({name: point.data})  # so that no greater effort is spent
             raise Failed
     proof = on_segment(context, goal, segment)
-    return context.close(proof if twin is name else instantiate(proof, ((twin, name),)))
+    return context.close(proof if real is name else instantiate(proof, ((real, name),)))
 
 
-def _in_logarithm(context: Context, goal: Term, bounds: Segment, twin: Term) -> Theorem:
+def _in_logarithm(context: Context, goal: Term, bounds: Segment, real: Term) -> Theorem:
     """The goal speaks only of log x, which then serves as the variable."""
     ends = [
         End(normalised(context, log(end.value)).term, end.excluded)
@@ -61,9 +61,9 @@ def _in_logarithm(context: Context, goal: Term, bounds: Segment, twin: Term) -> 
         else None
         for end in (bounds.low, bounds.high)
     ]
-    inner = context.under(Segment(twin, *ends).conditions)
-    proof = deepening(inner, substitute(goal, {log(bounds.variable): twin}), 1)
-    return context.close(instantiate(proof, ((twin, log(bounds.variable)),)))
+    inner = context.under(Segment(real, *ends).conditions)
+    proof = deepening(inner, substitute(goal, {log(bounds.variable): real}), 1)
+    return context.close(instantiate(proof, ((real, log(bounds.variable)),)))
 
 
 def on_segment(origin: Context, goal: Term, segment: Segment) -> Theorem:
@@ -140,12 +140,12 @@ def _monotone_throughout(context: Context, goal: Term, segment: Segment) -> Theo
     level = difficulty(polynomial, x)
     need(level[0])
     return first(
-        attempt(from_anchor, context, goal, version, x, end.value, side, 1)
-        for version in versions(context, polynomial, x)
+        attempt(from_anchor, context, goal, scaling, x, end.value, side, 1)
+        for scaling in scalings(context, polynomial, x)
         for side in (1, -1)
-        if version.difficulty < level and (end := segment.end(-side))
-        if value_at(version.function, x, end.value) is not None
-        if segment.looks_nonnegative(side * version.slope)
+        if scaling.difficulty < level and (end := segment.end(-side))
+        if value_at(scaling.function, x, end.value) is not None
+        if segment.looks_nonnegative(side * scaling.slope)
     )
 
 
@@ -153,14 +153,14 @@ def _leaving_zero(context: Context, goal: Term, segment: Segment, side: int) -> 
     """Near a zero at this end the function grows, as far as its derivative keeps its sign."""
     polynomial, x, zero = goal.args[1], segment.variable, need(segment.end(side)).value
     usable = [
-        v for v in versions(context, polynomial, x) if value_at(v.function, x, zero) is not None
+        v for v in scalings(context, polynomial, x) if value_at(v.function, x, zero) is not None
     ]
     level = difficulty(polynomial, x)[0]
-    version = min(need(usable), key=lambda v: (v.difficulty[0] >= level, v.scale is not ONE))
-    slopes = segment.values(-side * version.slope)[::-side]
+    scaling = min(need(usable), key=lambda v: (v.difficulty[0] >= level, v.scale is not ONE))
+    slopes = segment.values(-side * scaling.slope)[::-side]
     good = next((i for i, s in enumerate(slopes) if s is None or s < 0), len(slopes))
     if good == len(slopes) and (
-        theorem := attempt(from_anchor, context, goal, version, x, zero, -side, 1)
+        theorem := attempt(from_anchor, context, goal, scaling, x, zero, -side, 1)
     ):
         return theorem
     need(good > 1)

@@ -4,7 +4,7 @@ from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.terms import ONE, ZERO, Term, le, subterms
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
-from gtproofs.prover.calculus.monotonicity import Version, from_anchor
+from gtproofs.prover.calculus.monotonicity import Scaling, from_anchor
 from gtproofs.prover.context import Context, need
 
 
@@ -18,4 +18,4 @@ def from_zero_base(context: Context, goal: Term, effort: int) -> Theorem:
     bases = [b for b, exponent in powers if b.op == "real" and b not in exponent.variables]
     name = need(bases)[0]
     context.prove(le(0, name), 0)
-    return from_anchor(context, goal, Version((0, 0), gap(goal), ONE, ZERO), name, ZERO, 1, effort)
+    return from_anchor(context, goal, Scaling((0, 0), gap(goal), ONE, ZERO), name, ZERO, 1, effort)

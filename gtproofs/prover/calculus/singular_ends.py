@@ -31,7 +31,7 @@ from gtproofs.prover.segments import (
 from gtproofs.prover.subdivision.branch_and_bound import with_free_angles
 
 Finish = Callable[[Context], Theorem]
-_REACHES = [fmpq(1, 2**bits) for bits in (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 34, 48, 70)]
+_RADII = [fmpq(1, 2**bits) for bits in (0, 1, 2, 3, 4, 5, 6, 8, 10, 13, 16, 20, 26, 34, 48, 70)]
 _ACCURACIES = 5
 _CIRCLE = [(fmpq(2 * m * 5, 25 + m * m), fmpq(25 - m * m, 25 + m * m)) for m in range(-5, 5)]
 _CIRCLE += [(-sine, -cosine) for sine, cosine in _CIRCLE]
@@ -89,16 +89,16 @@ def estimate(context: Context, goal: Term, segment: Segment) -> tuple[Term | Non
     t, top = segment.variable, outward(need(segment.high).value, False)
     singular = [a for a in forms.atoms(goal.args[1]) if a.args and not is_smooth_at(a, t, ZERO)]
     bounds = {a: b for a in singular if (b := series_bounds(a) or _tangent_bounds(a, segment))}
-    for reach in [None, *[number(reach) for reach in _REACHES if reach < top]]:
+    for radius in [None, *[number(radius) for radius in _RADII if radius < top]]:
         check_time()
-        near = segment.cut_at(reach)[0] if reach else segment
+        near = segment.cut_at(radius)[0] if radius else segment
         finish = (
             attempt(_enveloped, goal, near, bounds, context)
             if bounds
-            else attempt(_outweighed, goal, near, singular)
+            else attempt(_by_dominant_term, goal, near, singular)
         )
         if finish:
-            return reach, finish
+            return radius, finish
     raise Failed
 
 
@@ -142,19 +142,19 @@ def _enveloped(goal: Term, near: Segment, bounds: dict[Term, Bounds], context: C
 
 
 class _Part(NamedTuple):
-    """A summand weight * growth, where growth > 0 and weight >= floor * power."""
+    """A summand weight * growth, where growth > 0 and weight >= lowest * power."""
 
     weight: Term
     growth: Term
     power: Term
-    floor: fmpq
+    lowest: fmpq
 
     @property
     def size(self) -> Term:
         return self.power * self.growth
 
 
-def _outweighed(goal: Term, near: Segment, singular: list[Term]) -> Finish:
+def _by_dominant_term(goal: Term, near: Segment, singular: list[Term]) -> Finish:
     t, waves = near.variable, [p for p in subterms(*singular) if p.op in ("sin", "cos")]
     angles: list[Term] = []
     for wave in waves:  # inner ones come first
@@ -176,23 +176,27 @@ def _outweighed(goal: Term, near: Segment, singular: list[Term]) -> Finish:
         for key, weight in forms.grouped(field.quotient(goal.args[1])[0], growing).items()
     ]
     need(len(parts) > 1 or angles)
-    leader = max(parts, key=lambda part: _sampled(part.size, near)[0].mid())
-    ceilings = {
-        p: _ceiling(p.size / leader.size, near) for p in parts if p.floor < 0 and p is not leader
+    dominant = max(parts, key=lambda part: _sampled(part.size, near)[0].mid())
+    ratios_to_dominant = {
+        p: _ratio_bound(p.size / dominant.size, near)
+        for p in parts
+        if p.lowest < 0 and p is not dominant
     }
-    spare = leader.floor + sum(part.floor * ceiling for part, ceiling in ceilings.items())
+    spare = dominant.lowest + sum(part.lowest * bound for part, bound in ratios_to_dominant.items())
     need(spare > 0)
 
     def finish(context: Context) -> Theorem:
-        terms: list[tuple[Term, ...]] = [(number(spare), lt(0, leader.size))]
+        terms: list[tuple[Term, ...]] = [(number(spare), lt(0, dominant.size))]
         lemmas = []
         for part in parts:
-            lemmas.append(_above_floor(context, part, near, angles))
+            lemmas.append(_bounded_below(context, part, near, angles))
             terms.append((lemmas[-1].conclusion, le(0, part.growth)))
-            if part in ceilings:
-                terms.append((number(-part.floor), le(part.size, ceilings[part] * leader.size)))
-            elif part is not leader:
-                terms.append((number(part.floor), le(0, part.size)))
+            if part in ratios_to_dominant:
+                terms.append(
+                    (number(-part.lowest), le(part.size, ratios_to_dominant[part] * dominant.size))
+                )
+            elif part is not dominant:
+                terms.append((number(part.lowest), le(0, part.size)))
         return context.close(combination(goal, *terms), *lemmas, effort=1)
 
     return finish
@@ -227,7 +231,7 @@ def _at_all_angles(term: Term, angles: list[Term]) -> list[Term]:
     return list(dict.fromkeys(substitute(term, dict(zip(names, v, strict=True))) for v in values))
 
 
-def _ceiling(ratio: Term, near: Segment) -> fmpq:
+def _ratio_bound(ratio: Term, near: Segment) -> fmpq:
     """A little above a ratio that is monotone near 0."""
     values = _sampled(ratio, near)
     steps = [after - before for before, after in zip(values, values[1:], strict=False)]
@@ -235,11 +239,11 @@ def _ceiling(ratio: Term, near: Segment) -> fmpq:
     return rational_near(max(value.mid() for value in values) * 65 / 64 + arb(2) ** -200, 8, True)
 
 
-def _above_floor(context: Context, part: _Part, near: Segment, angles: list[Term]) -> Theorem:
-    goal = le(part.floor * part.power, part.weight)
+def _bounded_below(context: Context, part: _Part, near: Segment, angles: list[Term]) -> Theorem:
+    goal = le(part.lowest * part.power, part.weight)
     if not any(forms.occurs(angle, part.weight) for angle in angles):
         return deepening(context, goal, 1)
-    reduced = lt(0, forms.collected(part.weight / part.power - part.floor))
+    reduced = lt(0, forms.collected(part.weight / part.power - part.lowest))
     box = {near.variable: (fmpq(0), outward(need(near.high).value, True))}
     proof = with_free_angles(context, reduced, box, angles)
     return context.close(combination(goal, (reduced, le(0, part.power))), proof)
