@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from gtproofs.prover.search import find_proof
 from gtproofs.syntax.parsing import parse_statement
 from gtproofs.syntax.tokens import tokens
 
@@ -28,6 +29,15 @@ def own_problem(line, kind="true"):
     claim, *where = line.split(" for ")
     integers = {token.text for token in tokens(line)} & {"n", "k", "m"}
     return Problem(kind, kind.startswith("true"), claim, tuple(where), tuple(sorted(integers)))
+
+
+def prove_line(line, seconds=60):
+    """The arithmetic search's theorem for a problem of one goal. Raises Stuck."""
+    statement = own_problem(line).statement
+    (goal,) = statement.goals
+    theorem = find_proof(goal, statement.hypotheses, seconds)
+    assert theorem.establishes(goal, statement.hypotheses)
+    return theorem
 
 
 def own_problems():
