@@ -17,7 +17,7 @@ from gtproofs.prover.forms import coefficients
 
 _POINTS, _SUGGESTIONS, _NOISE = 160, 2, 1e-9
 _GRAIN = 2.0**-24  # coordinates are multiples of this, so that their sums are exact
-_FUNCTIONS: dict[str, Callable[..., float]] = {
+FUNCTIONS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in ("exp", "log", "gamma", "erf", "erfc", "floor")},
     **{name: getattr(math, name) for name in ("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")},
     "pow": math.pow,
@@ -82,12 +82,12 @@ class Scan:
             for arg in term.args[1:]:
                 total = list(map(combine, total, self.values(arg)))
             return total
-        if term.op not in _FUNCTIONS:
+        if term.op not in FUNCTIONS:
             return [math.nan] * _POINTS
         columns = list(map(self.values, term.args))
         with suppress(ArithmeticError, ValueError):
-            return list(map(_FUNCTIONS[term.op], *columns))
-        return [_guarded(_FUNCTIONS[term.op], *row) for row in zip(*columns, strict=True)]
+            return list(map(FUNCTIONS[term.op], *columns))
+        return [_guarded(FUNCTIONS[term.op], *row) for row in zip(*columns, strict=True)]
 
     def suspects(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[dict[Term, fmpq]]:
         """Points where the hypotheses seem to hold and the goal seems to fail, the worst first."""

@@ -1,8 +1,10 @@
 """Handing a comparison to the arithmetic search, with its atoms as unknown numbers."""
 
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from math import inf
 
+from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.definedness import evaluated_parts
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, is_whole, substitute, variable
@@ -10,16 +12,17 @@ from gtproofs.kernel.theorems import Theorem, assume, instantiate
 from gtproofs.logic.deduction import flipped, mentioned, restated, using
 from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, need
-from gtproofs.prover.search import MOST_EFFORT, Search, try_proof
+from gtproofs.prover.search import MOST_EFFORT, try_proof
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.families import head
 from gtproofs.prover.tactics.instances import instances
+from gtproofs.prover.tactics.probing import is_plausible
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 from gtproofs.prover.tactics.spelling import respelled
 
 Given = tuple[Term, ...]
 Rewrite = Callable[[Scope, Term], Theorem | None]
-_ALLOWANCES = ((2, 4_000), (3, 20_000), (MOST_EFFORT, 80_000), (MOST_EFFORT, inf))  # by round
+_ALLOWANCES = ((2, 5_000), (3, 25_000), (MOST_EFFORT, 100_000), (MOST_EFFORT, inf))  # by round
 _SIDE_ALLOWANCES = ((1, 2_000), (2, 4_000), (2, 15_000), (3, 50_000))  # an effort, and some work
 _MOST_ATOMS, _SWEEPS, _UNROLLED = 40, 2, 14
 
@@ -47,7 +50,7 @@ class Survey:
         for relation in given:
             self._add(assume(relation))
         self._link()
-        is_numbered = any(a.op == "apply" and a.args[-1].op == "num" for a in atoms(goal))
+        is_numbered = all(a.op == "apply" and a.args[-1].op == "num" for a in atoms(goal))
         for sweep in range(_UNROLLED if is_numbered else _SWEEPS):
             count = len(self._seen)
             if count < _MOST_ATOMS:
@@ -160,10 +163,14 @@ class _Problem:
         self.goals.append(substitute(self.goals[-1], {name: value}))
         self.equations.append(equation)
 
-    @property
+    @cached_property
     def hypotheses(self) -> frozenset[Term]:
         stated = (fact.conclusion for fact in self.facts)
-        return frozenset(r for r in stated if r.op != "eq" or r.args[0] is not r.args[1])
+        kept = {r for r in stated if r.op != "eq" or r.args[0] is not r.args[1]}
+        spare = set(self.names.values()) - self.goals[-1].variables
+        while idle := next((rs for name in spare if (rs := _idle(name, kept))), None):
+            kept -= idle
+        return frozenset(kept)
 
     def concluded(self, theorem: Theorem) -> Theorem:
         """The goal as it was given, from a proof of the last form of it."""
@@ -174,6 +181,21 @@ class _Problem:
         pairs = tuple((name, atom) for atom, name in self.names.items() if name in used)
         theorem = instantiate(theorem, pairs) if pairs else theorem
         return using(theorem, *{t.conclusion: t for t in self.given}.values())
+
+
+def _idle(name: Term, relations: set[Term]) -> set[Term]:
+    """The relations with this unknown, if a large or small enough value would meet them all."""
+    about = {r for r in relations if name in r.variables}
+    sides = set()
+    for relation in about:
+        line = relation.op in ("lt", "le") and attempt(_line, relation, name)
+        sides.add(line[0].data > 0 if line and line[0].op == "num" else None)
+    return about if len(sides) == 1 and None not in sides else set()
+
+
+def _line(relation: Term, name: Term) -> tuple[Term, Term] | None:
+    above, below = forms.fraction(gap(relation))
+    return forms.solved_for(above, name) if below.op == "num" else None
 
 
 def by_arithmetic(
@@ -196,6 +218,10 @@ def by_arithmetic(
     problem = need(scope.once(_problem, goal, rewrite, given))
     key = (problem.goals[-1], problem.hypotheses)
     need(run.failures.get(key, (-1, 0)) < (effort, work))
+    is_linear = all(map(forms.is_linear, (key[0], *key[1])))
+    if key not in run.failures and not is_linear and not is_plausible(*key):
+        run.failures[key] = MOST_EFFORT, inf
+        raise Failed
     if theorem := try_proof(key[0], key[1], effort, work):
         theorem = problem.concluded(theorem)
         wanted = sorted(theorem.hypotheses - scope.hypotheses - {*given}, key=rank)
@@ -222,9 +248,3 @@ def by_lemma(scope: Scope, goal: Term, lemma: Term, prove: Callable[[], Theorem]
     """The goal by arithmetic from one more comparison, which `prove` is then asked for."""
     theorem = by_arithmetic(scope, goal, ARITHMETIC, None, (lemma,))
     return using(theorem, prove()) if lemma in theorem.hypotheses else theorem
-
-
-def is_plausible(scope: Scope, goal: Term) -> bool:
-    """False if some numbers for the atoms meet all that is known of them, and not the goal."""
-    problem = scope.once(_problem, goal, None, ())
-    return not problem or not Search.of(problem.hypotheses).counterexample(problem.goals[-1])

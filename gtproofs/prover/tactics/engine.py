@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
-from gtproofs.kernel.terms import COMPARISONS, Term, substitute
+from gtproofs.kernel.fractions import rank
+from gtproofs.kernel.terms import COMPARISONS, Term, substitute, subterms
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import restated
+from gtproofs.logic.deduction import for_all, restated
+from gtproofs.logic.totals import span_of
 from gtproofs.prover.context import attempt, first
 from gtproofs.prover.memory import OutOfTime, remembering
 from gtproofs.prover.search import Stuck, find_proof
@@ -65,7 +67,22 @@ def prove(
 
 def scope_of(hypotheses: Sequence[Term], cited: Iterable[Theorem] = ()) -> Scope:
     """The scope in which a search starts. Use it inside `remembering`."""
-    return _Search(Run()).assuming(*hypotheses).knowing(*cited)
+    run, cited = Run(), tuple(cited)
+    fixed = frozenset().union(*[h.free for h in hypotheses])
+    run.lemmas = [t for t in cited if any(map(span_of, atoms(t.conclusion)))]
+    general = [_generalised(theorem, fixed) for theorem in cited]
+    return _Search(run).assuming(*hypotheses).knowing(*cited, *filter(None, general))
+
+
+def _generalised(theorem: Theorem, fixed: frozenset[Term]) -> Theorem | None:
+    """What was shown of an index or argument of which nothing is assumed holds of them all."""
+    terms = (part for part in subterms(theorem.conclusion) if part.op == "apply")
+    places = {name for term in terms for argument in term.args[1:] for name in argument.variables}
+    if not atoms(theorem.conclusion):
+        places = {name for name in theorem.conclusion.variables if name.op == "integer"}
+    names = sorted(places - fixed, key=rank)
+    conditions = sorted((h for h in theorem.hypotheses if not h.free.isdisjoint(names)), key=rank)
+    return for_all(names, theorem, *conditions) if names else None
 
 
 class _Search(Scope):

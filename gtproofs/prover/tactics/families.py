@@ -13,9 +13,11 @@ from gtproofs.kernel.theorems import Theorem
 if TYPE_CHECKING:
     from gtproofs.prover.tactics.scope import Scope
 
+_TOTALS = ("sum", "prod", "maximum", "series", "integral", "mean")
 HOMES: dict[str, tuple[str, ...]] = {
-    "gtproofs.prover.tactics.totals": ("sum", "prod", "maximum", "series", "integral", "mean"),
+    "gtproofs.prover.tactics.totals": _TOTALS,
     "gtproofs.prover.sums.methods": ("sum", "prod", "maximum", "apply"),
+    "gtproofs.prover.tactics.citing": (*_TOTALS, "or_zero"),
 }
 """The module that has each `FAMILY`, with the operators and definitions that call for it.
 

@@ -7,6 +7,7 @@ from functools import reduce
 from operator import mul
 
 from gtproofs.kernel.terms import FOLDS, Term, fresh, is_variable, name_of, variable
+from gtproofs.logic.padding import or_zero
 
 _LONGEST_FOLD = 30
 NOWHERE = complex(math.nan)
@@ -88,6 +89,8 @@ class Sample:
             if op == "maximum":
                 return max(value.real for value in terms)
             return sum(terms) if op == "sum" else math.prod(terms)
+        if op == "named" and term.data is or_zero:
+            return self(args[0])
         if op == "apply":
             return self._arbitrary(name_of(args[0]), *map(self._argument, args[1:]))
         return self._arbitrary(term.data.name if op == "named" else op, *map(self._argument, args))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from gtproofs.kernel.connectives import unfolded
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.logic import absurd, cases
@@ -41,6 +42,7 @@ class Run:
 
     def __init__(self) -> None:
         self.round = 0  # later rounds allow more depth, and more work to each call of arithmetic
+        self.lemmas: list[Theorem] = []  # cited, and to be matched with goals
         self.proofs: dict[Term, list[Theorem]] = {}
         self.unknowns: dict[Term, Term] = {}  # the variable that stands for each atom
         self.failures: dict[tuple[Term, frozenset[Term]], tuple[int, float]] = {}  # of arithmetic
@@ -60,6 +62,12 @@ def abbreviations(proposition: Term) -> list[str]:
         return []
     names = (part.data.name for part in subterms(proposition) if part.op == "named")
     return sorted({name for name in names if not is_claimed(name)})
+
+
+def written_in_full(proposition: Term) -> Term:
+    while names := abbreviations(proposition):
+        proposition = unfolded(proposition, names)
+    return proposition
 
 
 class Scope:
@@ -99,12 +107,11 @@ class Scope:
         return self._cache[key]  # type: ignore[no-any-return]
 
     def only(self, hypotheses: Iterable[Term]) -> Scope:
-        """With some of the hypotheses, and what was known from those."""
+        """With some of the hypotheses. The rest become conditions of what was known."""
         kept = frozenset(hypotheses)
         if (key := ("only", kept)) not in self._cache:
             root = type(self)(self.run).assuming(*sorted(kept, key=rank))
-            still = [t for t in self.cited if t.hypotheses.isdisjoint(self.hypotheses - kept)]
-            self._cache[key] = root.knowing(*still)
+            self._cache[key] = root.knowing(*self.cited)
             self._cache[key].has_invariants = self.has_invariants
         return self._cache[key]  # type: ignore[no-any-return]
 

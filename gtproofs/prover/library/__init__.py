@@ -1,0 +1,111 @@
+"""The lemmas of derivations/lemmas/, replayed from the certificates in this folder.
+
+Nothing here is believed: a certificate goes through the kernel when it is first needed. Each
+subject has a folder, whose index holds the statements. `python -m gtproofs.checking.shipping`
+writes them.
+"""
+
+import gzip
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gtproofs.kernel.certificates import read_steps, read_terms
+from gtproofs.kernel.terms import Operand, Term, as_argument, as_term, name_of
+from gtproofs.kernel.theorems import Refused, Theorem
+from gtproofs.logic.deduction import mentioned
+from gtproofs.logic.padding import padded_instance
+
+FOLDER = Path(__file__).parent
+REPLAYED: dict[Theorem, "Lemma"] = {}
+_BEING_PROVED: ContextVar[str | None] = ContextVar("lemma", default=None)
+
+
+class Lemma(NamedTuple):
+    id: str
+    title: str
+    goals: tuple[Term, ...]
+    hypotheses: tuple[Term, ...]
+    file: Path
+
+
+class Subject:
+    def __init__(self, index: Path) -> None:
+        self.folder, self._index = index.parent, json.loads(index.read_bytes())
+        self.heads = {entry["id"]: frozenset(entry["heads"]) for entry in self._index["lemmas"]}
+
+    @cached_property
+    def lemmas(self) -> dict[str, Lemma]:
+        terms = read_terms(self._index["terms"])
+
+        def read(entry: dict[str, Any]) -> Lemma:
+            goals, hypotheses = (tuple(terms[i] for i in entry[k]) for k in ("goals", "hypotheses"))
+            file = self.folder / f"{entry['id']}.json.gz"
+            return Lemma(entry["id"], entry["title"], goals, hypotheses, file)
+
+        return {entry["id"]: read(entry) for entry in self._index["lemmas"]}
+
+
+@cache
+def subjects() -> list[Subject]:
+    return [Subject(index) for index in sorted(FOLDER.glob("*/index.json"))]
+
+
+def find(id: str) -> Lemma | None:
+    return next((subject.lemmas[id] for subject in subjects() if id in subject.heads), None)
+
+
+def about(heads: frozenset[str]) -> list[Lemma]:
+    """The lemmas with an atom of one of these heads, for the prover to use unasked."""
+    if _BEING_PROVED.get():
+        return []
+    chosen = ((s, id) for s in subjects() for id, own in s.heads.items() if own & heads)
+    return [subject.lemmas[id] for subject, id in chosen]
+
+
+@contextmanager
+def proving(id: str | None) -> Iterator[None]:
+    """While a lemma of the library is proved, the others must be cited, and it is not at hand."""
+    token = _BEING_PROVED.set(id)
+    try:
+        yield
+    finally:
+        _BEING_PROVED.reset(token)
+
+
+def theorems(id: str) -> tuple[Theorem, ...]:
+    """One for each relation that the lemma states. Raises Refused if there is no such lemma."""
+    if id == _BEING_PROVED.get() or not (found := find(id)):
+        raise Refused(f"the library has no lemma {id}")
+    return replayed(found)
+
+
+def lemma(id: str, place: int = 0, /, **values: Operand) -> Theorem:
+    """A lemma, with values for its variables by name, as `textbook` gives a fact."""
+    theorem = theorems(id)[place]
+    named = {name_of(free): free for part in mentioned(theorem) for free in part.free}
+    chosen = {named[key]: as_argument(as_term(v)) for key, v in values.items() if key in named}
+    return padded_instance(theorem, chosen)
+
+
+@cache
+def replayed(stated: Lemma) -> tuple[Theorem, ...]:
+    table = json.loads(gzip.decompress(stated.file.read_bytes()))
+
+    def cited(place: int) -> Theorem:
+        id, part = table["cites"][place]
+        if not (other := find(id)):
+            raise Refused(f"the library has no lemma {id}")
+        return replayed(other)[part]
+
+    steps = read_steps(table["steps"], read_terms(table["terms"]), cited)
+    found = tuple(steps[place] for place in table["theorems"])
+    for theorem, goal in zip(found, stated.goals, strict=True):
+        if theorem.assumes or not theorem.establishes(goal, stated.hypotheses):
+            raise Refused(f"the certificate of {stated.id} proves something else")
+        REPLAYED[theorem] = stated
+    return found

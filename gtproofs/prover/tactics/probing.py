@@ -1,0 +1,111 @@
+"""A quick hunt, in floating point, for numbers that meet the hypotheses and break the goal.
+
+Arithmetic on unknown atoms mostly fails because too little is known of them, and then such numbers
+abound. A mistake here costs a proof, never soundness.
+"""
+
+import math
+import operator
+from collections.abc import Callable, Collection
+from functools import lru_cache, reduce
+from random import Random
+
+from gtproofs.kernel.fractions import rank
+from gtproofs.kernel.terms import Term, is_variable
+from gtproofs.prover.context import attempt
+from gtproofs.prover.scanning import FUNCTIONS
+from gtproofs.prover.tactics.solving import isolated
+
+_Point = dict[Term, float]
+_POINTS, _TRIES = 36, 6
+_SLACK, _MARGIN = 1e-13, 1e-6  # beside the size of a comparison's summands
+
+
+@lru_cache(maxsize=50_000)
+def _compiled(term: Term) -> Callable[[_Point], float]:
+    if is_variable(term):
+        return operator.itemgetter(term)
+    if term.op in ("num", "pi"):
+        value = term.data if term.op == "num" else math.pi
+        return lambda point: float(value)
+    parts = list(map(_compiled, term.args))
+    if term.op in ("add", "mul"):
+        join = getattr(operator, term.op)
+        return reduce(lambda f, g: lambda point: join(f(point), g(point)), parts)
+    function = FUNCTIONS.get(term.op, lambda *_: math.nan)
+    return lambda point: function(*[part(point) for part in parts])
+
+
+def _value(term: Term, point: _Point) -> float:
+    try:
+        return _compiled(term)(point)
+    except (ArithmeticError, ValueError):
+        return math.nan
+
+
+def _margin(relation: Term, point: _Point) -> float:
+    """Positive where an inequality holds, and not a number where that cannot be told."""
+    if relation.op == "defined":
+        return 1 + 0 * _value(relation.args[0], point)
+    low, high = ([_value(p, point) for p in _summands(side)] for side in relation.args)
+    margin = (sum(high) - sum(low)) / (sum(map(abs, low + high)) or 1)
+    return {"eq": -abs(margin), "ne": abs(margin)}.get(relation.op, margin)
+
+
+def _summands(term: Term) -> tuple[Term, ...]:
+    return term.args if term.op == "add" else (term,)
+
+
+def _holds(relation: Term, point: _Point) -> bool:
+    return _margin(relation, point) > (_SLACK if relation.op in ("lt", "ne") else -_SLACK)
+
+
+@lru_cache(maxsize=20_000)
+def _edge(name: Term, relation: Term) -> Term | None:
+    """The value of the variable at which the relation just holds."""
+    bound = relation.op != "defined" and attempt(isolated, name, *relation.args)
+    return bound.value if bound else None
+
+
+def is_plausible(goal: Term, hypotheses: Collection[Term]) -> bool:
+    random, stated = Random(0), sorted(hypotheses, key=rank)
+    names = sorted(goal.variables.union(*[h.variables for h in stated]), key=rank)
+    alone = {name: sum(h.variables == {name} for h in stated) for name in names}
+    for _ in range(_POINTS if names else 1):
+        order = sorted(names, key=lambda v: 2.5 * random.random() - alone[v] - (v.op == "integer"))
+        point = _point(order, stated, random)
+        if point is not None and _margin(goal, point) < -_MARGIN:
+            return False
+    return True
+
+
+def _point(order: list[Term], relations: list[Term], random: Random) -> _Point | None:
+    point: _Point = {}
+    if not all(_holds(r, point) for r in relations if not r.variables):
+        return None
+    for name in order:
+        point[name] = 0
+        due = [r for r in relations if name in r.variables and r.variables <= point.keys()]
+        binding = [r for r in due if r.op == "eq"] or due
+        edges = [_value(edge, point) for r in binding if (edge := _edge(name, r))]
+        edges = [edge for edge in edges if math.isfinite(edge)]
+        for _ in range(_TRIES):
+            value = _near(edges, random)
+            point[name] = round(value) if name.op == "integer" else value
+            if all(_holds(relation, point) for relation in due):
+                break
+        else:
+            return None
+    return point
+
+
+def _near(edges: list[float], random: Random) -> float:
+    """At an edge, between two, or some way off."""
+    chance = random.random()
+    start = random.choice(edges) if edges else 0
+    if edges and chance < 0.3:
+        return start
+    if len(edges) > 1 and chance < 0.75:
+        low, high = random.sample(edges, 2)
+        return low + (high - low) * random.random()
+    return start + random.choice((-1, 1, 1)) * math.exp(random.gauss(0, 1))
