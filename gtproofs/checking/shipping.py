@@ -21,6 +21,7 @@ from gtproofs.claims.model import Claim, declared_in
 from gtproofs.claims.runs import Attempt, Run
 from gtproofs.kernel.theorems import Theorem, in_order
 from gtproofs.prover import library
+from gtproofs.prover.deriving import derive
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import head
 from gtproofs.prover.tactics.scope import written_in_full
@@ -78,14 +79,15 @@ class _Shipping(Run):
     """A run in which each shipped lemma is written as soon as it is proved, and then replayed."""
 
     def __init__(self) -> None:
-        super().__init__()
+        super().__init__(derive)
         self.failed: set[str] = set()
 
     def attempt(self, claim: Claim) -> Attempt:
         if claim.id in self.failed or not (lemma := library.find(claim.id)):
             return super().attempt(claim)
         if not replays(claim.id):
-            start, found = time.process_time(), super().attempt(claim)
+            with library.proving(claim.id):
+                start, found = time.process_time(), super().attempt(claim)
             if not found.complete or found.assumes:
                 self.failed.add(claim.id)
                 for step in (step for step in found.steps if step.failure and not step.is_blocked):

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+import difflib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -21,9 +23,24 @@ from gtproofs.claims.model import (
 from gtproofs.claims.stating import exact, relations
 from gtproofs.errors import InputError
 from gtproofs.kernel import calculus, logic
-from gtproofs.kernel.terms import Term, build, le, lt, substitute
+from gtproofs.kernel.facts import SOURCES, fact
+from gtproofs.kernel.terms import (
+    Term,
+    body_at,
+    build,
+    function_of,
+    is_variable,
+    le,
+    lt,
+    name_of,
+    substitute,
+)
 from gtproofs.kernel.theorems import Refused, Theorem, cut, instantiate
+from gtproofs.logic import deduction
+from gtproofs.logic.padding import padded_instance
+from gtproofs.logic.shapes import conjuncts
 from gtproofs.prover.search import Stuck
+from gtproofs.syntax.general import Exists
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.sampling import Sup
 from gtproofs.syntax.translation import instantiation
@@ -98,6 +115,8 @@ class Proof:
     def __init__(self, hypotheses: Sequence[Term], run: Run) -> None:
         self._run, self.search = run, run.search  # a step that searches with it is cached
         self._hypotheses = tuple(hypotheses)
+        self._given: tuple[Any, ...] = ()  # by the enclosing `given` blocks
+        self._witnesses: list[tuple[Term, Step]] = []  # each with the step that says it exists
         self._lines: list[Step] = []
         self._uncited: list[Step] = []
         self._assumed: set[Term] = set()  # what the cited assumptions say
@@ -136,6 +155,37 @@ class Proof:
             return cut(joined, *proved)
 
         return self._keep(self._step(compare(start, left), "", steps, where, join, shown=False))
+
+    @contextmanager
+    def given(self, *conditions: Any) -> Iterator[None]:
+        """The steps in the block hold where these conditions do, as if each had them as `where`.
+
+        This fixes an index or argument: such a step is then used at every value that meets them.
+        """
+        outer, self._given = self._given, (*self._given, *relations(conditions))
+        try:
+            yield
+        finally:
+            self._given = outer
+
+    def obtain(
+        self, name: sympy.Symbol, conditions: Any, reason: str = "", *, by: Any = ()
+    ) -> Step:
+        """Show that some value meets the conditions, and call it `name` in the steps below."""
+        witness = to_term(name)
+        if self._given or not is_variable(witness):
+            raise InputError("obtain takes one symbol, and stands outside any `given` block")
+        if any(witness in term.free for term in self._standing()):
+            raise InputError(f"{name} is in use already, so it cannot name a witness")
+        stated = Exists(name, list(relations(conditions)))
+        step = self._derived(stated, reason, citations(by), (), Location.of_caller())
+        self._witnesses.append((witness, step))
+        return step
+
+    def _standing(self) -> list[Term]:
+        """The claim's conditions, and what is known of the witnesses so far."""
+        found = [body_at(to_term(step.relation), name) for name, step in self._witnesses]
+        return [*self._hypotheses, *[part for whole in found for part in conjuncts(whole)]]
 
     def increasing(
         self,
@@ -217,12 +267,12 @@ class Proof:
     ) -> Step:
         if not isinstance(reason, str):
             raise InputError("a step's reason is in words; give what it cites as by=...")
-        conditions = relations(where)
+        conditions = (*self._given, *relations(where))
         sources = [_source(use) for use in uses]
         self._uncited = [step for step in self._uncited if step not in sources]
         theorems: tuple[Theorem, ...] = ()
         try:
-            hypotheses = [*self._hypotheses, *map(to_term, conditions)]
+            hypotheses = [*self._standing(), *map(to_term, conditions)]
             theorems = (search(hypotheses, [t for use in uses for t in self._theorems(use)]),)
             trusted = [use for use in uses if self._is_trusted(_source(use))]
             self._assumed |= {t.conclusion for use in trusted for t in self._theorems(use)}
@@ -245,8 +295,8 @@ class Proof:
         if isinstance(use, Theorem):
             return (use,)
         if isinstance(use, Instance):
-            pairs = tuple(instantiation(name, value) for name, value in use.values.items())
-            return tuple(instantiate(theorem, pairs) for theorem in self._theorems(use.source))
+            values = dict(instantiation(name, value) for name, value in use.values.items())
+            return tuple(_instance(theorem, values) for theorem in self._theorems(use.source))
         if isinstance(use, Step):
             if use.failure:
                 raise Blocked(
@@ -278,7 +328,10 @@ class Proof:
                 return theorem
 
         def search(_: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
-            return self.search(goal, hypotheses, lemmas, _indices(relation))
+            theorem = self.search(goal, self._standing(), lemmas, _indices(relation))
+            for name, step in reversed(self._witnesses):
+                theorem = deduction.taking(name, *self._theorems(step), theorem)
+            return theorem
 
         reason = "from the steps above" if steps else AUTOMATIC
         last = self._step(relation, reason, steps, (), search, location)
@@ -289,6 +342,33 @@ class Proof:
 def by_rule(rule: Callable[..., Theorem], *formulas: Any) -> Theorem:
     """A kernel rule applied to formulas, to cite in a step."""
     return rule(*map(to_term, formulas))
+
+
+def textbook(name: str, /, **values: Any) -> Theorem:
+    """A fact of the kernel, to cite in a step, with formulas or `Lambda`s for its variables."""
+    if name not in SOURCES:
+        close = difflib.get_close_matches(name, SOURCES, 3)
+        hint = f"; the nearest are {', '.join(map(repr, close))}" * bool(close)
+        raise InputError(f"there is no textbook fact {name!r}{hint}")
+    names = sorted({name_of(v) for part in deduction.mentioned(fact(name)) for v in part.free})
+    if unknown := sorted(values.keys() - {*names}):
+        raise InputError(f"the fact {name!r} has no {unknown[0]}; it has {', '.join(names)}")
+    try:
+        return deduction.textbook(name, **{key: _value(each) for key, each in values.items()})
+    except Refused as refusal:
+        raise InputError(f"the fact {name!r} does not take these values ({refusal})") from None
+
+
+def _value(formula: Any) -> Term:
+    if isinstance(formula, sympy.Lambda):
+        return function_of(list(map(to_term, formula.variables)), to_term(formula.expr))
+    return to_term(exact(formula))
+
+
+def _instance(theorem: Theorem, values: dict[Term, Term]) -> Theorem:
+    if all(map(is_variable, values)):
+        return instantiate(theorem, tuple(values.items()))
+    return padded_instance(theorem, values)
 
 
 def _source(use: Any) -> Any:

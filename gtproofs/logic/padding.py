@@ -43,7 +43,7 @@ def always_defined(term: Term) -> Theorem:
 
 
 def padded_instance(theorem: Theorem, values: Mapping[Term, Term]) -> Theorem:
-    """An instance, in which a total function may be given a value that is not defined everywhere."""
+    """An instance, in which the value of a total function need not be defined everywhere."""
     padded, totality = dict(values), []
     for name, value in values.items():
         if name.op == "function" and signature(name).result == TOTAL and value.op == "lambda":

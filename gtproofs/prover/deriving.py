@@ -6,14 +6,14 @@ from contextlib import suppress
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import mentioned
-from gtproofs.logic.sampling import kind
+from gtproofs.logic.sampling import is_sampled, kind
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps import lifting
 from gtproofs.prover.steps.situations import STEP_SECONDS
 from gtproofs.prover.tactics import engine
 from gtproofs.prover.tactics.atoms import atoms
 
-_OF_SAMPLING = {"symbols", "pairs", "sup", "phi", "mass", "call", "feature", "law", "standing"}
+_OF_SAMPLING = ("sup", "feature", "law", "standing")
 
 
 def derive(
@@ -25,7 +25,7 @@ def derive(
     """
     stated = [goal, *hypotheses, *mentioned(*lemmas)]
     parts = atoms(*stated)
-    if not parts or any(kind(part) in _OF_SAMPLING for part in parts):
+    if not parts or is_sampled(*stated) or any(kind(part) in _OF_SAMPLING for part in parts):
         return lifting.derive(goal, hypotheses, lemmas, indices)
     if indices and all(part.op == "sum" and part.free == part.variables for part in parts):
         with suppress(Stuck):

@@ -11,6 +11,7 @@ from gtproofs.logic.deduction import conjunction, conjuncts, consequence, restat
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.sums.ranges import folds, offset, split_after
+from gtproofs.prover.sums.telescoping import by_recurrence
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.scope import Scope
 
@@ -147,6 +148,8 @@ def _step(
 
 def _peeled(scope: Scope, goal: Term, n: Term, depth: int) -> Theorem:
     """The goal, with the terms that are new at n + 1 taken out of their totals."""
+    if found := attempt(by_recurrence, scope, goal, n, depth):
+        return found
     equations = []
     for total in folds(goal):
         high = total.args[1]

@@ -6,7 +6,7 @@ from gtproofs.kernel.algebra import evaluate
 from gtproofs.kernel.terms import FOLDS, Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.context import need
-from gtproofs.prover.sums import induction, ranges, recurrences, terms
+from gtproofs.prover.sums import induction, ranges, recurrences, telescoping, terms
 from gtproofs.prover.tactics.families import Family, Method
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 
@@ -27,6 +27,7 @@ def _bounds(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theore
 FAMILY = Family(
     goals=[
         Method(by_evaluation, SIDE, order=-5),
+        Method(telescoping.by_closed_forms, ARITHMETIC, order=18),
         Method(terms.by_single_terms, ARITHMETIC, order=22),
         Method(terms.by_attained_maximum, ARITHMETIC, order=45),
         Method(terms.factor_by_factor, 2, ("le", "eq"), order=25),
