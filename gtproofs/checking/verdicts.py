@@ -13,11 +13,11 @@ from gtproofs.claims.model import Claim, Computation, Family, Verdict, Witness
 from gtproofs.claims.proofs import Step
 from gtproofs.claims.results import Counterexample, Link, Result
 from gtproofs.claims.runs import Attempt, Run
-from gtproofs.claims.typesetting_names import Tags
 from gtproofs.kernel.terms import Term, le
 from gtproofs.logic.sampling import SAMPLING
 from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester, Trial
 from gtproofs.syntax.notation import to_term
+from gtproofs.typeset.layout import Tags
 from gtproofs.typeset.text import text
 
 _STRENGTH = (Verdict.TESTED, Verdict.CERTIFIED, Verdict.PROVED)

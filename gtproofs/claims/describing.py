@@ -1,4 +1,7 @@
-"""From sympy formulas and kernel refutations to the plain records in `results`."""
+"""From claims and kernel refutations to the plain records in `results`.
+
+What is shown is printed from terms. A formula from `define` stays a named definition in them.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -7,29 +10,26 @@ from typing import Any
 import sympy
 from flint import arb, ctx, fmpq
 
-from gtproofs.claims.model import Family, parts
-from gtproofs.claims.plain_text import plain_text
-from gtproofs.claims.results import Binding, Counterexample, Formula, Relation
-from gtproofs.claims.typesetting import latex
-from gtproofs.claims.typesetting_names import Tags, tags_for
-from gtproofs.claims.typesetting_names import text as as_text
+from gtproofs.claims.model import Family
+from gtproofs.claims.results import Binding, Counterexample
 from gtproofs.kernel.balls import Value
-from gtproofs.kernel.terms import Term, subterms
+from gtproofs.kernel.terms import INTEGER, Definition, Term, as_argument, number, subterms, variable
 from gtproofs.kernel.worlds import World
-from gtproofs.logic.sampling import (
-    is_sampled,
-    kind,
-    notion_of,
-    uniform,
-)
+from gtproofs.logic.sampling import is_sampled, kind, notion_of, uniform
 from gtproofs.refuter.testing import Failure
-from gtproofs.syntax.notation import Definition, to_term
+from gtproofs.syntax.notation import to_term
+from gtproofs.syntax.statements import with_provisos
 from gtproofs.syntax.translation import Translator
+from gtproofs.syntax.typed import Verbatim
+from gtproofs.typeset import boxes
 from gtproofs.typeset.enclosures import Enclosure
-from gtproofs.typeset.text import text
+from gtproofs.typeset.forms import Form
+from gtproofs.typeset.formulas import Formula, Relation
+from gtproofs.typeset.hints import Hints, Order
+from gtproofs.typeset.layout import Tags, tags_for
+from gtproofs.typeset.reading import reader_for
+from gtproofs.typeset.table import LOOKS, SIGNS, Look
 
-_SIGNS = {"==": ("=", "="), "!=": ("!=", r"\neq"), "<=": ("<=", r"\leq"), ">=": (">=", r"\geq")}
-_SYMPY_NAMES = {"add": "Add", "mul": "Mul", "pow": "Pow", "abs": "Abs", "min": "Min", "max": "Max"}
 _SHORT_BITS = 24
 _SIX_DIGITS = 22  # bits
 _LISTED_SYMBOLS = 6
@@ -37,37 +37,50 @@ _LONGEST_QUOTE = 120
 
 
 @lru_cache(maxsize=5000, typed=True)
+def _with_names(expression: sympy.Basic) -> tuple[Term, Hints]:
+    translator = Translator(keeps_names=True)
+    term, sides = translator.term(expression), expression.args if expression.is_Relational else ()
+    if all(isinstance(part, Verbatim) or part.is_Atom for part in sides or [expression]):
+        translator.hints.order = Order.AUTHOR
+    return term, translator.hints
+
+
+def _form(term: Term, hints: Hints | None) -> tuple[Form, Order]:
+    reader = reader_for([term], hints)
+    return reader.shown(term), reader.hints.order
+
+
+def shown(term: Term, hints: Hints | None = None, tags: Tags = ()) -> Formula:
+    return Formula.of(*_form(term, hints), tags)
+
+
+@lru_cache(maxsize=5000, typed=True)
 def formula(expression: sympy.Basic, tags: Tags = ()) -> Formula:
-    general = ("gtproofs.syntax.general", "gtproofs.syntax.typed")
-    kinds = (type(part) for part in sympy.preorder_traversal(expression))
-    if any(base.__module__ in general for kind in kinds for base in kind.__mro__):
-        reader = Translator(keeps_names=True)
-        shown = text(reader.term(expression), reader.hints)
-        return Formula(shown, as_text(shown))
-    return Formula(plain_text(expression), latex(expression, tags))
+    return shown(*_with_names(expression), tags)
 
 
+@lru_cache(maxsize=5000, typed=True)
 def relation(comparison: Any, tags: Tags = ()) -> Relation:
-    if not comparison.is_Relational:
-        whole = formula(comparison, tags)
-        return Relation(whole.text, whole.latex)
-    left, right = (formula(side, tags) for side in comparison.args)
-    sign = Formula(*_SIGNS.get(comparison.rel_op, [comparison.rel_op] * 2))
-    plain, typeset = f"{left} {sign} {right}", f"{left.latex} {sign.latex} {right.latex}"
-    return Relation(plain, typeset, left, sign, right)
+    form, order = _form(*_with_names(comparison))
+    if form.kind != "chain" or len(form.parts) != 2:
+        return Relation(**vars(Formula.of(form, order, tags)))
+    left, right = (Formula.of(side, order, tags) for side in form.parts)
+    sign = Formula.made(form.label[0], SIGNS[form.label[0]])
+    whole = Formula.made("{} {} {}", "#1 #2 #3", left, sign, right)
+    return Relation(whole.text, whole.boxes, left, sign, right)
 
 
-def relations(comparisons: Iterable[Any], tags: Tags = ()) -> tuple[Relation, ...]:
-    return tuple(relation(comparison, tags) for comparison in comparisons)
+def relations(comparisons: Sequence[Any], tags: Tags = ()) -> tuple[Relation, ...]:
+    """Without the proviso that comes with an order, which only says that it is not empty."""
+    terms = list(map(to_term, comparisons))
+    provisos = with_provisos(terms)[len(terms) :]
+    return tuple(relation(each, tags) for each in comparisons if to_term(each) not in provisos)
 
 
 def integers(formulas: Sequence[Any]) -> tuple[Formula, ...]:
     """The free ones, with those that only a definition mentions."""
-    free = {v for each in formulas for v in to_term(each).variables if v.op == "integer"}
-    symbols = {
-        to_term(p): p for p in parts(*formulas) if type(p) is sympy.Symbol and to_term(p) in free
-    }
-    return tuple(map(formula, sorted(symbols.values(), key=str)))
+    free = {v for each in formulas for v in to_term(each).variables if v.op == INTEGER}
+    return tuple(map(shown, sorted(free, key=lambda v: v.data)))
 
 
 def tags(formulas: Iterable[Any]) -> Tags:
@@ -75,30 +88,46 @@ def tags(formulas: Iterable[Any]) -> Tags:
     return tags_for(_used(formulas))
 
 
-def _used(formulas: Iterable[Any]) -> list[Any]:
-    return list(dict.fromkeys(type(p) for p in parts(*formulas) if isinstance(p, Definition)))
+def _used(formulas: Iterable[Any]) -> list[Definition]:
+    """The authors' own definitions, each before those that it uses."""
+    found: dict[Definition, None] = {}
+
+    def visit(*terms: Term) -> None:
+        for named in (part.data for part in subterms(*terms) if part.op == "named"):
+            if named not in found and LOOKS.get(named, Look()).written is not None:
+                found[named] = None
+                visit(named.meaning)
+
+    visit(*[_with_names(each)[0] for each in formulas])
+    return list(found)
 
 
 def definitions(formulas: Iterable[Any]) -> tuple[Binding, ...]:
     """Each name that the formulas use, directly or through another name, with its formula."""
     used = _used(formulas)
-    marks = tags_for(used)
-    return tuple(
-        Binding(formula(name(*name.parameters), marks), formula(name.formula, marks))
-        for name in used
-    )
+    return tuple(_binding(definition, tags_for(used)) for definition in used)
+
+
+@lru_cache(maxsize=2000)
+def _binding(definition: Definition, tags: Tags) -> Binding:
+    look = LOOKS[definition]
+    arguments = list(map(as_argument, look.parameters))
+    sides = definition(*arguments), definition.meaning(*arguments)
+    return Binding(*(shown(side, look.hints, tags) for side in sides))
 
 
 def counterexample(failure: Failure, statement: Sequence[Any]) -> Counterexample:
     refutation, world = failure.refutation, failure.world
     used = list(subterms(*refutation.goals, *refutation.hypotheses))
-    values = [Binding(_constant(name), _constant(value)) for name, value in refutation.witness]
+    values = [Binding(shown(name), shown(value)) for name, value in refutation.witness]
     for name in sorted(
         {part.args[0].data[0] for part in used if kind(part) == "call"} & set(world.functions)
     ):
         function = world.functions[name]
-        head = sympy.Function(name)(*map(_as_sympy, function.parameters))
-        values.append(Binding(formula(head), _constant(function.body)))
+        head = Form(
+            "call", tuple(_form(v, None)[0] for v in (variable(name), *function.parameters))
+        )
+        values.append(Binding(Formula.of(head), shown(function.body)))
     has_distribution = is_sampled(*used)
     undefined = "" if refutation.undefined is None else repr(refutation.undefined)
     if len(undefined) > _LONGEST_QUOTE:
@@ -130,26 +159,24 @@ def family_counterexample(family: Family, printed: Any) -> Counterexample:
 
 
 def _uniform(size: Formula) -> Formula:
-    return Formula(
-        f"uniform on {size} symbols", rf"\text{{uniform on }} {size.latex} \text{{ symbols}}"
-    )
+    return Formula.made("uniform on {} symbols", r"\text{uniform on } #1 \text{ symbols}", size)
 
 
 def _distribution(world: World) -> Formula:
-    levels = [(formula(sympy.Rational(int(p.p), int(p.q))), size) for p, size in world.levels]
+    levels = [(shown(number(p)), size) for p, size in world.levels]
     if sum(size for _, size in levels) <= _LISTED_SYMBOLS:
         listed = [p for p, size in levels for _ in range(size)]
     elif len(levels) == 1:
-        return _uniform(formula(sympy.Integer(levels[0][1])))
+        return _uniform(shown(number(levels[0][1])))
     else:
         listed = [
-            Formula(f"{p} for {size} symbols", rf"{p.latex} \text{{ for {size} symbols}}")
+            Formula.made(f"{{}} for {size} symbols", rf"#1 \text{{ for {size} symbols}}", p)
             if size > 1
             else p
             for p, size in levels
         ]
-    typeset = ", ".join(p.latex for p in listed)
-    return Formula(f"({', '.join(map(str, listed))})", rf"\left({typeset}\right)")
+    row = boxes.separated((p.boxes for p in listed), boxes.COMMA)
+    return Formula(f"({', '.join(map(str, listed))})", (boxes.fenced(row),))
 
 
 def _counts(world: World) -> tuple[int, ...]:
@@ -178,33 +205,21 @@ def _sides(values: Sequence[Value | None]) -> tuple[Formula, ...]:
 
 def _side(value: Value | None, decimal: str | None) -> Formula:
     if value is None or decimal is None:
-        return Formula("without a value", r"\text{without a value}")
+        return Formula.made("without a value", r"\text{without a value}")
     if isinstance(value, arb) and value.rel_accuracy_bits() < _SIX_DIGITS:
         ends = Enclosure.of(value, 6)
-        return Formula(f"in {ends}", rf"\in [{_typeset(ends.lower)}, {_typeset(ends.upper)}]")
-    typeset = _typeset(decimal)
+        return Formula.made(
+            "in [{}, {}]", r"\in [#1, #2]", *map(_decimal, (ends.lower, ends.upper))
+        )
     if not isinstance(value, fmpq) or value.height_bits() > _SHORT_BITS:
-        return Formula(f"about {decimal}", rf"\approx {typeset}")
-    exact = formula(sympy.Rational(int(value.p), int(value.q)))
+        return Formula.made("about {}", r"\approx #1", _decimal(decimal))
+    exact = shown(number(value))
     if value.q < 10:
         return exact
-    approximately = rf" \approx {typeset}" * ("frac" in exact.latex)
-    return Formula(f"{exact} ({decimal})", exact.latex + approximately)
+    typeset = r"#1 \approx #2" if boxes.is_tall(exact.boxes) else "#1"
+    return Formula.made("{} ({})", typeset, exact, _decimal(decimal))
 
 
-def _typeset(decimal: str) -> str:
+def _decimal(decimal: str) -> Formula:
     figures, _, exponent = decimal.partition("e")
-    return figures + (rf" \cdot 10^{{{int(exponent)}}}" if exponent else "")
-
-
-def _constant(term: Term) -> Formula:
-    return Formula(repr(term), latex(_as_sympy(term)))
-
-
-def _as_sympy(term: Term) -> sympy.Basic:
-    if term.op == "num":
-        return sympy.Rational(int(term.data.p), int(term.data.q))
-    if not term.args:
-        return sympy.pi if term.op == "pi" else sympy.Symbol(term.data)
-    function = getattr(sympy, _SYMPY_NAMES.get(term.op, term.op))
-    return function(*map(_as_sympy, term.args), evaluate=term.op != "pow")
+    return Formula.made(decimal, figures + (rf" \cdot 10^{{{int(exponent)}}}" if exponent else ""))

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from gtproofs.claims.model import Claim, Computation, Entry
-from gtproofs.claims.results import Relation, Result
+from gtproofs.claims.results import Result
+from gtproofs.typeset.formulas import Relation
 
 
 def entry_markdown(entry: Entry) -> str:

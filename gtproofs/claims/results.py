@@ -9,15 +9,7 @@ from typing import Any
 
 from gtproofs.claims.model import Finding, Flaw, Verdict
 from gtproofs.kernel.theorems import Fact
-
-
-@dataclass(frozen=True)
-class Formula:
-    text: str
-    latex: str  # maths mode, without delimiters
-
-    def __str__(self) -> str:
-        return self.text
+from gtproofs.typeset.formulas import Formula, Relation
 
 
 @dataclass(frozen=True)
@@ -29,15 +21,6 @@ class Binding:
 
     def __str__(self) -> str:
         return f"{self.name} = {self.value}"
-
-
-@dataclass(frozen=True)
-class Relation(Formula):
-    """A comparison, whole and in parts. A condition such as `Uniform(m)` has no parts."""
-
-    left: Formula | None = None
-    sign: Formula | None = None
-    right: Formula | None = None
 
 
 @dataclass(frozen=True)

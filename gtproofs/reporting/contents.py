@@ -4,7 +4,7 @@ import os
 import platform
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.metadata import version
@@ -16,15 +16,13 @@ from gtproofs.claims.proofs import AUTOMATIC
 from gtproofs.claims.results import (
     Binding,
     Counterexample,
-    Formula,
     Link,
     Passage,
-    Relation,
     Result,
     Results,
 )
-from gtproofs.claims.typesetting import chained
 from gtproofs.kernel.theorems import Fact
+from gtproofs.typeset.formulas import Formula
 
 MEANINGS = {
     Verdict.PROVED: "Holds on its whole domain, and the kernel checked every step.",
@@ -224,18 +222,6 @@ class Contents:
         return ", ".join([*(f"{name} {version(name)}" for name in _LIBRARIES), f"Python {python}"])
 
 
-def joined(relations: Iterable[Relation]) -> list[Formula]:
-    """Comparisons that meet, as chains."""
-    relations = list(relations)
-    comparisons = [
-        (r.left.latex, r.sign.latex, r.right.latex) if r.left and r.sign and r.right else (r.latex,)
-        for r in relations
-    ]
-    whole = " and ".join(relation.text for relation in relations)
-    texts = {relation.latex: relation.text for relation in relations}
-    return [Formula(texts.get(latex, whole), latex) for latex in chained(comparisons)]
-
-
 def steps(claim: Result) -> list[tuple[Link, Formula]]:
     """Each step with what to show of it. There are none if the prover did it all at once."""
     if all(step.reason == AUTOMATIC and not step.failure for step in claim.steps):
@@ -246,7 +232,7 @@ def steps(claim: Result) -> list[tuple[Link, Formula]]:
 def _unrepeated(step: Link) -> Formula:
     whole = step.relation
     if step.continues and whole.sign and whole.right:
-        return Formula(whole.text, f"{whole.sign.latex} {whole.right.latex}")
+        return Formula(whole.text, Formula.made("", "#1 #2", whole.sign, whole.right).boxes)
     return whole
 
 
@@ -255,15 +241,15 @@ def place(witness: Counterexample) -> list[Formula]:
     values = [equation(binding.name, binding.value) for binding in witness.values]
     if p := witness.p:
         subject = "p = " if p.text.startswith("(") else r"p\ " * (not p.latex.startswith("p"))
-        values.append(Formula(f"p = {p}", subject + p.latex))
+        values.append(Formula.made("p = {}", f"{subject}#1", p))
     if witness.sample:
         counts = f"({', '.join(map(str, witness.sample))})"
-        values.append(Formula(f"counts {counts}", rf"\text{{counts }} {counts}"))
+        values.append(Formula.made(f"counts {counts}", rf"\text{{counts }} {counts}"))
     return values
 
 
 def equation(left: Formula, right: Formula) -> Formula:
-    return Formula(f"{left} = {right}", f"{left.latex} = {right.latex}")
+    return Formula.made("{} = {}", "#1 = #2", left, right)
 
 
 def counted(number: int, noun: str) -> str:

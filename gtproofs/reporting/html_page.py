@@ -7,8 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from gtproofs.checking.discovery import GROUPS
-from gtproofs.reporting.mathml import mathml, maths_font
+from gtproofs.reporting.maths_font import maths_font
 from gtproofs.reporting.prose import spans, visible
+from gtproofs.typeset.mathml import mathml
 
 _TAGS = {"": "{}", "^": "<sup>{}</sup>", "_": "<sub>{}</sub>"}
 
@@ -22,7 +23,7 @@ def html_page(context: dict[str, Any]) -> str:
         undefined=StrictUndefined,
     )
     environment.filters |= {
-        "math": mathml,
+        "math": lambda formula: Markup(mathml(formula.boxes)),
         "words": _words,
         "base64": lambda content: b64encode(content).decode(),
     }

@@ -1,19 +1,18 @@
 """The report as LaTeX that pdflatex compiles with Computer Modern and the recommended packages."""
 
 import re
-import textwrap
 import unicodedata
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gtproofs.checking.discovery import GROUPS
-from gtproofs.claims.results import Formula
-from gtproofs.claims.typesetting_boxes import parse, width
-from gtproofs.claims.typesetting_names import ESCAPES, GREEK
-from gtproofs.reporting.breaking import NARROW, as_continuation, leaves, pieces
-from gtproofs.reporting.mathml import is_readable
 from gtproofs.reporting.prose import spans, visible
+from gtproofs.typeset.boxes import source, width
+from gtproofs.typeset.breaking import NARROW, as_continuation, leaves, pieces
+from gtproofs.typeset.formulas import Formula
+from gtproofs.typeset.names import GREEK
+from gtproofs.typeset.symbols import ESCAPES
 
 _MATHS = (
     r"≤ \leq ≥ \geq ≠ \neq ≈ \approx → \to ← \leftarrow × \times · \cdot ± \pm − - √ \surd "
@@ -101,14 +100,12 @@ def _words(text: str, group: str = "") -> _Latex:
 
 def _maths(formula: Formula) -> _Latex:
     """Without dollars. The deeper a break, the higher its penalty."""
-    if not is_readable(formula.latex):
-        words = textwrap.wrap(formula.text, _LONGEST_WORD, drop_whitespace=False)
-        return _Latex(r"\brk{0}".join(rf"\texttt{{{_escaped(word)}}}" for word in words))
     written: list[str] = []
-    for leaf, depth in leaves(pieces(formula.latex)):
-        if width(parse(leaf)) > NARROW:
-            leaf = rf"\fit{{{as_continuation(leaf)}}}"
-        written += [rf"\brk{{{depth}}}"] * bool(written) + [leaf]
+    for leaf, depth in leaves(pieces(formula.boxes)):
+        piece = (
+            rf"\fit{{{source(as_continuation(leaf))}}}" if width(leaf) > NARROW else source(leaf)
+        )
+        written += [rf"\brk{{{depth}}}"] * bool(written) + [piece]
     plain = re.sub(r"\\text\{(\\.|\{\}|[^{}])*\}", _in_text_fonts, "\n".join(written))
     return _Latex(re.sub(r"[^\n -~]", lambda c: rf"\text{{{_character(c[0])}}}", plain))
 

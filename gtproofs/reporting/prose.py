@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from gtproofs.claims.typesetting_names import GREEK
+from gtproofs.typeset.names import GREEK
 
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "->": "→", "sqrt ": "√", "sqrt": "√", "...": "…"}
 _NAME = "|".join(GREEK)

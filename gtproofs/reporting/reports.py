@@ -66,6 +66,7 @@ def _files(
     from gtproofs.reporting import contents, exhibits, graphs
     from gtproofs.reporting.html_page import html_page
     from gtproofs.reporting.latex_page import latex_page
+    from gtproofs.typeset.formulas import joined
 
     content = contents.Contents(results)
     checked = len(results)
@@ -86,7 +87,7 @@ def _files(
         "meanings": contents.MEANINGS,
         "steps": contents.steps,
         "place": contents.place,
-        "joined": contents.joined,
+        "joined": joined,
         "equation": contents.equation,
         "counted": contents.counted,
     }

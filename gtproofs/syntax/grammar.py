@@ -56,7 +56,7 @@ class Grammar(Expressions):
 
     def shares_ends(self, first: Node) -> bool:
         """Whether this looks like 0 < x, y < 1, which may put both variables in one range."""
-        if self.next.kind == "end" or len(first.parts) != 2:
+        if self.next.kind == "end" or len(first.parts) != 2 or len(first.names()) != 1:
             return False
         sign, left, _, right, next_sign = self.tokens[self.place - 3 : self.place + 2]
         two_names = left.text != right.text and {left.text, right.text} <= self.names

@@ -90,7 +90,7 @@ def expanded(formula: sympy.Basic) -> sympy.Basic:
 class Indicator(Notation):
     """1 where a condition holds and 0 elsewhere."""
 
-    template, nargs = r"\mathbf{1}\left[#1\right]", 1
+    nargs = 1
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:

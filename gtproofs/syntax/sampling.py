@@ -8,35 +8,46 @@ from gtproofs.kernel.terms import Term, build, function_of
 from gtproofs.logic import sampling
 from gtproofs.logic.vocabulary import probability
 from gtproofs.syntax.notation import Indicator, Notation, refuse_namesakes, to_term
+from gtproofs.syntax.translation import Translator
 
 pu, pv = sympy.symbols("p_u p_v", real=True)
 """The probabilities of the symbols u and v, inside `SymbolSum` and `PairSum`."""
 
 
-class SymbolSum(Notation):
+class _Total(Notation):
+    nargs = 1
+    notion: sampling.Notion
+    weights: tuple[sympy.Symbol, ...]
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return _weighted(cls.notion, args[0], *map(to_term, cls.weights))
+
+    def translated(self, translator: Translator) -> Term:
+        if not translator.keeps_names:
+            return super().translated(translator)
+        # A name may hide the factor that `meaning` takes out, so this divides by it.
+        weights = list(map(to_term, self.weights))
+        quotient = translator.term(self.args[0]) * terms.mul(*[1 / each for each in weights])
+        return self.notion(translator.hints.function_of(weights, quotient))
+
+
+class SymbolSum(_Total):
     """The sum over all symbols u of a summand in `pu`, which must carry a factor of `pu`."""
 
-    template, is_atomic, nargs = r"\sum_{u} #(1)", False, 1
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return _weighted(sampling.symbol_sum, args[0], to_term(pu))
+    notion, weights = sampling.symbol_sum, (pu,)
 
 
-class PairSum(Notation):
+class PairSum(_Total):
     """The sum over u != v of a summand in `pu` and `pv`, which must carry a factor of each."""
 
-    template, is_atomic, nargs = r"\sum_{u \neq v} #(1)", False, 1
-
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return _weighted(sampling.pair_sum, args[0], to_term(pu), to_term(pv))
+    notion, weights = sampling.pair_sum, (pu, pv)
 
 
 class Sup(Notation):
     """`Sup(f, x, low, high)`: the supremum of f over low <= x <= high."""
 
-    template, is_atomic, nargs = r"\sup_{#3 \leq #2 \leq #4} #(1)", False, 4
+    nargs = 4
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:
@@ -49,7 +60,7 @@ class Sup(Notation):
 class Phi(Notation):
     """`Phi(n, k)`: how many symbols appear exactly k >= 1 times in n draws."""
 
-    template, nargs = r"\Phi_{#2}", 2
+    nargs = 2
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:
@@ -59,7 +70,7 @@ class Phi(Notation):
 class Mass(Notation):
     """`Mass(n, k)`: the total probability of the symbols that appear exactly k times in n draws."""
 
-    template, nargs = r"M_{#2}", 2
+    nargs = 2
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:
@@ -69,7 +80,7 @@ class Mass(Notation):
 class Mean(Notation):
     """The expectation of a formula in random variables, such as `Phi` and `Mass`."""
 
-    template, nargs = r"\mathbb{E}\left[#1\right]", 1
+    nargs = 1
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:
@@ -79,7 +90,7 @@ class Mean(Notation):
 class Probability(Notation):
     """The probability of a relation between random variables, such as `Phi` and `Mass`."""
 
-    template, nargs = r"\mathbb{P}\left(#1\right)", 1
+    nargs = 1
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:
@@ -91,7 +102,7 @@ class Probability(Notation):
 class Uniform(Notation):
     """The condition that the distribution is uniform on m symbols."""
 
-    template, nargs = r"p \text{ uniform on } #1 \text{ symbols}", 1
+    nargs = 1
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:

@@ -10,7 +10,7 @@ from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
 from gtproofs.logic.vocabulary import accumulates
 from gtproofs.typeset.forms import Form, conjunction
 from gtproofs.typeset.hints import Hints
-from gtproofs.typeset.latex import latex
+from gtproofs.typeset.latex import latex, typeset
 from gtproofs.typeset.names import shown_name
 from gtproofs.typeset.notions import is_order, random_variables
 from gtproofs.typeset.reading import Reader, reader_for
@@ -102,7 +102,8 @@ class Statement:
     def latex(self) -> str:
         integers = [rf"{latex(v)} \in \mathbb{{Z}}" for v in self.variables if v.op == INTEGER]
         claim, where = (
-            list(map(latex, relations)) for relations in (self.claimed, self.hypotheses)
+            [typeset(form, self.hints.order) for form in self._reader.chains(relations)]
+            for relations in (self.claimed, self.hypotheses)
         )
         conditions = r",\ ".join([*where, *integers])
         return r",\quad ".join(claim) + rf"\quad\text{{for }} {conditions}" * bool(conditions)
@@ -131,7 +132,7 @@ def chains(comparisons: Sequence[Term], as_latex: bool = False) -> list[str]:
     ['0 < x <= 1', 'y >= 2']
     """
     forms = reader_for(comparisons).chains(comparisons)
-    return list(map(latex, comparisons) if as_latex else map(written, forms))
+    return [typeset(form) if as_latex else written(form) for form in forms]
 
 
 def exact_text(value: Term) -> str:

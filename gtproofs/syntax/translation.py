@@ -41,7 +41,6 @@ class Notation(sympy.Function):
     """
 
     template = ""
-    is_atomic = True
     is_real = True
     is_commutative = True
 
@@ -108,7 +107,7 @@ class Translator:
 
     def note(self, call: Notation, args: list[Term], term: Term) -> None:
         """Keep the names that a notation binds, and the look of the definition it stands for."""
-        bound = [arg for arg in args if terms.is_variable(arg) and arg not in term.free]
+        bound = [v for v in dict.fromkeys(args) if terms.is_variable(v) and v not in term.free]
         for function in term.args:
             if bound and function.op == "lambda" and function.data == tuple(v.op for v in bound):
                 self.hints.function_of(bound, function(*bound))

@@ -10,6 +10,7 @@ class Form(NamedTuple):
     kind: str  # a key of DISPLAYS, or name, number, add, mul, pow, chain, and, or, list, call, ...
     parts: tuple["Form", ...] = ()
     label: Any = None  # a name, a number, the signs of a chain, or a Definition
+    is_integer: bool = False  # for a name
 
 
 def contains(form: Form, test: Callable[[Form], bool]) -> bool:

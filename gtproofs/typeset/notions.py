@@ -23,6 +23,7 @@ from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.shapes import conjuncts, ends_of, target_of
 from gtproofs.typeset.forms import Form, conjunction, contains, listed
 from gtproofs.typeset.names import shown_name
+from gtproofs.typeset.table import LOOKS, Look
 
 if TYPE_CHECKING:
     from gtproofs.typeset.reading import Reader
@@ -56,7 +57,8 @@ def is_order(term: Term) -> bool:
 def definition_name(definition: Definition) -> str:
     """In quotes, if it only borrows the name of one of ours."""
     name = definition.name
-    if is_standard(definition):
+    written = LOOKS.get(definition, Look()).written or 0
+    if is_standard(definition) or (name in ("e", "E", "P") and written > 1):
         return name
     ours = {
         "accumulates",
@@ -171,9 +173,16 @@ def _outcomes(function: Term, *indices: Term) -> tuple[Term, set[Term]] | None:
     for part in subterms(body):
         if part.op == "apply" and part.args[-1] is OUTCOME and OUTCOME not in part.args[:-1]:
             takers.add(part.args[0])
-        elif OUTCOME in (sampling.operands(part) if _is_plainly_sampled(part) else part.args):
+        elif OUTCOME in _written_arguments(part):
             return None
     return None if body is OUTCOME else (body, takers)
+
+
+def _written_arguments(term: Term) -> tuple[Term, ...]:
+    if _is_plainly_sampled(term):
+        return sampling.operands(term)
+    parameters = LOOKS.get(term.data, Look()).parameters if term.op == "named" else ()
+    return term.args[:-1] if OUTCOME in parameters else term.args
 
 
 def random_variables(*terms: Term) -> set[Term]:
@@ -190,7 +199,10 @@ def random_variables(*terms: Term) -> set[Term]:
 
 def _random(reader: Reader, kind: str, *args: Term) -> Form | None:
     opened = [_outcomes(arg) if arg.op == "lambda" else (arg, set()) for arg in args]
-    return Form(kind, reader.forms(o[0] for o in opened if o)) if all(opened) else None
+    parts = reader.forms(each[0] for each in opened if each)
+    if all(opened) and kind == "mean" and parts[0].kind == "test" and sampling.is_sampled(*args):
+        return Form("probability", parts[0].parts)
+    return Form(kind, parts) if all(opened) else None
 
 
 def _independent(reader: Reader, kind: str, *args: Term) -> Form | None:
@@ -272,14 +284,20 @@ def _of_the_sample(reader: Reader, term: Term) -> Form | None:
 
 
 def _weighted(reader: Reader, op: str, function: Term) -> Form:
-    inner, weights, body = reader.opened(function, usual=("p_u", "p_v"))
+    """The summand with the probabilities that weight it. As p is positive, p p^(k - 1) is p^k."""
+    inner, weights, body = reader.opened(function, usual=[f"p_{u}" for u in "uvwrs"])
+    factors = list(body.args if body.op == "mul" else [body])
     for weight in reversed(weights):
-        factors = list(body.args if body.op == "mul" else [body])
-        own = next((f for f in factors if weight in (f, *f.args[: f.op == "pow"])), None)
-        if own:  # p * p^(k - 1) is written p^k, as p is positive
-            factors[factors.index(own)] = weight ** (2 if own is weight else own.args[1] + 1)
-        body = mul(*factors) if own else weight * body
-    return Form(op, (inner.form(body),))
+        powers = [f for f in factors if weight in (f, *f.args[: f.op == "pow"])]
+        if weight**-1 in powers:
+            factors.remove(weight**-1)
+        elif powers:
+            exponent = 2 if powers[0] is weight else powers[0].args[1] + 1
+            factors[factors.index(powers[0])] = weight**exponent
+        else:
+            factors.insert(0, weight)
+    symbols = [Form("name", (), weight.data.removeprefix("p_")) for weight in weights]
+    return Form(op, (inner.form(mul(*factors)), *symbols))
 
 
 _OPERATORS: dict[str, Callable[..., Form | None]] = {

@@ -23,9 +23,10 @@ from gtproofs.kernel.terms import (
 from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
 from gtproofs.typeset import notions
 from gtproofs.typeset.forms import Form, conjunction, contains, listed
-from gtproofs.typeset.hints import Hints
+from gtproofs.typeset.hints import Hints, Order
 from gtproofs.typeset.names import shown_name
-from gtproofs.typeset.table import DISPLAYS, MIRRORED
+from gtproofs.typeset.ordering import tidied
+from gtproofs.typeset.table import DISPLAYS, LOOKS, MIRRORED, Look
 
 _SIGNS = {"lt": "<", "le": "<=", "eq": "=", "ne": "!="}
 _STANDING = {OUTCOME: "omega", PROBABILITIES: "p", DRAWS: "X"}
@@ -44,6 +45,10 @@ class Reader:
             self._forms[term] = notions.recognised(self, term) or self._plain(term)
         return self._forms[term]
 
+    def shown(self, term: Term) -> Form:
+        """The form of a whole formula, in the order that is best for it."""
+        return tidied(self.form(term)) if self.hints.order is Order.SYMPY else self.form(term)
+
     def forms(self, terms: Iterable[Term]) -> tuple[Form, ...]:
         return tuple([self.form(term) for term in terms])
 
@@ -53,7 +58,7 @@ class Reader:
             return Form("number", (), term.data)
         if op in (REAL, INTEGER, "function"):
             name = _STANDING.get(term) or name_of(term)
-            return Form("name", (), shown_name(name, is_called=op == "function"))
+            return Form("name", (), shown_name(name, op == "function"), op == INTEGER)
         if op == "bound":
             return Form("name", (), f"#{term.data[0]}")
         if op in COMPARISONS:
@@ -71,13 +76,15 @@ class Reader:
             return Form("not", self.forms(args[:1]))
         if op == "ite":
             return self._cases(term)
+        if op in ("min", "max"):
+            return self._extreme(term)
         if op == "apply":
             return self._application(args[0], args[1:])
         if op == "lambda":
             inner, names, body = self.opened(term)
             return Form("lambda", (listed(map(inner.declared, names)), inner.form(body)))
         if op == "named":
-            return Form("named", self.forms(args), term.data)
+            return self._named(term)
         if op in ("add", "mul", "pow", "or") or (op in DISPLAYS and not notions.binds(term)):
             return Form(op, self.forms(args))
         return Form("call", (Form("name", (), op), *self.forms(args)))
@@ -88,13 +95,41 @@ class Reader:
             return Form("chain", sides[::-1], (MIRRORED[sign],))
         return Form("chain", sides, (sign,))
 
+    def _named(self, term: Term) -> Form:
+        """The variables that a formula has besides its parameters are shown only if they differ."""
+        look = LOOKS.get(term.data, Look())
+        named = Form("named", self.forms(term.args[: look.written]), term.data)
+        others = list(zip(look.parameters, term.args, strict=False))[len(named.parts) :]
+        changes = [
+            Form("lambda", self.forms([usual, given]))
+            for usual, given in others
+            if given is not as_argument(usual)
+        ]
+        return Form("with values", (named, listed(changes))) if changes else named
+
+    def _extreme(self, term: Term) -> Form:
+        """As one list, unless that would look like max(f, i, a, b)."""
+        first, last = self.forms(term.args)
+        parts = (*(first.parts[0].parts if first.kind == term.op else [first]), last)
+        if (
+            len(parts) == 4
+            and parts[1].kind == "name"
+            and contains(parts[0], lambda f: f == parts[1])
+        ):
+            parts = (first, last)
+        return Form(term.op, (listed(parts),))
+
     def _cases(self, term: Term) -> Form:
         if term.args[1:] == (ONE, ZERO):
             return Form("test", self.forms(term.args[:1]))
         rows: list[Form] = []
         while term.op == "ite":
             condition, value, term = term.args
-            rows.append(Form("else if" if rows else "if", self.forms([value, condition])))
+            conditions = [condition]
+            while value.op == "ite" and value.args[2] is term:
+                conditions, value = [value.args[0], *conditions], value.args[1]
+            line = self.form(value), conjunction(self.chains(conditions))
+            rows.append(Form("else if" if rows else "if", line))
         is_undefined = term is ONE / 0
         return Form("cases", (*rows, *[Form("otherwise", (self.form(term),))] * (not is_undefined)))
 

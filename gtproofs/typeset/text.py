@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 
 from gtproofs.kernel.terms import Term
-from gtproofs.typeset.forms import Form, figures, fraction_of, reciprocal
+from gtproofs.typeset.forms import Form, figures, fraction_of
 from gtproofs.typeset.hints import Hints, Order
 from gtproofs.typeset.notions import definition_name
+from gtproofs.typeset.ordering import divisor_of
 from gtproofs.typeset.reading import reader_for
 from gtproofs.typeset.table import DISPLAYS, Display, Strength
 
@@ -25,7 +26,7 @@ def text(term: Term, hints: Hints | None = None) -> str:
     '-x/(2*(1 - x)) <= (x + 1)^(-x)'
     """
     reader = reader_for([term], hints)
-    return written(reader.form(term), reader.hints.order)
+    return written(reader.shown(term), reader.hints.order)
 
 
 def written(form: Form, order: Order = Order.SEARCH, needed: Strength = Strength.FOR) -> str:
@@ -35,14 +36,14 @@ def written(form: Form, order: Order = Order.SEARCH, needed: Strength = Strength
 
 
 def _written(form: Form, order: Order) -> tuple[str, Strength]:
-    kind, parts, label = form
+    kind, parts, label, _ = form
     if kind == "name":
         return label, Strength.ATOM
     if kind == "add":
         first, *others = [written(part, order, Strength.SUM) for part in parts]
         signed = (f"- {other[1:]}" if other[0] == "-" else f"+ {other}" for other in others)
         return " ".join([first, *signed]), Strength.SUM
-    if kind in ("mul", "number") or _divisor(form, order):
+    if kind in ("mul", "number") or divisor_of(form, order):
         return _product(parts if kind == "mul" else [form], order)
     if kind == "pow":
         return "^".join([written(part, order, Strength.ATOM) for part in parts]), Strength.POWER
@@ -72,17 +73,11 @@ def _display(form: Form) -> Display:
     return Display(name + f"({', '.join(places)})" * bool(places), "")
 
 
-def _divisor(form: Form, order: Order) -> Form | None:
-    divisor = reciprocal(form)
-    is_exact = divisor and form.parts[1].label == -1
-    return divisor if is_exact or order is not Order.AUTHOR else None
-
-
 def _product(factors: Sequence[Form], order: Order) -> tuple[str, Strength]:
     value, others = fraction_of(factors)
     above, below, in_order = figures(abs(value.p)), figures(value.q), ""
     for factor in others:
-        divisor = _divisor(factor, order)
+        divisor = divisor_of(factor, order)
         shown = written(divisor or factor, order, Strength.POWER)
         if order is Order.AUTHOR and (divisor or in_order):
             in_order += f"/{shown}" if divisor else f"*{shown}"

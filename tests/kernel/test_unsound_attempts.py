@@ -4,7 +4,7 @@ import pytest
 import sympy
 
 import gtproofs
-from gtproofs.claims.plain_text import plain_text
+from gtproofs.claims import describing
 from gtproofs.derive import (
     Eq,
     Le,
@@ -104,4 +104,5 @@ def test_a_product_after_a_root_or_of_two_functions_is_read():
 
 def test_nested_sums_are_printed_in_the_order_that_they_are_read():
     i = integers("i")
-    assert plain_text(sympy.Sum(i, (i, 0, j), (j, 0, n))) == "sum_(j=0..n)sum_(i=0..j)[i]"
+    shown = describing.formula(sympy.Sum(i, (i, 0, j), (j, 0, n)))
+    assert shown.text == "sum(sum(i, i, 0, j), j, 0, n)"

@@ -11,11 +11,13 @@ def test_a_statement_reads_as_a_sentence():
 @pytest.mark.parametrize(
     ("claim", "latex"),
     [
-        ("2*3^x < (x+1)!", r"2 \cdot {3}^{x} < \left(x + 1\right)!"),
-        ("-(x+1) != 1e-30", r"-\left(x + 1\right) \neq \frac{1}{10^{30}}"),
-        ("(-2)^x*exp(x)^2 = 0", r"\left(-2\right)^{x}\,\left(e^{x}\right)^{2} = 0"),
-        ("1 <= lambda_1/sqrt(a_b_c)", r"1 \leq \frac{\lambda_{1}}{\sqrt{a_{\mathit{b\_c}}}}"),
-        ("input < |x|", r"\mathit{input} < \left|x\right|"),
+        ("2*3^x < (x+1)!", r"2 \cdot 3^{x} < (x + 1)!"),
+        ("-(x+1) != 1e-30", r"-(x + 1) \neq \frac{1}{10^{30}}"),
+        ("(-2)^x*exp(x)^2 = 0", r"(-2)^{x} (e^{x})^{2} = 0"),
+        ("1 <= lambda_1/sqrt(a_b_c)", r"1 \leq \frac{\lambda_{1}}{\sqrt{\text{a\_b\_c}}}"),
+        ("input > |x|", r"\mathrm{input} > \lvert x\rvert"),
+        ("sum(x[j]^2, j, 1, 9) > 0", r"\sum_{j = 1}^{9} x_{j}^{2} > 0"),
+        ("1 = integral(t - 1, t, 0, inf)", r"1 = \int_{0}^{\infty} (t - 1)\,\mathrm{d}t"),
     ],
 )
 def test_latex(claim, latex):

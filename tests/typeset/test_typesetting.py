@@ -7,14 +7,27 @@ from hypothesis import strategies as st
 from sympy import Function, Max, Rational, Sum, Symbol, exp, factorial, log, pi, sqrt
 
 from gtproofs.claims import describing
-from gtproofs.claims.typesetting import chained, latex
-from gtproofs.derive import Mass, Mean, Phi, SymbolSum, define, integers, pu, reals
-from gtproofs.reporting.breaking import leaves, pieces
+from gtproofs.derive import Lt, Mass, Mean, Phi, SymbolSum, define, integers, pu, reals
+from gtproofs.typeset.boxes import source
+from gtproofs.typeset.breaking import leaves, pieces
+from gtproofs.typeset.formulas import joined
 
 n, k = integers("n k")
 x, y, q1, q2 = reals("x y q_1 q_2")
 rho = define("rho", [n, k, x], n * x**k, r"\rho(#3)")
 rho_printed = define("rho_printed", [n, k, x], x**k, r"\rho(#3)")
+
+
+def latex(formula):
+    return describing.formula(formula).latex
+
+
+def broken(formula):
+    return [source(leaf) for leaf, _ in leaves(pieces(describing.formula(formula).boxes))]
+
+
+def chained(*comparisons):
+    return [chain.latex for chain in joined(describing.relations(comparisons))]
 
 
 @pytest.mark.parametrize(
@@ -37,7 +50,7 @@ rho_printed = define("rho_printed", [n, k, x], x**k, r"\rho(#3)")
         (Mass(n + 1, 0) ** 2, "(M_{0}^{(n + 1)})^{2}"),
         (rho(n, k, x), r"\rho(x)"),
         (rho(n, k + 1, x), r"[\rho(x)]_{k \mapsto k + 1}"),
-        (define("square", [x], x**2, "#1^2")(1 + x), "(1 + x)^2"),
+        (define("square", [x], x**2, "#1^2")(1 + x), "(1 + x)^{2}"),
         (y * define("next", [x], x + 1, "#1 + 1")(x), "y (x + 1)"),
         (define("beta_1", [x], x)(y), r"\beta_{1}(y)"),
         (Symbol("k^*") ** 2, "(k^{*})^{2}"),
@@ -65,9 +78,9 @@ def test_a_deep_fraction_is_written_without_delay():
 
 
 def test_only_comparisons_that_meet_in_a_variable_are_chained():
-    assert chained([("x", "<", "1"), ("x", ">", "0")]) == ["0 < x < 1"]
-    assert chained([("x", "<", "1"), ("1", "<", "y")]) == ["x < 1", "1 < y"]
-    assert chained([("x", "<", "y"), ("x", "<", "z")]) == ["x < y", "x < z"]
+    assert chained(x < 1, x > 0) == ["0 < x < 1"]
+    assert chained(x < 1, Lt(1, y)) == ["x < 1", "1 < y"]
+    assert chained(x < y, x < n) == ["x < y", "x < n"]
 
 
 AT = {x: Rational(7, 10), y: Rational(13, 9), n: 5, k: 2}
@@ -134,14 +147,13 @@ def test_a_formula_reads_back_to_its_value_whole_and_broken(parts):
     formula = parts[0] * parts[1] + (parts[0] - parts[2]) / parts[1]
     value = formula.xreplace(AT)
     assume(getattr(value, "is_finite", False) and 1e-6 < abs(complex(value)) < 1e9)
-    broken = " ".join(leaf for leaf, _ in leaves(pieces(latex(formula))))
     assert read(latex(formula)) == pytest.approx(complex(value), rel=1e-6)
-    assert read(broken) == pytest.approx(complex(value), rel=1e-6)
+    assert read(" ".join(broken(formula))) == pytest.approx(complex(value), rel=1e-6)
 
 
 def test_a_fraction_or_root_too_wide_for_a_page_keeps_its_value():
     long = sum((x + i) ** (n - i) for i in range(8))
     for formula in (y * long / n, y / long, long / (1 + sqrt(long)), sqrt(long) ** 3 * y):
-        parts = [leaf for leaf, _ in leaves(pieces(latex(formula)))]
+        parts = broken(formula)
         assert max(map(len, parts)) < 70
         assert read(" ".join(parts)) == pytest.approx(float(formula.xreplace(AT)))
