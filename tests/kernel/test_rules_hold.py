@@ -69,6 +69,7 @@ TESTED_ELSEWHERE = {
     "gtproofs.kernel.compactness",
     "gtproofs.kernel.connectives",
     "gtproofs.kernel.facts",
+    "gtproofs.kernel.integration",
     "gtproofs.kernel.accrual",
     "gtproofs.kernel.poisson",
 }

@@ -1,9 +1,9 @@
 """Textbook statements, as data. `fact` makes a theorem of one, for `instantiate` to apply."""
 
-from gtproofs.kernel.facts import independence, limits, totals
+from gtproofs.kernel.facts import independence, integrals, limits, series, totals
 from gtproofs.kernel.theorems import FACTS, Fact, Sequent, require, rule
 
-_TABLES = totals.TABLES | limits.TABLES | independence.TABLES
+_TABLES = totals.TABLES | limits.TABLES | independence.TABLES | integrals.TABLES | series.TABLES
 SOURCES = {name: source for source, table in _TABLES.items() for name in table}
 FACTS.update({source.name: source for source in _TABLES})
 

@@ -1,9 +1,11 @@
 """Completeness of the reals, and limits."""
 
-from gtproofs.kernel.connectives import forall
-from gtproofs.kernel.definitions import series, supremum
-from gtproofs.kernel.facts.symbols import A, Tables, a, c, f, i, m, n, s, x
-from gtproofs.kernel.terms import as_argument, bind, defined, le
+from gtproofs.kernel import terms
+from gtproofs.kernel.connectives import define, exists, forall
+from gtproofs.kernel.definitions import epsilon, is_near, series, supremum
+from gtproofs.kernel.facts.symbols import A, Tables, a, b, c, f, g, i, m, n, s, x, y
+from gtproofs.kernel.operators import atan, exp, log
+from gtproofs.kernel.terms import PI, Operand, Term, as_argument, bind, build, defined, eq, le, lt
 from gtproofs.kernel.theorems import Fact
 
 COMPLETENESS = Fact(
@@ -12,7 +14,24 @@ COMPLETENESS = Fact(
     " negative converges if its partial sums are bounded",
     "W. Rudin, Principles of Mathematical Analysis, 3rd edition, Theorems 1.19 and 3.24",
 )
+LIMITS = Fact(
+    "Standard limits",
+    "The functions are continuous on their domains. Exponentials outgrow powers, and powers logs."
+    " The arctangent tends to pi/2, and the tails of the Gaussian and gamma integrals to 0",
+    "NIST Digital Library of Mathematical Functions, chapters 4, 5, 7 and 8",
+)
+_beyond = forall(x, is_near(f(x), y), le(a, x), defined(f(x)))
+tends = define("tends", [f, y], forall(epsilon, exists(a, _beyond), lt(0, epsilon)))
+"""f(x) tends to y as x grows, through those points, if any, at which it is defined."""
 
+
+def to(term: Term, value: Operand) -> Term:
+    return tends(terms.function_of(x, term), value)
+
+
+_growing = to(f(x) * g(x), y), lt(0, y), to(g(x), 0), forall(x, lt(0, g(x)), lt(1, x))
+_bounded = forall(x, le(f(x) ** 2, c), defined(f(x)))
+_same, _slow = forall(x, eq(f(x), g(x)), lt(a, x), defined(f(x))), x**a * log(x) ** b
 TABLES: Tables = {
     COMPLETENESS: {
         "supremum exists": lambda: [
@@ -24,5 +43,15 @@ TABLES: Tables = {
             forall(n, le(bind("sum", (i,), s(i), m, n), c)),
             le(series(m, as_argument(s)), c),
         ],
+    },
+    LIMITS: {
+        "limit of equal terms": lambda: [to(g(x), y), _same, to(f(x), y)],
+        "limit of a power": lambda: [lt(a, 0), to(_slow, 0)],
+        "limit of a log": lambda: [lt(b, 0), to(log(x) ** b, 0)],
+        "limit of exp": lambda: [to(f(x), y), lt(y, 0), lt(0, c), to(_slow * exp(x**c * f(x)), 0)],
+        "limit of a bounded multiple": lambda: [to(g(x), 0), _bounded, to(f(x) * g(x), 0)],
+        "limit of atan": lambda: [*_growing, to(atan(f(x)), PI / 2)],
+        "limit of erfc": lambda: [*_growing, to(build("erfc", f(x)) * exp(f(x) ** 2), 0)],
+        "limit of gamma": lambda: [*_growing, to(build("uppergamma", a, f(x)) * exp(f(x) / 2), 0)],
     },
 }

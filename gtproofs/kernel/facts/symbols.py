@@ -10,6 +10,6 @@ Tables = dict[Fact, Table]
 
 a, b, c, x, y = map(variable, "abcxy")
 i, j, k, m, n = (variable(name, integer=True) for name in "ijkmn")
-f, g = (variable_of(name, FUNCTION) for name in "fg")
+f, g, F, G = (variable_of(name, FUNCTION) for name in "fgFG")
 s, t = (variable_of(name, SEQUENCE) for name in "st")
 A, B = (variable_of(name, SET) for name in "AB")
