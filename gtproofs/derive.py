@@ -39,7 +39,8 @@ from gtproofs.claims.poisson import by_markov_over_symbols, by_poissonisation, b
 from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_than
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
-from gtproofs.kernel.sums import below_sup, empty_sum, last_term, product_of_sums, split_sum
+from gtproofs.prover.sampling.folds import below_sup, empty_sum, last_term, split_sum
+from gtproofs.prover.sampling.sums import product_of_sums
 from gtproofs.syntax.general import (
     BigO,
     BigTheta,

@@ -25,8 +25,8 @@ LAYERS = [
 HEIGHT = {name: height for height, layer in enumerate(LAYERS) for name in layer}
 # Kernel files whose rules speak of the definitions in logic/.
 ABOUT_SAMPLING = {
-    *("accrual", "bounded", "concentration", "families", "poisson", "refutation", "sampling"),
-    *("sums", "worlds", "worlds_means", "worlds_suprema"),
+    *("accrual", "concentration", "families", "poisson", "refutation", "sampling"),
+    *("worlds", "worlds_means", "worlds_suprema"),
 }
 SOURCES = sorted([*ROOT.glob("gtproofs/**/*.py"), *ROOT.glob("derivations/**/*.py")])
 

@@ -68,9 +68,9 @@ Pn = claim(
         PairSum(P_pair(n, i, j, pu, pv)) + Indicator(Eq(i, j)) * SymbolSum(P_same(n, i, pu)),
     ),
     [n >= 1, i >= 1, j >= 1],
-    remark="P_n is the multinomial law, which is assumed from the textbooks. This checks that the"
-    " printed form agrees with it, summed over u and v. Counts of 0 are left out, since Phi_0 may"
-    " be infinite.",
+    remark="P_n is the multinomial law, which is proved from the independence of the draws, by"
+    " induction on n. Here it is summed over u and v. Counts of 0 are left out, since Phi_0 may be"
+    " infinite.",
 )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from inspect import signature
 
 from gtproofs.kernel.definedness import needs
-from gtproofs.kernel.sums import AVERAGES
+from gtproofs.kernel.sampling import AVERAGES
 from gtproofs.kernel.terms import (
     PI,
     Operand,

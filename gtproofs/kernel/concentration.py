@@ -1,6 +1,6 @@
 """Published tail bounds for the missing mass and for the number of singletons."""
 
-from gtproofs.kernel.bounded import sample_conditions
+from gtproofs.kernel.sampling import sample_conditions
 from gtproofs.kernel.terms import Term, build, le, lt
 from gtproofs.kernel.theorems import Fact, Sequent, require, rule
 from gtproofs.logic.sampling import expectation, is_random, mass, operands, phi

@@ -5,9 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from gtproofs.kernel.terms import (
     COMPARISONS,
     Term,
-    body_at,
     defined,
-    eq,
     is_variable,
     is_whole,
     le,
@@ -15,14 +13,13 @@ from gtproofs.kernel.terms import (
     opposite,
     substitute,
 )
-from gtproofs.kernel.theorems import Fact, Sequent, Theorem, require, rule
+from gtproofs.kernel.theorems import Fact, Theorem, require
 from gtproofs.logic.sampling import (
     SAMPLING,
     is_random,
     is_sampled,
     kind,
     operands,
-    uniform,
 )
 
 
@@ -38,17 +35,6 @@ EXISTS: dict[str, Callable[..., list[Term]]] = {
     "weibull": lambda k: [lt(0, k)],  # p_i = exp(-(i-1)^k) - exp(-i^k)
 }
 """For each named law, the conditions on its parameters under which there is such a law."""
-
-
-@rule()
-def on_uniform(total: Term, size: Term) -> Sequent:
-    """All m symbols have probability 1/m."""
-    require(kind(total) in ("symbols", "pairs"), "not a sum over symbols or pairs")
-    require(not is_random(size), "the number of symbols cannot depend on the sample")
-    conditions, each = [SAMPLING, uniform(size), defined(total)], 1 / size
-    if kind(total) == "symbols":
-        return conditions, eq(total, body_at(total, each))
-    return [*conditions, le(2, size)], eq(total, (1 - each) * body_at(total, each, each))
 
 
 class FailingFamily:

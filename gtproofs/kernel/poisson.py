@@ -7,11 +7,15 @@ what follows from them. The rule that takes the same inputs checks the proofs of
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from gtproofs.kernel.bounded import bound_variables, opened, sample_conditions
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.operators import exp
-from gtproofs.kernel.sampling import MULTINOMIAL
-from gtproofs.kernel.sums import AVERAGES
+from gtproofs.kernel.sampling import (
+    AVERAGES,
+    MULTINOMIAL,
+    bound_variables,
+    opened,
+    sample_conditions,
+)
 from gtproofs.kernel.terms import (
     COMPARISONS,
     ZERO,

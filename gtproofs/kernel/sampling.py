@@ -1,9 +1,17 @@
 """What independent draws imply about the counts Phi_j and the masses M_j."""
 
-from gtproofs.kernel.bounded import pair_variables, sample_conditions
-from gtproofs.kernel.terms import Term, build, eq, le, mul
-from gtproofs.kernel.theorems import Fact, Sequent, require, rule
-from gtproofs.logic.sampling import expectation, kind, operands, over_pairs, over_symbols
+from gtproofs.kernel.terms import Term, body_at, build, eq, fresh, is_variable, is_whole, le, mul
+from gtproofs.kernel.theorems import Fact, Sequent, require
+from gtproofs.logic.sampling import (
+    OUTCOME,
+    SAMPLING,
+    expectation,
+    is_random,
+    kind,
+    operands,
+    over_pairs,
+    over_symbols,
+)
 
 MULTINOMIAL = Fact(
     "Multinomial law",
@@ -11,29 +19,54 @@ MULTINOMIAL = Fact(
     " trinomial.",
     "Feller, An Introduction to Probability Theory and Its Applications I, VI.2 and VI.9",
 )
+AVERAGES = Fact(
+    "Linearity and monotonicity of averages",
+    "Probabilities are nonnegative and sum to 1, so averages of bounded functions are linear and"
+    " keep order, and may be summed in any order.",
+    "Billingsley, Probability and Measure, Theorems 16.1 and 18.3",
+)
+BINDERS = {"symbols": ["p_u"], "pairs": ["p_u", "p_v"], "sum": ["j"], "sup": ["t"], "mean": [""]}
+RANDOM = ("phi", "mass")
 
 
-@rule()
-def not_negative(atom: Term) -> Sequent:
-    """Counts and masses are not negative."""
-    return sample_conditions(atom), le(0, atom)
+def bound_variables(binder: Term, *others: Term) -> tuple[Term, ...]:
+    """Unused variables of the right kind to open the binder with."""
+    if kind(binder) == "mean":
+        return (OUTCOME,)
+    stems = BINDERS[kind(binder)]
+    return tuple(fresh(s, binder, *others, integer=binder.op == "sum") for s in stems)
 
 
-@rule()
-def within_sample(atom: Term) -> Sequent:
-    """A mass is at most 1, and j Phi_j is at most n."""
-    conditions = sample_conditions(atom)
+def pair_variables(*others: Term) -> tuple[Term, ...]:
+    return fresh("p_u", *others), fresh("p_v", *others)
+
+
+def opened(binder: Term, variables: tuple[Term, ...]) -> Term:
+    """The body at arbitrary values, named by variables that the binder does not mention."""
+    require(kind(binder) in BINDERS, "not a sum, mean or supremum")
+    require(len(set(variables)) == len(variables) == len(BINDERS[kind(binder)]), "wrong variables")
+    sort = "integer" if binder.op == "sum" else "real"
+    require(all(is_variable(v) and v.op == sort for v in variables), f"needs {sort} variables")
+    require((OUTCOME in variables) == (kind(binder) == "mean"), "only a mean binds the outcome")
+    require(binder.variables.isdisjoint(variables), "the variable is already in use")
+    return body_at(binder, *variables)
+
+
+def sample_conditions(atom: Term) -> list[Term]:
+    require(kind(atom) in RANDOM and atom.args[-1] is OUTCOME, "not a count or a mass")
+    require(
+        all(is_whole(arg) and not is_random(arg) for arg in operands(atom)),
+        "n and j must be fixed integers",
+    )
     draws, seen = operands(atom)
-    return conditions, le(atom, 1) if kind(atom) == "mass" else le(seen * atom, draws)
+    return [SAMPLING, le(0, draws), le(1 if kind(atom) == "phi" else 0, seen)]
 
 
-@rule(MULTINOMIAL)
 def first_moment(atom: Term) -> Sequent:
     """The binomial law of one count."""
     return sample_conditions(atom), eq(expectation(atom), _one_symbol(atom))
 
 
-@rule(MULTINOMIAL)
 def second_moment(left: Term, right: Term) -> Sequent:
     """The joint law of two counts."""
     conditions = sample_conditions(left) + sample_conditions(right)

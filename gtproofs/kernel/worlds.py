@@ -17,9 +17,9 @@ from functools import cache, lru_cache
 from flint import arb, fmpq
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.bounded import RANDOM, bound_variables, opened
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.operators import OPERATORS
+from gtproofs.kernel.sampling import RANDOM, bound_variables, opened
 from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, number
 from gtproofs.kernel.theorems import require
 from gtproofs.kernel.values import Evaluator

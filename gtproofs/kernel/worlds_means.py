@@ -12,8 +12,14 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.bounded import BINDERS, RANDOM, bound_variables, opened
-from gtproofs.kernel.sampling import first_moment, second_moment
+from gtproofs.kernel.sampling import (
+    BINDERS,
+    RANDOM,
+    bound_variables,
+    first_moment,
+    opened,
+    second_moment,
+)
 from gtproofs.kernel.terms import Term, is_natural, variable
 from gtproofs.logic.sampling import (
     is_random,
@@ -59,6 +65,8 @@ def sample_size(evaluator: WorldEvaluator, term: Term) -> int:
     while kind(term) not in RANDOM:
         if kind(term) in BINDERS and is_random(term.args[-1]):
             term = opened(term, bound_variables(term, *evaluator.point))
+        elif not term.args:
+            raise Unsettled  # it reads the outcome in some other way
         else:
             term = next(arg for arg in term.args if is_random(arg))
     try:
@@ -123,8 +131,8 @@ def _moment(*kinds: str) -> Term:
     atoms = [
         (phi if each == "phi" else mass)(_N, c) for each, c in zip(kinds, (_I, _J), strict=False)
     ]
-    theorem = second_moment(*atoms) if atoms[1:] else first_moment(*atoms)
-    return theorem.conclusion.args[1]  # `draws_and_count` has checked its hypotheses
+    _, law = second_moment(*atoms) if atoms[1:] else first_moment(*atoms)
+    return law.args[1]  # `draws_and_count` has checked its hypotheses
 
 
 def _polynomial(evaluator: WorldEvaluator, term: Term) -> _Polynomial:

@@ -6,7 +6,7 @@ from math import inf
 from gtproofs.kernel import connectives
 from gtproofs.kernel.algebra import identity
 from gtproofs.kernel.connectives import unfolded
-from gtproofs.kernel.definedness import branch, defined_by_parts, needs
+from gtproofs.kernel.definedness import branch, defined_by_parts, evaluated_parts, needs
 from gtproofs.kernel.logic import cases, induct
 from gtproofs.kernel.terms import (
     COMPARISONS,
@@ -28,6 +28,7 @@ from gtproofs.logic.deduction import (
     conjunction,
     conjuncts,
     consequence,
+    defined_by,
     flipped,
     for_all,
     instance,
@@ -108,6 +109,8 @@ def _needs(equation: Theorem) -> list[Term]:
 
 def is_defined(term: Term, *premises: Theorem) -> Theorem:
     """From the premises, where they evaluate its parts."""
+    if source := next((t for t in premises if term in evaluated_parts(t.conclusion)), None):
+        return defined_by(source, term)
     theorem = resting_on(defined_by_parts(term), *premises)
     inner = [h for h in needs(term) if h in theorem.hypotheses and not is_atom(h.args[0])]
     return using(theorem, *[hence(h, *premises) for h in sorted(inner, key=hash)])

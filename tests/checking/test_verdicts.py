@@ -28,7 +28,7 @@ def test_a_proof_with_its_steps_and_what_it_rests_on(check):
     assert second.rests_on == ("first",) and second.cases > 0
     assert [(s.status, s.continues) for s in second.steps] == [("proved", False), ("proved", True)]
     assert list(map(str, second.definitions)) == ["square(x) = x^2"]
-    assert "multinomial law" in map(str.lower, results["third"].rests_on)
+    assert "independent sequences" in map(str.lower, results["third"].rests_on)
     assert pickle.loads(pickle.dumps(results)) == results
     assert json.loads(json.dumps(results.to_json()))["claims"][1]["rests_on"] == ["first"]
 

@@ -210,15 +210,11 @@ def tried_at_a_point(random, hypotheses, conclusion):
 
 def written_inputs():
     """For the rules that those proofs need not use."""
-    square, claim = le(x * x, 1), le(x, n)
+    claim = le(x, n)
     step = proof_of(le(x, n + 1), claim)
-    top = notions.supremum_between(0, 1, function_of(x, x * x))
     return {
         "branch_taken": [(build("ite", le(x, y), 1 / x, y), taken) for taken in (True, False)],
         "induct": [(n, ONE, assume(le(x, 1)), step)],
-        "least_bound": [(top, x, proof_of(square, le(0, x), le(x, 1)))],
-        "on_uniform": [(op(ps, (u + y) ** n), k) for op, ps in OVER.items()],
-        "split_sum": [(bind("sum", (j,), x**j, 0, n), k)],
         "above_tangent": [
             (build("exp", x) + x * y + y**2, ((x, ZERO, ONE), (y, ZERO, ONE)), (k, u))
         ],

@@ -1,16 +1,14 @@
 """Handing a goal to the arithmetic search, with its sums and other large parts as unknowns."""
 
-from functools import lru_cache
-
 from gtproofs.kernel.definedness import evaluated_parts
-from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, substitute, subterms, variable
+from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, is_whole, substitute, subterms, variable
 from gtproofs.kernel.theorems import Theorem, instantiate
 from gtproofs.logic.sampling import (
     kind,
 )
 from gtproofs.prover.forms import is_linear
-from gtproofs.prover.search import Stuck, find_proof
-from gtproofs.prover.steps.totals import LEAVES, atoms
+from gtproofs.prover.search import find_proof
+from gtproofs.prover.tactics.atoms import atoms, is_atom
 
 
 def linked_to(goal: Term, relations: tuple[Term, ...]) -> list[Term]:
@@ -56,22 +54,11 @@ def by_arithmetic(
     if blocks:
         outlined = {names[block] for block in blocks}
         given = [r for r in given if r.op != "eq" or is_linear(r) or r.variables & outlined]
-    result = searched(substitute(goal, names), tuple(given), seconds)
-    if isinstance(result, str):
-        raise Stuck(result)
+    result = find_proof(substitute(goal, names), given, seconds)
     used = result.conclusion.variables.union(*[h.variables for h in result.hypotheses])
     values = tuple((name, atom) for atom, name in names.items() if name in used)
     return instantiate(result, values) if values else result
 
 
 def _name(atom: Term, place: int) -> Term:
-    label = str(atom) if kind(atom) in LEAVES else f"{kind(atom)}#{place}"
-    return variable(f"[{label}]", integer=kind(atom) == "phi")
-
-
-@lru_cache(maxsize=20_000)
-def searched(goal: Term, hypotheses: tuple[Term, ...], seconds: float) -> Theorem | str:
-    try:
-        return find_proof(goal, hypotheses, seconds)
-    except Stuck as stuck:
-        return str(stuck)
+    return variable(f"[{place}]", integer=kind(atom) != "sum" and is_atom(atom) and is_whole(atom))

@@ -8,7 +8,7 @@ from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.terms import Term, add, build, le
 from gtproofs.kernel.theorems import Refused, Theorem
 from gtproofs.prover.forms import collected, is_rational
-from gtproofs.prover.steps.totals import coefficient
+from gtproofs.prover.sampling.shapes import coefficient
 
 _SUMMABLE = ("lt", "le", "eq")
 _MOST_CHOSEN_FROM = 6

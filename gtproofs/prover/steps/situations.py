@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from gtproofs.kernel import accrual, bounded, sampling
+from gtproofs.kernel import accrual
 from gtproofs.kernel.algebra import gap, identity
 from gtproofs.kernel.definedness import branch, defined_by_parts, evaluated_parts, presupposed
 from gtproofs.kernel.logic import cases, restate
@@ -17,20 +16,30 @@ from gtproofs.kernel.terms import (
     Term,
     defined,
     is_proposition,
+    le,
     opposite,
+    sort_of,
     substitute,
 )
 from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
+from gtproofs.logic.deduction import defined_by, for_all, textbook, using
 from gtproofs.logic.sampling import (
+    OUTCOME,
     is_random,
     kind,
 )
 from gtproofs.prover.forms import collected, is_linear, is_rational
-from gtproofs.prover.search import Stuck
-from gtproofs.prover.steps.abstraction import by_arithmetic, linked_to, searched, shared_blocks
+from gtproofs.prover.forward import applied
+from gtproofs.prover.memory import active_memory
+from gtproofs.prover.sampling.bounds import defined_total
+from gtproofs.prover.sampling.decay import by_decay
+from gtproofs.prover.sampling.moments import bounded_atom, ranges
+from gtproofs.prover.sampling.shapes import RANDOM, TOTALS, guarded_choice, places_for
+from gtproofs.prover.search import Stuck, find_proof
+from gtproofs.prover.steps.abstraction import by_arithmetic, linked_to, shared_blocks
 from gtproofs.prover.steps.additions import additions
-from gtproofs.prover.steps.decay import by_decay
-from gtproofs.prover.steps.totals import LEAVES, atoms, guarded_choice
+from gtproofs.prover.tactics import engine
+from gtproofs.prover.tactics.atoms import atoms
 
 STEP_SECONDS = 10.0
 OUTLINE_SECONDS = 1.0
@@ -53,13 +62,18 @@ class Situation:
     def knowing(self, *theorems: Theorem) -> Situation:
         return replace(self, known=self.known + tuple(map(self.discharged, theorems)))
 
-    def for_every(self, binder: Term, variables: tuple[Term, ...], support_only: bool) -> Situation:
+    def for_every(self, places: Sequence[Term], conditions: Sequence[Term]) -> Situation:
         """The situation inside a total: what is known of one sample does not hold of them all."""
-        kept = tuple(h for h in self.hypotheses if h.variables.isdisjoint(variables))
+        kept = tuple(h for h in self.hypotheses if h.variables.isdisjoint(places))
         known = tuple(fact for fact in self.known if fact.hypotheses.issubset(kept))
-        return Situation(kept, known, self.patience).assuming(
-            *bounded.range_of(binder, variables, support_only)
-        )
+        return Situation(kept, known, self.patience).assuming(*conditions).at(places)
+
+    def at(self, places: Sequence[Term]) -> Situation:
+        """With what the universal hypotheses say of these variables, where they apply."""
+        universals = [h for h in self.hypotheses if h.op == "forall"]
+        pairs = ((h, name) for h in universals for name in places)
+        found = [applied(assume(h), x) for h, x in pairs if h.args[0].data == (sort_of(x),)]
+        return self.knowing(*[t for t in found if all(map(self.suggests, t.hypotheses))])
 
     def discharged(self, theorem: Theorem, seconds: float = STEP_SECONDS) -> Theorem:
         """The theorem with each hypothesis that is not one of ours proved."""
@@ -78,8 +92,11 @@ class Situation:
         return None
 
     def _from_kind(self, easy: Callable[[Term], bool], goal: Term) -> Theorem | None:
-        result = searched(goal, tuple(filter(easy, self.relations)), GUESS_SECONDS)
-        return None if isinstance(result, str) else self.discharged(result)
+        try:
+            theorem = find_proof(goal, tuple(filter(easy, self.relations)), GUESS_SECONDS)
+        except Stuck:
+            return None
+        return self.discharged(theorem)
 
     def suggests(self, goal: Term) -> Theorem | None:
         try:
@@ -102,7 +119,7 @@ class Situation:
             return theorem
         if goal.op == "eq" and is_random(goal) and collected(gap(goal)) is ZERO:
             return self.discharged(identity(*goal.args), seconds)
-        if goal.op == "named":
+        if goal.op not in (*COMPARISONS, "defined"):
             raise Stuck(f"it is not known that {goal}")
         if goal.op == "defined" and (choice := guarded_choice(goal)):
             return self._defined_by_branch(goal, choice)
@@ -171,11 +188,8 @@ class Situation:
         return self.joined(condition, *[side.prove(goal, seconds) for side in sides])
 
     def _with_ranges(self, goal: Term) -> Situation:
-        rules = (sampling.not_negative, sampling.within_sample)
-        ranges = [
-            rule(atom) for atom in atoms(goal) if kind(atom) in bounded.RANDOM for rule in rules
-        ]
-        return self.knowing(*[fact for fact in ranges if fact.conclusion not in self.relations])
+        found = [fact for atom in atoms(goal) if kind(atom) in RANDOM for fact in ranges(atom)]
+        return self.knowing(*[fact for fact in found if fact.conclusion not in self.relations])
 
     def _defined_by_branch(self, goal: Term, choice: Term) -> Theorem:
         """Only the branch that is taken need be defined."""
@@ -195,31 +209,35 @@ class Situation:
         return None
 
     def _atom_defined(self, atom: Term) -> Theorem:
-        earlier = _defined_before(atom)
-        if found := next((t for t in earlier if t.hypotheses.issubset(self.hypotheses)), None):
+        memory = active_memory()
+        if found := memory.recall(defined(atom), frozenset(self.hypotheses)):
             return found
         try:
-            if kind(atom) == "feature":
-                theorem = accrual.defined_feature(atom)
-            elif kind(atom) == "call":
-                theorem = defined_by_parts(atom)
-            elif kind(atom) in LEAVES:
-                theorem = bounded.defined_atom(atom)
-            else:
-                variables = bounded.bound_variables(atom, *self.relations)
-                inside = self.for_every(atom, variables, support_only=False)
-                body = inside.prove(defined(bounded.opened(atom, variables)))
-                theorem = bounded.bounded_body(atom, variables, body)
+            theorem = self.discharged(self._in_domain(atom))
         except Refused as refusal:
             raise Stuck(f"{atom} may be undefined ({refusal})") from None
-        earlier.append(self.discharged(theorem))
-        return earlier[-1]
+        memory.keep(theorem)
+        return theorem
 
-
-@lru_cache(maxsize=10_000)
-def _defined_before(atom: Term) -> list[Theorem]:
-    """Proofs that the atom is defined, under various hypotheses; callers add to the list."""
-    return []
+    def _in_domain(self, atom: Term) -> Theorem:
+        if kind(atom) == "feature":
+            return accrual.defined_feature(atom)
+        if kind(atom) in RANDOM:
+            return defined_by(bounded_atom(atom), atom)
+        if atom.op == "sum":
+            (index,), (low, high, terms) = places_for(atom, *self.relations), atom.args
+            between = le(low, index), le(index, high)
+            each = self.for_every([index], between).prove(defined(terms(index)))
+            fact = textbook("sum is defined", m=low, n=high, s=terms)
+            return using(fact, for_all(index, each, *between))
+        if kind(atom) in TOTALS:
+            outer = self.for_every([OUTCOME], ()) if not is_random(atom) else self
+            return defined_total(
+                atom, lambda goal, given: outer.assuming(*given).prove(goal), self.relations
+            )
+        if defined(atom) not in (theorem := defined_by_parts(atom)).hypotheses:
+            return theorem
+        return engine.prove(defined(atom), self.hypotheses, GUESS_SECONDS, self.known)
 
 
 def _is_indicator(term: Term) -> bool:

@@ -1,27 +1,25 @@
 """The shape of a term in its totals: the sums, means and suprema that arithmetic cannot open."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
-from gtproofs.kernel.bounded import BINDERS, RANDOM
-from gtproofs.kernel.terms import ONE, ZERO, Term, add, is_natural, mul
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, fresh, is_natural, mul
 from gtproofs.logic.sampling import (
+    OUTCOME,
     is_random,
     kind,
 )
+from gtproofs.prover.tactics.atoms import atoms, is_atom
 
-TOTALS = tuple(BINDERS)
-LEAVES = (*RANDOM, "call", "feature")
+_STEMS = {"symbols": ["p_u"], "pairs": ["p_u", "p_v"], "sum": ["j"], "sup": ["t"], "mean": []}
+TOTALS, RANDOM = tuple(_STEMS), ("phi", "mass")
 Linear = dict[Term, Term]  # each total's coefficient; the constant is that of ONE
 Polynomial = dict[tuple[Term, ...], Term]
 
 
-@lru_cache(maxsize=100_000)
-def atoms(term: Term) -> tuple[Term, ...]:
-    """The outermost totals, counts, masses and named functions, from left to right."""
-    if kind(term) in TOTALS or kind(term) in LEAVES:
-        return (term,)
-    return tuple(dict.fromkeys(atom for arg in term.args for atom in atoms(arg)))
+def places_for(total: Term, *others: Term) -> tuple[Term, ...]:
+    """Variables to open the total with: the outcome, or else ones new to it and to the others."""
+    stems = _STEMS[kind(total)]
+    return tuple(fresh(s, total, *others, integer=total.op == "sum") for s in stems) or (OUTCOME,)
 
 
 def totals(*terms: Term) -> list[Term]:
@@ -32,7 +30,7 @@ def guarded_choice(term: Term) -> Term | None:
     """An `ite` with an atom in a branch, where alone that atom need be defined."""
     if term.op == "ite" and (any(map(atoms, term.args[1:])) or _is_arbitrary(term.args[0])):
         return term
-    if kind(term) in TOTALS or kind(term) in LEAVES or not atoms(term):
+    if is_atom(term) or not atoms(term):
         return None
     return next(filter(None, map(guarded_choice, term.args)), None)
 

@@ -6,7 +6,7 @@ is linear in that factor then comes down to two inequalities between rational fu
 
 from collections.abc import Callable
 from functools import cache
-from math import factorial
+from math import factorial, inf
 
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.definedness import evaluated_parts
@@ -24,8 +24,8 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Theorem, cut, instantiate
 from gtproofs.prover.forms import collected, is_linear
+from gtproofs.prover.sampling.polya import by_polya
 from gtproofs.prover.search import find_proof
-from gtproofs.prover.steps.polya import by_polya
 
 _DEGREE = 4
 _LONGEST = 20  # binomial coefficients up to this order are written as polynomials
@@ -47,7 +47,7 @@ def _falling(top: Term, count: Term) -> Term:
 @cache
 def _envelope() -> Theorem:
     goal = le((1 - _X) ** _N * _taylor(_N * _X), 1)
-    return find_proof(goal, [le(0, _X), le(_X, 1), le(0, _N)], seconds=30)
+    return find_proof(goal, [le(0, _X), le(_X, 1), le(0, _N)], seconds=inf)
 
 
 def by_decay(goal: Term, prove: Callable[[Term], Theorem]) -> Theorem | None:
