@@ -24,6 +24,7 @@ from gtproofs.kernel.terms import (
 from gtproofs.logic import vocabulary
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.vocabulary import ceil, interval, size_towards
+from gtproofs.syntax.misreadings import MAX_VARIABLES
 from gtproofs.typeset.hints import Hints
 
 End = Term | int
@@ -152,6 +153,8 @@ def independence(hints: Hints, members: Sequence[Term], index: Term | None = Non
     """Of several random variables, or of the sequence that one of them runs through."""
     if not all(OUTCOME in member.free for member in members):
         raise InputError("only random variables can be independent; declare them with --random")
+    if len(members) > MAX_VARIABLES:
+        raise InputError(f"at most {MAX_VARIABLES} can be listed as independent; use a sequence")
     if index is not None:
         return core.independent(hints.function_of([index, OUTCOME], members[0]))
     functions = [hints.function_of([OUTCOME], member) for member in members]

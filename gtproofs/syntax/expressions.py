@@ -6,7 +6,7 @@ from typing import NoReturn
 from gtproofs.errors import InputError
 from gtproofs.syntax import misreadings
 from gtproofs.syntax.functions import BINDERS, function_named
-from gtproofs.syntax.misreadings import ADVICE, GREEK_FUNCTIONS, unknown_function
+from gtproofs.syntax.misreadings import ADVICE, ALSO_VARIABLES, unknown_function
 from gtproofs.syntax.nodes import MAX_DEPTH, Node, joined
 from gtproofs.syntax.tokens import Token
 from gtproofs.typeset.names import CONSTANTS
@@ -15,19 +15,31 @@ RELATIONS = ("<", "<=", "=", "!=", ">", ">=")
 CLOSING = {"(": ")", "[": "]", "{": "}"}
 _FENCES = {"|": ("|", "abs"), "⌊": ("⌋", "floor"), "⌈": ("⌉", "ceil")}
 _MOMENTS = {
-    **dict.fromkeys(("E", "Mean", "mean", "Expectation"), "mean"),
+    **dict.fromkeys(("E", "𝔼", "Mean", "mean", "Expectation"), "mean"),
     **dict.fromkeys(("Var", "var", "VAR", "Variance"), "variance"),
     **dict.fromkeys(("Cov", "cov", "COV", "Covariance"), "covariance"),
 }
 _OF_EVENTS = {
-    **dict.fromkeys(("P", "Pr", "Prob", "prob", "Probability"), "probability"),
+    **dict.fromkeys(("P", "ℙ", "Pr", "Prob", "prob", "Probability"), "probability"),
     **dict.fromkeys(("1", "I", "indicator", "Indicator"), "indicator"),
 }
 
 
+def _enclosures(typed: list[Token]) -> dict[int, list[Token]]:
+    found: dict[int, list[Token]] = {}
+    opened: list[list[Token]] = [[]]
+    for place, token in enumerate(typed):
+        if token.text in CLOSING.values() and len(opened) > 1:
+            opened.pop()
+        opened[-1].append(token)
+        if token.text in CLOSING:
+            opened.append(found.setdefault(place, []))
+    return found
+
+
 class Expressions:
     def __init__(self, typed: list[Token], names: set[str]) -> None:
-        self.tokens, self.names = typed, names
+        self.tokens, self.names, self.enclosures = typed, names, _enclosures(typed)
         self.place = self.depth = 0
         self.in_bars = self.bars_were_followed = False
         self.orders = ("O", "o", "Theta") if any(t.text == "as" for t in typed) else ()
@@ -74,14 +86,7 @@ class Expressions:
 
     def within_brackets(self) -> list[Token]:
         """What the bracket that comes next encloses, without what inner brackets do."""
-        depth, found = 0, []
-        for place in range(self.place, len(self.tokens)):
-            text = self.tokens[place].text
-            depth += (text in CLOSING) - (text in CLOSING.values())
-            if depth <= 0:
-                break
-            found += [self.tokens[place]] * (depth == 1 and place > self.place)
-        return found
+        return self.enclosures.get(self.place, [])
 
     def sum(self) -> Node:
         parts = [self.product()]
@@ -109,7 +114,7 @@ class Expressions:
         last = self.tokens[self.place - 1]
         if divided:
             self.fail("a/b c is ambiguous", "write a/(b*c) or a/b*c")
-        if last.text in ("E", "Var", "Mean"):
+        if last.text in ("E", "Var"):
             self.fail(f"{last.text} before a factor is ambiguous", "write E[X] and Var[X], or e")
         if last.kind == "name" and misreadings.is_word(last.text):
             self.fail(f"{last.text[:20]} looks like a function", unknown_function(last.text))
@@ -209,15 +214,20 @@ class Expressions:
             self.expect("(")
             function = "infimum" if name == "inf" else name
             return Node("call", *self.enclosed(")", self.argument), text=function)
-        if name in CONSTANTS:
+        if name in ("𝔼", "ℙ"):
+            self.fail(f"{name} needs brackets", "write E[X] or P[X > t]")
+        if name in CONSTANTS and not (bracket == "(" and len(self.within_brackets()) == 1):
             return Node("name", text=name)
         if name.endswith("_"):
             return self.subscripted(name[:-1])
-        if (function := function_named(name)) and (bracket or function not in GREEK_FUNCTIONS):
+        if (function := function_named(name)) and (bracket or function not in ALSO_VARIABLES):
             return self.called(name, function)
         if bracket == "[" and self.next.attached and not misreadings.is_operator(name):
             self.place += 1
-            return Node("index", *self.enclosed("]", self.sum), text=name)
+            places = self.enclosed("]", self.sum)
+            while self.next.attached and self.take("["):  # a[i][j]
+                places += self.enclosed("]", self.sum)
+            return Node("index", *places, text=name)
         inside = self.within_brackets() if bracket and self.next.attached else []
         is_applied = len(inside) == 1 or any(t.text in (",", ";", *RELATIONS) for t in inside)
         if is_applied or (bracket and name not in self.names):

@@ -4,6 +4,7 @@ from gtproofs.errors import InputError
 from gtproofs.syntax.expressions import CLOSING, RELATIONS, Expressions
 from gtproofs.syntax.functions import function_named
 from gtproofs.syntax.laws import law_named
+from gtproofs.syntax.misreadings import MAX_VARIABLES
 from gtproofs.syntax.nodes import Node, joined
 from gtproofs.syntax.tokens import Token
 from gtproofs.typeset.names import CONSTANTS
@@ -80,6 +81,10 @@ class Grammar(Expressions):
             subjects = [self.sum()]
             while subjects[-1].kind in ("name", "index") and self.take(","):  # x, y > 0
                 subjects.append(self.sum())
+            if len(subjects) > MAX_VARIABLES:
+                raise InputError(
+                    f"a relation may be said of at most {MAX_VARIABLES} things at once"
+                )
             found = self.predicate(subjects)
         return Node("surely", found) if self.take("surely") else found
 
@@ -131,7 +136,7 @@ class Grammar(Expressions):
             high, closing = self.sum(), self.expect(")", "]")
             return low, " ".join("<" if end in "()" else "<=" for end in (opening, closing)), high
         if not any(token.text == "for" for token in self.tokens[: self.place]):
-            self.unexpected("an interval such as (0, 1]")
+            self.fail("`in` takes an interval such as (0, 1]", "name integers with --integer")
         is_set, low = self.take("{"), self.sum()
         if self.take(",") and low.text.isdigit() and self.take(str(int(low.text[:9]) + 1)):
             self.expect(",")

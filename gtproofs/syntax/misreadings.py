@@ -6,12 +6,12 @@ from difflib import get_close_matches
 from itertools import pairwise
 
 from gtproofs.errors import InputError
-from gtproofs.syntax.functions import FUNCTION_NAMES, function_named
+from gtproofs.syntax.functions import BINDERS, FUNCTION_NAMES, function_named
 from gtproofs.syntax.tokens import Token
 from gtproofs.typeset.names import CONSTANTS, GREEK
 
 MAX_VARIABLES = 50
-GREEK_FUNCTIONS = ("gamma", "beta", "zeta")  # variables, unless a bracket follows
+ALSO_VARIABLES = ("gamma", "beta", "zeta", *BINDERS)  # functions only if a bracket follows
 
 _NORM = "norms are not read; write sqrt(sum(x[i]^2, i, 1, n)), or |x| for a number"
 _INNER = "vectors are not read; write an inner product as sum(x[i]*y[i], i, 1, n)"
@@ -66,6 +66,8 @@ def unknown_function(name: str) -> str:
     stem = function_named(name.partition("_")[0])
     if name in _USUAL_FUNCTIONS:
         return _USUAL_FUNCTIONS[name]
+    if name.partition("_")[0] in ("E", "P", "Pr", "Var", "Cov"):
+        return "leave out the subscript, and say what is random with --random"
     if stem in ("sum", "prod", "max", "min", "limit", "supremum", "log"):
         return "write it as in sum(f, i, a, b), maximum(f, i, a, b) or log(x, base)"
     return f"did you mean {near[0]}?" if near else "write its formula out; a sequence is x[i]"
@@ -74,7 +76,8 @@ def unknown_function(name: str) -> str:
 def is_operator(name: str) -> bool:
     """Whether it is a known operator with a subscript, such as `E_p` or `sum_i`."""
     stem, mark, _ = name.partition("_")
-    return bool(mark) and (stem in ("E", "P", "Pr", "Var", "Mean", "int") or _is_function(stem))
+    is_function = _is_function(stem) or function_named(stem) in BINDERS
+    return bool(mark) and (is_function or stem in ("E", "P", "Pr", "Var", "Cov", "int"))
 
 
 def is_word(name: str) -> bool:
@@ -84,7 +87,7 @@ def is_word(name: str) -> bool:
 
 
 def _is_function(name: str) -> bool:
-    return function_named(name) not in (None, *GREEK_FUNCTIONS)
+    return function_named(name) not in (None, *ALSO_VARIABLES)
 
 
 def variable_names(texts: Sequence[list[Token]]) -> set[str]:
@@ -108,12 +111,12 @@ def variable_names(texts: Sequence[list[Token]]) -> set[str]:
 def _refuse_run_together(name: str, names: set[str]) -> None:
     pieces = sorted({*names, "e", "pi"} - {name}, key=len, reverse=True)
     piece = "|".join(map(re.escape, pieces))
-    if applied := re.fullmatch(r"(E|Var|Cov)([A-Z]+\d*)", name):
+    if applied := re.fullmatch(r"(E|[Vv]ar|[Cc]ov)([A-Z]+\d*)", name):
         raise InputError(f"{name} is ambiguous: write {applied[1]}[{applied[2]}], or rename it")
     for cut in range(len(name) - 1, 1, -1):
         argument = name[cut:]
         is_argument = argument in pieces or re.fullmatch(r"\d\w*|[kmnpxyz]", argument)
-        if is_argument and _is_function(name[:cut]) and name[:cut] not in ("max", "min", "sum"):
+        if is_argument and _is_function(name[:cut]) and name[:cut] not in ("max", "min"):
             raise InputError(f"{name} is ambiguous: write {name[:cut]}({argument}), or rename it")
     if len(factors := re.findall(piece, name)) > 1 and "".join(factors) == name:
         raise InputError(f"{name} is ambiguous: write {'*'.join(factors)}, or use another name")
@@ -129,9 +132,12 @@ def _refuse_vector_notation(typed: list[Token]) -> None:
     )
     is_exponent_only = not re.search(r"(?<![\w^])T(?!\w)", spelt)
     transposed = r"(?:[^\W\d]\w*|[)\]])\^T\b" + ("" if is_exponent_only else r" ?[^\W\d]\b(?![(])")
+    primed = re.findall(r"\w'(\s?\*\s?[^\W\d])?", spelt)
+    always_leads = r"|\w+' ?\* ?\w+" * all(primed)  # as in x'*y
     patterns = {
         transposed: f"{_INNER}. If T is a number, write the power as ^(T)",
-        r"\b(\w+)'(?: ?[^\W\d]\b|[^\W\d]|\*\1\b(?!'))": f"{_INNER}, and a derivative as diff(f, x)",
+        r"\b(\w+)'(?: ?[^\W\d]\b|[^\W\d]|\*\1\b(?!'))"
+        + always_leads: f"{_INNER}, and a derivative as diff(f, x)",
         r"<\w+, ?\w+>(?!=)": _INNER,
         r"\bd[a-z]? ?/ ?d[a-z]\b": "write a derivative as diff(f, x), or rename the variables",
         r"(?<![\w.])\d{1,3},0\d+": "write a number without commas, as 1000 or 1_000 or 0.05",

@@ -1,8 +1,9 @@
 """Typed claims and conditions as terms. The text is never executed, and nothing is cancelled."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise, product
 
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import INTEGER, PI, E, Term, lt, name_of
@@ -18,6 +19,15 @@ from gtproofs.syntax.statements import Statement, with_provisos
 from gtproofs.syntax.tokens import MAX_LENGTH, tokens
 
 
+@contextmanager
+def _within_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:
+        raise InputError("a formula may have only a few dozen levels of sums and means") from None
+
+
+@_within_depth()
 def parse_relations(text: str, integers: Iterable[str] = ()) -> list[Term]:
     """The relations in a text. A chain gives one for each link.
 
@@ -29,6 +39,7 @@ def parse_relations(text: str, integers: Iterable[str] = ()) -> list[Term]:
     return conjuncts(surely(reader.hints, reader.proposition(node)))
 
 
+@_within_depth()
 def parse_statement(
     claim: str, where: Sequence[str] = (), integers: Sequence[str] = (), random: Sequence[str] = ()
 ) -> Statement:
@@ -50,7 +61,7 @@ assuming that E[X] is finite
             raise InputError(f"{name} is declared {role}, but is not a variable of the statement")
     for name in sorted(names.integers & {*names.random, *names.sequences}):
         raise InputError(f"{name} is declared an integer, but only a plain variable can be one")
-    return _statement(*_unquantified(nodes[0], nodes[1:], names), names)
+    return _statement(nodes[0], nodes[1:], names)
 
 
 def _listed(texts: Sequence[str]) -> set[str]:
@@ -61,7 +72,7 @@ def _listed(texts: Sequence[str]) -> set[str]:
 def trees(texts: Sequence[str], names: Names, has_claim: bool = True) -> tuple[list[Node], Names]:
     """The texts parsed together, with what they say of sequences and random variables."""
     typed = list(map(tokens, texts))
-    plain = variable_names(typed)
+    plain = variable_names([*typed, tokens(" ".join(names.integers))])
     nodes = [
         Grammar(each, plain, names.integers, is_condition=place >= has_claim).whole()
         for place, each in enumerate(typed)
@@ -107,21 +118,20 @@ def _with_terms(node: Node, names: Names) -> Node:
     return Node(node.kind, *[_with_terms(part, names) for part in node.parts], text=node.text)
 
 
-def _unquantified(claim: Node, where: list[Node], names: Names) -> tuple[Node, list[Node]]:
-    """A claim is about all values already, so the range of its `for` is one more condition."""
+def _statement(claim: Node, where: list[Node], names: Names) -> Statement:
+    # A claim is about all values already, so the range of its `for` is one more condition.
+    ranging: set[str] = set()
     while claim.kind == "for" and claim.text != "some":
         variables = Propositions(names).variables_of(claim)
         names.integers |= {each.data for each in variables if each.op == INTEGER}
+        ranging |= {each.data for each in variables}
         claim, where = claim.parts[0], [claim.parts[2], *where]
-    return claim, where
 
-
-def _statement(claim: Node, where: list[Node], names: Names) -> Statement:
     # Which names are free, integer or moving is known only once all has been read.
     first = Propositions(names)
     free = {name_of(name) for name in first.proposition(claim).free}
     moving, parts = set(first.moving), [part for node in where for part in node.conjuncts()]
-    names.integers |= bound_names(first.hints, INTEGER) - free - moving
+    names.indices |= bound_names(first.hints, INTEGER) - free - moving
     names.fixed = free.union(*[p.names() for p in parts if p.kind == "chain" and not p.indices()])
     for part in parts:
         first.proposition(part)
@@ -140,7 +150,9 @@ def _statement(claim: Node, where: list[Node], names: Names) -> Statement:
         raise InputError("infinity can only end a variable's range in a condition, as in x < inf")
     _refuse_conditions_on_constants(conditions)
     goals = [surely(hints, goal) for goal in goals]
-    conditions = for_every_index(hints, goals, [surely(hints, each) for each in conditions])
+    conditions = for_every_index(
+        hints, goals, [surely(hints, each) for each in conditions], ranging
+    )
     conditions += finiteness(hints, goals, conditions)
     return Statement(with_provisos(goals), tuple(dict.fromkeys(conditions)), hints)
 
@@ -158,7 +170,7 @@ def _ends_in_order(links: list[Term], moving: set[str]) -> list[Term]:
     bounds = [link.args for link in links if link.op in ("lt", "le")]
     return [
         lt(low, high)
-        for (low, middle), (same, high) in product(bounds, bounds)
+        for (low, middle), (same, high) in pairwise([*bounds, *reversed(bounds)])
         if middle is same and (ends := low.free | high.free)
         if moving.isdisjoint(map(name_of, ends))
     ]

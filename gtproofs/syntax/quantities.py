@@ -48,6 +48,7 @@ class Names:
     integers: set[str]
     random: set[str] = field(default_factory=set)
     sequences: dict[str, int] = field(default_factory=dict)  # with the number of indices
+    indices: set[str] = field(default_factory=set)  # integers too, wherever they are free
     fixed: set[str] = field(default_factory=set)  # plainly free, so that no range binds them
 
 
@@ -115,7 +116,8 @@ class Quantities:
             )
         if name in self.names.random:
             return self.function(name, ())(OUTCOME)
-        return _CONSTANTS.get(name) or variable(name, integer=name in self.names.integers)
+        is_integer = name in self.names.integers or name in self.names.indices
+        return _CONSTANTS.get(name) or variable(name, is_integer)
 
     def function(self, name: str, sorts: tuple[str, ...]) -> Term:
         is_random = name in self.names.random
@@ -131,7 +133,7 @@ class Quantities:
             usual = [v.data for v in place.variables if _USUAL_INDEX.fullmatch(v.data)]
             missing = {name for name in usual if name not in self.scope}
             if not binders.looks_whole(place):  # a sequence has terms only at integers
-                self.names.integers |= missing
+                self.names.indices |= missing
                 places[count] = place = self.number(node.parts[count])
             if not binders.looks_whole(place):
                 raise InputError(

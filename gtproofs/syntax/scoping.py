@@ -1,7 +1,6 @@
 """What a statement leaves unsaid: 'surely', 'for every index' and 'finite'."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from gtproofs.errors import InputError
 from gtproofs.kernel import definitions as core
@@ -15,7 +14,6 @@ from gtproofs.kernel.terms import (
     is_proposition,
     le,
     lt,
-    signature,
     subterms,
 )
 from gtproofs.logic import vocabulary
@@ -54,42 +52,47 @@ def bound_names(hints: Hints, sort: str | None = None) -> set[str]:
     }
 
 
-def indices(term: Term, of_sequences: bool = False) -> set[Term]:
+def indices(term: Term) -> set[Term]:
     """The free variables at which it takes the values of arbitrary functions or sequences."""
     return {
-        name
-        for part in subterms(term)
-        if part.op == "apply"
-        for arg, sort in zip(part.args[1:], signature(part.args[0]).parameters, strict=True)
-        for name in arg.variables - {OUTCOME}
-        if sort == INTEGER or not of_sequences
+        name for part in subterms(term) if part.op == "apply" for name in part.variables - {OUTCOME}
     }
 
 
-def for_every_index(hints: Hints, goals: Sequence[Term], conditions: Sequence[Term]) -> list[Term]:
-    """A condition on an index that is bound elsewhere is about all of them."""
+def for_every_index(
+    hints: Hints, goals: Sequence[Term], conditions: Sequence[Term], ranging: set[str]
+) -> list[Term]:
+    """A condition on an index that is bound elsewhere, or `ranging` in the claim, is about all."""
     claimed = {name.data for goal in goals for name in goal.variables}
     bound, whole, found = bound_names(hints), bound_names(hints, INTEGER), []
     for condition in conditions:
         every, at = [], indices(condition)
         has_functions = condition.free != condition.variables
         for name in sorted(condition.variables - {OUTCOME}, key=lambda each: each.data):
-            is_free, is_bound = name.data in claimed, name.data in bound
-            refuse = partial(_refuse, name, condition, hints)
-            if is_free and name in at and name.data in whole:
-                refuse("is free in the claim, and an index elsewhere: rename one, or add `for`")
-            elif is_bound and not is_free:
-                if name not in at and not (has_functions and name.data in whole):
-                    refuse(f"is bound elsewhere: give its range as in `x[{name}] > 0 for ...`")
+            is_index, why = name in at, ""
+            if name.data in ranging:
+                every += [name] * is_index
+            elif name.data in claimed:
+                is_doubtful = is_index and (name.data in whole or _is_recurrence(condition, name))
+                why = f"is the claim's {name}, or any: add `for {name} >= 0`" * is_doubtful
+            elif name.data in bound:
                 every.append(name)
-            elif not is_free and name in indices(condition, of_sequences=True):
-                refuse(f"is not in the claim: add `for {name} >= 0`, or `for some {name}`")
+                is_plain = is_index or (has_functions and name.data in whole)
+                why = "is bound elsewhere: give a range with `for`, or rename it" * (not is_plain)
+            elif is_index:
+                why = f"is not in the claim: add `for {name} >= 0`, or `for some {name}`"
+            if why:
+                quoted = text(condition, hints)[:200]
+                raise InputError(f"the condition {quoted} is ambiguous, as {name} {why}")
         found.append(quantified(hints, "forall", every, condition))
     return found
 
 
-def _refuse(name: Term, condition: Term, hints: Hints, why: str) -> None:
-    raise InputError(f"the condition {text(condition, hints)[:200]} is ambiguous, as {name} {why}")
+def _is_recurrence(condition: Term, index: Term) -> bool:
+    """Whether it relates terms of one sequence at this index and near it."""
+    terms = (p for p in subterms(condition) if p.op == "apply" and index in p.free and not p.loose)
+    sequences = [term.args[0] for term in terms]
+    return len(set(sequences)) < len(sequences)
 
 
 def finiteness(hints: Hints, goals: Sequence[Term], conditions: Sequence[Term]) -> list[Term]:
@@ -115,8 +118,8 @@ def _moments(
     hints: Hints, term: Term, scopes: _Scopes, is_implied: bool
 ) -> Iterator[tuple[Term, _Scopes]]:
     """Those whose finiteness is not implied already, by a comparison that is known to hold."""
-    if term.free == term.variables or term.op == "exists":
-        return
+    if term.free == term.variables or term.op in ("exists", "defined"):
+        return  # what is said to be finite must not be assumed so
     if term.data == core.derivative_at:
         yield from _moments(hints, term.args[1](term.args[0]), scopes, is_implied)
         return

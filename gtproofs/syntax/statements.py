@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from gtproofs.kernel.terms import INTEGER, REAL, Term, name_of, signature
+from gtproofs.kernel.terms import INTEGER, REAL, Term, name_of, signature, variable
 from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
 from gtproofs.logic.vocabulary import accumulates
 from gtproofs.typeset.forms import Form, conjunction
@@ -101,11 +101,12 @@ class Statement:
     @property
     def latex(self) -> str:
         integers = [rf"{latex(v)} \in \mathbb{{Z}}" for v in self.variables if v.op == INTEGER]
+        random = [rf"{latex(variable(name))} \text{{ random}}" for name in self.random]
         claim, where = (
             [typeset(form, self.hints.order) for form in self._reader.chains(relations)]
             for relations in (self.claimed, self.hypotheses)
         )
-        conditions = r",\ ".join([*where, *integers])
+        conditions = r",\ ".join([*where, *integers, *random])
         return r",\quad ".join(claim) + rf"\quad\text{{for }} {conditions}" * bool(conditions)
 
     def __str__(self) -> str:

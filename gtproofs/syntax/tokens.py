@@ -29,13 +29,11 @@ _SPELLINGS = {
     "∈": "in",
     "∣": "|",
     "Θ": "Theta",
-    "𝔼": "Mean",
-    "ℙ": "Pr",
 }
 _WORDS = ("and", "or", "in", "for", "for all", "as", "with", "surely", "uniformly")
 _TOKEN = re.compile(
     r"""(?P<number>(?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.))?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
-      | (?P<name>π|[^\W\d_π](?:[^\Wπ]|[\u0300-\u036f])*'*)
+      | (?P<name>[π𝔼ℙ]|[^\W\d_](?:[^\Wπ𝔼ℙ]|[\u0300-\u036f])*'*)
       | (?P<sign>\*\*|[<>=]=|!=(?!=)|=[<>]|<>|->|&&|\.\.\.?|\S)""",
     re.VERBOSE,
 )
@@ -85,6 +83,4 @@ def _on_the_line(text: str) -> str:
         text = re.sub(f"[{letters}]+", r"_\g<0>", text)
     text = re.sub(r"[¼-¾⅐-⅞]", r"(\g<0>)", text).replace("′", "'").replace("’", "'")
     pieces = re.split("([𝔼ℙ])", text)
-    return "".join(
-        f" {_SPELLINGS[p]}" if p in ("𝔼", "ℙ") else unicodedata.normalize("NFKC", p) for p in pieces
-    )
+    return "".join(p if p in ("𝔼", "ℙ") else unicodedata.normalize("NFKC", p) for p in pieces)
