@@ -8,10 +8,10 @@ from typing import NamedTuple
 from gtproofs.kernel.terms import COMPARISONS, Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
-from gtproofs.prover.context import Context, need
+from gtproofs.prover.context import Context, attempt, need
 from gtproofs.prover.polynomials import corners
 
-_LARGEST_CORNER = 80
+_LARGEST_CORNER = 50
 _ORDER, ANY = ("lt", "le"), (*COMPARISONS, "defined")
 
 
@@ -38,10 +38,14 @@ def _imported(name: str) -> Callable[[Context, Term, int], Theorem]:
 
 def _corner(context: Context, goal: Term, effort: int) -> Theorem:
     """It takes functions for free variables, so spend little on it where calculus is at hand."""
-    is_calculus = len(goal.variables) == 1 and not forms.is_rational(goal.args[1])
-    is_calculus = is_calculus and not forms.is_opaque(goal)
-    need(not is_calculus or forms.size(goal) < _LARGEST_CORNER)
-    return corners.corner(context, goal, 0 if is_calculus else effort)
+    polynomial = goal.args[1]
+    if len(goal.variables) > 1 or forms.is_rational(polynomial) or forms.is_opaque(goal):
+        return corners.corner(context, goal, effort)
+    need(forms.size(goal) < _LARGEST_CORNER)
+    theorem = attempt(corners.corner, context, goal, 0)
+    if not theorem:
+        context.exhausted.add(("corner", goal))
+    return need(theorem)
 
 
 SOLVING_EQUATION = Method("algebra.equations.by_defined_variable", 1, ANY)
