@@ -1,24 +1,22 @@
 """Handing a comparison to the arithmetic search, with its atoms as unknown numbers."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from math import inf
 
-from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.definedness import evaluated_parts
 from gtproofs.kernel.fractions import rank
-from gtproofs.kernel.terms import COMPARISONS, FALSE, Term, is_whole, substitute, variable
-from gtproofs.kernel.theorems import Theorem, assume, instantiate
-from gtproofs.logic.deduction import flipped, mentioned, restated, using
+from gtproofs.kernel.terms import COMPARISONS, FALSE, FOLDS, Term, is_whole
+from gtproofs.kernel.theorems import Theorem, assume
+from gtproofs.logic.deduction import using
 from gtproofs.prover import forms
-from gtproofs.prover.context import Failed, attempt, need
+from gtproofs.prover.context import attempt, need
 from gtproofs.prover.search import MOST_EFFORT, try_proof
-from gtproofs.prover.tactics.atoms import atoms, with_atoms
+from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import head
 from gtproofs.prover.tactics.instances import instances
-from gtproofs.prover.tactics.probing import is_plausible
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 from gtproofs.prover.tactics.spelling import respelled
+from gtproofs.prover.tactics.unknowns import Problem
 
 Given = tuple[Term, ...]
 Rewrite = Callable[[Scope, Term], Theorem | None]
@@ -97,7 +95,9 @@ class Survey:
 
     def _would_meet(self, atom: Term) -> bool:
         scope = self.scope
-        if respelled(scope, atom, self.sight):
+        functions = atom.free - atom.variables
+        akin = (a for a in self.sight if a.op == atom.op and a.free - a.variables == functions)
+        if (atom.op in FOLDS and any(akin)) or respelled(scope, atom, self.sight):
             return True
         equation = rewritten(scope, atom) or (self._rewrite and self._rewrite(scope, atom))
         found = atoms(equation.conclusion.args[1]) if equation else ()
@@ -122,82 +122,6 @@ def _listed(theorems: Iterable[Theorem | None]) -> list[Theorem]:
     return list(filter(None, theorems))
 
 
-class _Problem:
-    """The goal and the facts over unknowns, less those unknowns that equations define."""
-
-    def __init__(self, survey: Survey) -> None:
-        self.scope = survey.scope
-        self.names: dict[Term, Term] = {}
-        given = [*reversed(survey.equations.values()), *survey.facts.values()]
-        self.given = given
-        self.facts = [assume(self._named(theorem.conclusion)) for theorem in given]
-        self.goals = [self._named(survey.goal)]
-        self.equations: list[Theorem] = []
-        for place in range(len(self.facts)):
-            if equation := self._definition(self.facts[place]):
-                self._eliminate(equation)
-
-    def _named(self, relation: Term) -> Term:
-        unknowns = self.scope.run.unknowns
-        for atom in atoms(relation):
-            if atom not in unknowns:
-                unknowns[atom] = variable(f"[{len(unknowns):03}]", integer=is_whole(atom))
-            self.names[atom] = unknowns[atom]
-        return with_atoms(relation, self.names)
-
-    def _definition(self, fact: Theorem) -> Theorem | None:
-        if fact.conclusion.op != "eq":
-            return None
-        left, right = fact.conclusion.args
-        for name, value in ((left, right), (right, left)):
-            if name in self.names.values() and name not in value.variables:
-                return fact if name is left else flipped(fact)
-        return None
-
-    def _eliminate(self, equation: Theorem) -> None:
-        name, value = equation.conclusion.args
-        for place, fact in enumerate(self.facts):
-            if name in fact.conclusion.variables:
-                stated = substitute(fact.conclusion, {name: value})
-                self.facts[place] = restated(stated, fact, equation)
-        self.goals.append(substitute(self.goals[-1], {name: value}))
-        self.equations.append(equation)
-
-    @cached_property
-    def hypotheses(self) -> frozenset[Term]:
-        stated = (fact.conclusion for fact in self.facts)
-        kept = {r for r in stated if r.op != "eq" or r.args[0] is not r.args[1]}
-        spare = set(self.names.values()) - self.goals[-1].variables
-        while idle := next((rs for name in spare if (rs := _idle(name, kept))), None):
-            kept -= idle
-        return frozenset(kept)
-
-    def concluded(self, theorem: Theorem) -> Theorem:
-        """The goal as it was given, from a proof of the last form of it."""
-        theorem = using(theorem, *{fact.conclusion: fact for fact in self.facts}.values())
-        for goal, equation in zip(self.goals[-2::-1], self.equations[::-1], strict=True):
-            theorem = restated(goal, theorem, equation)
-        used = frozenset().union(*[part.variables for part in mentioned(theorem)])
-        pairs = tuple((name, atom) for atom, name in self.names.items() if name in used)
-        theorem = instantiate(theorem, pairs) if pairs else theorem
-        return using(theorem, *{t.conclusion: t for t in self.given}.values())
-
-
-def _idle(name: Term, relations: set[Term]) -> set[Term]:
-    """The relations with this unknown, if a large or small enough value would meet them all."""
-    about = {r for r in relations if name in r.variables}
-    sides = set()
-    for relation in about:
-        line = relation.op in ("lt", "le") and attempt(_line, relation, name)
-        sides.add(line[0].data > 0 if line and line[0].op == "num" else None)
-    return about if len(sides) == 1 and None not in sides else set()
-
-
-def _line(relation: Term, name: Term) -> tuple[Term, Term] | None:
-    above, below = forms.fraction(gap(relation))
-    return forms.solved_for(above, name) if below.op == "num" else None
-
-
 def by_arithmetic(
     scope: Scope, goal: Term, depth: int, rewrite: Rewrite | None = None, given: Given = ()
 ) -> Theorem:
@@ -215,29 +139,18 @@ def by_arithmetic(
         if theorem := try_proof(goal, linear, 1, work):
             return scope.close(theorem)
         need(any(not goal.variables.isdisjoint(evaluated_parts(r)) for r in _others(scope)))
-    problem = need(scope.once(_problem, goal, rewrite, given))
-    key = (problem.goals[-1], problem.hypotheses)
-    need(run.failures.get(key, (-1, 0)) < (effort, work))
-    is_linear = all(map(forms.is_linear, (key[0], *key[1])))
-    if key not in run.failures and not is_linear and not is_plausible(*key):
-        run.failures[key] = MOST_EFFORT, inf
-        raise Failed
-    if theorem := try_proof(key[0], key[1], effort, work):
-        theorem = problem.concluded(theorem)
-        wanted = sorted(theorem.hypotheses - scope.hypotheses - {*given}, key=rank)
-        return using(theorem, *map(scope.prove, wanted))
-    run.failures[key] = effort, work
-    raise Failed
+    theorem = need(scope.once(_problem, goal, rewrite, given)).solved(effort, work)
+    wanted = sorted(theorem.hypotheses - scope.hypotheses - {*given}, key=rank)
+    return using(theorem, *map(scope.prove, wanted))
 
 
 def _others(scope: Scope) -> list[Term]:
     return [fact.conclusion for fact in scope.facts if not forms.is_linear(fact.conclusion)]
 
 
-def _problem(scope: Scope, goal: Term, rewrite: Rewrite | None, given: Given) -> _Problem:
-    return _Problem(
-        Survey(scope, goal, rewrite, given) if rewrite or given else survey(scope, goal)
-    )
+def _problem(scope: Scope, goal: Term, rewrite: Rewrite | None, given: Given) -> Problem:
+    found = Survey(scope, goal, rewrite, given) if rewrite or given else survey(scope, goal)
+    return Problem(scope.run, goal, [*reversed(found.equations.values()), *found.facts.values()])
 
 
 def survey(scope: Scope, goal: Term) -> Survey:

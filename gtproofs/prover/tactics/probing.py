@@ -14,7 +14,7 @@ from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import Term, is_variable
 from gtproofs.prover.context import attempt
 from gtproofs.prover.scanning import FUNCTIONS
-from gtproofs.prover.tactics.solving import isolated
+from gtproofs.prover.tactics.solving import isolated, linear_part
 
 _Point = dict[Term, float]
 _POINTS, _TRIES = 36, 6
@@ -63,7 +63,11 @@ def _holds(relation: Term, point: _Point) -> bool:
 @lru_cache(maxsize=20_000)
 def _edge(name: Term, relation: Term) -> Term | None:
     """The value of the variable at which the relation just holds."""
-    bound = relation.op != "defined" and attempt(isolated, name, *relation.args)
+    if relation.op == "defined":
+        return None
+    if line := linear_part(relation.args[1] - relation.args[0], name):
+        return -line[1] / line[0]
+    bound = attempt(isolated, name, *relation.args)
     return bound.value if bound else None
 
 

@@ -1,6 +1,7 @@
 """Solving for a part that occurs once, as a proposal: signs and domains are not checked."""
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import NamedTuple
 
 from gtproofs.kernel.operators import exp, log
@@ -46,6 +47,24 @@ def isolated(part: Term, low: Term, high: Term) -> Bound | None:
             return None
         side = inner
     return Bound(value, is_upper)
+
+
+@lru_cache(maxsize=50_000)
+def linear_part(term: Term, name: Term) -> tuple[Term, Term] | None:
+    """The slope and the rest, if its form makes the term linear in the variable."""
+    if name not in term.free or term is name:
+        return (ONE, ZERO) if term is name else (ZERO, term)
+    holders = [arg for arg in term.args if name in arg.free]
+    if term.op not in ("add", "mul") or (term.op == "mul" and len(holders) > 1):
+        return None
+    parts = [linear_part(arg, name) for arg in holders]
+    if None in parts:
+        return None
+    slope, rest = (add(*each) for each in zip(*parts, strict=True))
+    others = [arg for arg in term.args if name not in arg.free]
+    if term.op == "add":
+        return None if slope is ZERO else (slope, add(rest, *others))
+    return mul(slope, *others), ZERO if rest is ZERO else mul(rest, *others)
 
 
 def root(term: Term, exponent: Term) -> Term:
