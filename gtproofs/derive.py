@@ -36,7 +36,7 @@ from gtproofs.claims.model import (
     note,
 )
 from gtproofs.claims.poisson import by_markov_over_symbols, by_poissonisation, by_series
-from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_than
+from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_than, textbook
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
 from gtproofs.prover.sampling.folds import below_sup, empty_sum, last_term, split_sum
@@ -83,7 +83,7 @@ __all__ = [
     "missing_mass_tail", "negligible", "note", "p_min", "product_of_sums", "pu", "pv", "rank",
     "ranked", "reals", "singletons_tail", "split_sum", "tail", "upper_rate",
     "binomial_theorem", "by_markov_over_symbols", "by_poissonisation", "by_series",
-    "mass_elsewhere", "mass_within_count",
+    "mass_elsewhere", "mass_within_count", "textbook",
     "BigO", "BigTheta", "Covariance", "Exists", "ForAll", "HasLaw", "Independent", "Infimum",
     "IsDefined", "LittleO", "Maximum", "Minimum", "Supremum", "Surely", "Variance",
     "random_sequences", "random_variables", "real_functions", "sequences",

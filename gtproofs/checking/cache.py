@@ -21,7 +21,7 @@ from gtproofs.claims.runs import Search
 from gtproofs.kernel.certificates import read_steps, read_terms
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import RULES, Theorem
-from gtproofs.prover.steps.deriving import derive
+from gtproofs.prover.deriving import derive
 
 MAX_BYTES = 200_000_000  # of the folder, and of one entry when unpacked
 _SUFFIX = ".proof"

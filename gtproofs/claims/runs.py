@@ -14,9 +14,9 @@ from gtproofs.kernel.families import FailingFamily
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Assumption, Fact, Theorem, postulate
 from gtproofs.logic.deduction import conjuncts, consequence
+from gtproofs.prover.deriving import derive
 from gtproofs.prover.memory import remembering
 from gtproofs.prover.search import Stuck
-from gtproofs.prover.steps.deriving import derive
 from gtproofs.syntax.notation import to_term
 
 Search = Callable[[Term, Sequence[Term], Sequence[Theorem], Sequence[Term]], Theorem]

@@ -8,7 +8,7 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import mentioned
 from gtproofs.logic.sampling import is_sampled, kind
 from gtproofs.prover.search import Stuck
-from gtproofs.prover.steps import lifting
+from gtproofs.prover.steps import citations
 from gtproofs.prover.steps.situations import STEP_SECONDS
 from gtproofs.prover.tactics import engine
 from gtproofs.prover.tactics.atoms import atoms
@@ -26,8 +26,8 @@ def derive(
     stated = [goal, *hypotheses, *mentioned(*lemmas)]
     parts = atoms(*stated)
     if not parts or is_sampled(*stated) or any(kind(part) in _OF_SAMPLING for part in parts):
-        return lifting.derive(goal, hypotheses, lemmas, indices)
+        return citations.derive(goal, hypotheses, lemmas, indices)
     if indices and all(part.op == "sum" and part.free == part.variables for part in parts):
         with suppress(Stuck):
-            return lifting.derive(goal, hypotheses, lemmas, indices)
+            return citations.derive(goal, hypotheses, lemmas, indices)
     return engine.prove(goal, hypotheses, STEP_SECONDS, lemmas)

@@ -24,7 +24,7 @@ from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps.situations import OUTLINE_SECONDS, Situation
 
 if TYPE_CHECKING:
-    from gtproofs.prover.steps.deriving import Step
+    from gtproofs.prover.steps.citations import Step
 
 Method = Callable[[Term], Theorem]
 _SHARING_ROUNDS = 6
