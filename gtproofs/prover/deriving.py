@@ -27,7 +27,7 @@ def derive(
     parts = atoms(*stated)
     if not parts or is_sampled(*stated) or any(kind(part) in _OF_SAMPLING for part in parts):
         return citations.derive(goal, hypotheses, lemmas, indices)
-    if indices and all(part.op == "sum" and part.free == part.variables for part in parts):
+    if all(part.op == "sum" and part.free == part.variables for part in parts):
         with suppress(Stuck):
             return citations.derive(goal, hypotheses, lemmas, indices)
     return engine.prove(goal, hypotheses, STEP_SECONDS, lemmas)
