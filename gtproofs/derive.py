@@ -74,7 +74,7 @@ from gtproofs.syntax.sampling import (
 from gtproofs.syntax.symbols import random_sequences, random_variables, real_functions, sequences
 
 __all__ = [
-    "Claim", "Instance", "Step", "assumption",
+    "Claim", "Instance", "Step", "assumption", "textbook",
     "Eq", "F", "Family", "Finding", "Flaw", "Geometric", "Indicator", "Le", "Lt", "Mass", "Mean",
     "Ne", "PairSum", "Phi", "PowerLaw", "Probability", "Proof", "Sup", "SymbolSum", "Uniform",
     "Weibull", "Witness", "above_until", "at_most", "below_sup", "below_until", "breach",

@@ -86,8 +86,7 @@ class _Shipping(Run):
         if claim.id in self.failed or not (lemma := library.find(claim.id)):
             return super().attempt(claim)
         if not replays(claim.id):
-            with library.proving(claim.id):
-                start, found = time.process_time(), super().attempt(claim)
+            start, found = time.process_time(), super().attempt(claim)
             if not found.complete or found.assumes:
                 self.failed.add(claim.id)
                 for step in (step for step in found.steps if step.failure and not step.is_blocked):

@@ -295,7 +295,8 @@ class Proof:
         if isinstance(use, Theorem):
             return (use,)
         if isinstance(use, Instance):
-            values = dict(instantiation(name, value) for name, value in use.values.items())
+            given = ((k, exact(v) if isinstance(v, str) else v) for k, v in use.values.items())
+            values = dict(instantiation(name, value) for name, value in given)
             return tuple(_instance(theorem, values) for theorem in self._theorems(use.source))
         if isinstance(use, Step):
             if use.failure:

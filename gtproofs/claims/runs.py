@@ -14,6 +14,7 @@ from gtproofs.kernel.families import FailingFamily
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Assumption, Fact, Theorem, postulate
 from gtproofs.logic.deduction import conjuncts, consequence
+from gtproofs.prover import library
 from gtproofs.prover.deriving import derive
 from gtproofs.prover.memory import remembering
 from gtproofs.prover.search import Stuck
@@ -70,7 +71,8 @@ class Run:
     def _made(self, claim: Claim) -> Attempt:
         if isinstance(claim.witness, Family):
             return self._refuting(claim, claim.witness)
-        return _assumed(claim) if claim.source else self._proving(claim)
+        with library.proving(claim.id):
+            return _assumed(claim) if claim.source else self._proving(claim)
 
     def _proving(self, claim: Claim) -> Attempt:
         hypotheses = [*claim.hypotheses, *map(to_term, claim.within)]

@@ -68,9 +68,9 @@ def about(heads: frozenset[str]) -> list[Lemma]:
 
 
 @contextmanager
-def proving(id: str | None) -> Iterator[None]:
+def proving(id: str) -> Iterator[None]:
     """While a lemma of the library is proved, the others must be cited, and it is not at hand."""
-    token = _BEING_PROVED.set(id)
+    token = _BEING_PROVED.set(id if any(id in subject.heads for subject in subjects()) else None)
     try:
         yield
     finally:

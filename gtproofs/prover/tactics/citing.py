@@ -29,9 +29,9 @@ from gtproofs.prover.tactics.arithmetic import by_arithmetic
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import Family, Method, head
 from gtproofs.prover.tactics.patterns import Matcher
-from gtproofs.prover.tactics.scope import ARITHMETIC, Scope, abbreviations, written_in_full
+from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope, abbreviations, written_in_full
 from gtproofs.prover.tactics.summands import expanded
-from gtproofs.prover.tactics.termwise import measures, spans
+from gtproofs.prover.tactics.termwise import measures, spans, summed, totals
 
 _MOST_MATCHES, _MOST_TARGETS = 40, 8  # of one lemma
 _TRIED = (5, 12, 30)  # by round
@@ -171,12 +171,14 @@ def _applied(scope: Scope, goal: Term, match: _Match, depth: int) -> Theorem:
     pattern, values = match.pattern, match.values
     conditions = [substitute(condition, values) for condition in pattern.conditions]
     for condition in sorted(conditions, key=lambda c: (bool(atoms(c)), rank(c))):
-        scope.prove(condition, ARITHMETIC if atoms(condition) else 0)
+        scope.prove(condition, ARITHMETIC if atoms(condition) else SIDE)
     same = {a: like for a, like in match.likenesses.items() if a.args[:-1] == like[1].args[:-1]}
     equals = {atom: scale * target for atom, (scale, target) in same.items() if span_of(atom)}
     given = (substitute(substitute(pattern.conclusion, values), equals),)
-    helped = attempt(by_arithmetic, scope, goal, ARITHMETIC, None, given)
-    helped = helped or by_arithmetic(scope, goal, ARITHMETIC, expanded, given)
+    links = {link.conclusion: link for link in _links(scope, goal, given[0])}
+    helped = attempt(by_arithmetic, scope, goal, ARITHMETIC, None, (*given, *links))
+    helped = helped or by_arithmetic(scope, goal, ARITHMETIC, expanded, (*given, *links))
+    helped = using(helped, *links.values())
     need(given[0] in helped.hypotheses)
     theorem = pattern.theorem()
     while names := abbreviations(theorem.conclusion):
@@ -190,6 +192,16 @@ def _applied(scope: Scope, goal: Term, match: _Match, depth: int) -> Theorem:
     known = {e.conclusion: e for e in (theorem, *filter(None, equations))}
     as_given = by_arithmetic(scope, given[0], ARITHMETIC, None, tuple(known))
     return using(helped, using(as_given, *known.values()))
+
+
+def _links(scope: Scope, goal: Term, instance: Term) -> Iterator[Theorem]:
+    """How a total that the lemma brings in compares, term by term, with those that it leaves out."""
+    own, theirs = totals(goal), totals(instance)
+    for new, old in product(set(theirs) - set(own), [t for t in own if t not in theirs]):
+        if (span := span_of(new)) and span == span_of(old):
+            for signs in ((ONE, -ONE), (ONE, ONE), (-ONE, ONE)):
+                form = dict(zip((new, old), signs, strict=True))
+                yield from filter(None, [attempt(summed, scope, span, form, "le", SIDE)])
 
 
 def _likeness(scope: Scope, atom: Term, scale: Term, target: Term) -> Theorem | None:

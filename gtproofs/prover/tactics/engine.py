@@ -33,6 +33,7 @@ _METHODS = [
     Method(propositions.by_branches, SIDE, COMPARISONS, order=5),
     Method(propositions.by_rule, ARITHMETIC, _ANY, order=10),
     Method(propositions.by_alternatives, ARITHMETIC, _ANY, order=15),
+    Method(propositions.by_conditions, 2, _ANY, order=16),
     Method(propositions.by_contradiction, 2, _COMPOUND, order=90),
 ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from gtproofs.kernel import connectives
 from gtproofs.kernel.connectives import any_of, negation, unfolded
 from gtproofs.kernel.definedness import branch, evaluated_parts, needs
+from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.logic import absurd
 from gtproofs.kernel.operators import floor
 from gtproofs.kernel.terms import (
@@ -133,6 +134,17 @@ def by_rule(scope: Scope, goal: Term, depth: int) -> Theorem:
             theorem = attempt(scope.close, deduction.at(rule.theorem, values), depth=depth - 1)
             if theorem:
                 return theorem if theorem.conclusion is goal else using(absurd(goal), theorem)
+    raise Failed
+
+
+def by_conditions(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Something is known in one case only, so take that case and the other."""
+    for rule in scope.rules:
+        conditions = sorted(rule.conditions, key=rank)
+        if not rule.variables and all(c.op in COMPARISONS for c in conditions):
+            doubtful = [condition for condition in conditions if not scope.find(condition)]
+            if doubtful and not any(scope.find(opposite(condition)) for condition in doubtful):
+                return scope.split(doubtful[0], lambda case: case.prove(goal, depth))
     raise Failed
 
 
