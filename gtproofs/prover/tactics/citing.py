@@ -195,7 +195,7 @@ def _applied(scope: Scope, goal: Term, match: _Match, depth: int) -> Theorem:
 
 
 def _links(scope: Scope, goal: Term, instance: Term) -> Iterator[Theorem]:
-    """How a total that the lemma brings in compares, term by term, with those that it leaves out."""
+    """How a total that the lemma brings in compares with those that it leaves out."""
     own, theirs = totals(goal), totals(instance)
     for new, old in product(set(theirs) - set(own), [t for t in own if t not in theirs]):
         if (span := span_of(new)) and span == span_of(old):
