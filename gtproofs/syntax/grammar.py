@@ -111,7 +111,7 @@ class Grammar(Expressions):
             return joined("and", [Node("chain", low, x, high, text=signs) for x in subjects])
         if self.next.text not in RELATIONS:
             self.unexpected("a relation such as <=")
-        signs, sides = "", []
+        signs, sides = "", list[Node]()
         while self.next.text in RELATIONS:
             self.refuse_factorial_or_unequal(sides[-1] if sides else subjects[-1])
             if self.next.text == "!=" and "!=" in signs:

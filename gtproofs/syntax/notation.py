@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, cast
 
 import sympy
 
@@ -29,29 +29,29 @@ class Definition(Notation):
 
     @classmethod
     def meaning(cls, *args: Term) -> Term:
-        names, body, _ = _body(cls, False)
+        names, body, _ = _body(cast(Any, cls), False)
         refuse_namesakes(body, *names)
         return averaged_throughout(terms.substitute(body, dict(zip(names, args, strict=True))))
 
     def translated(self, translator: Translator) -> Term:
         args = list(map(translator.term, self.args))
-        hints = _body(type(self), translator.keeps_names)[2]
+        hints = _body(self.func, translator.keeps_names)[2]
         translator.hints.random |= hints.random
         if not translator.keeps_names:
             return self.meaning(*args)
-        definition, others = _abbreviation(type(self))
+        definition, others = _abbreviation(self.func)
         return definition(*args, *map(as_argument, others))
 
 
 @cache
-def _body(named: type[Definition], keeps_names: bool) -> tuple[list[Term], Term, Hints]:
+def _body(named: Any, keeps_names: bool) -> tuple[list[Term], Term, Hints]:
     translator = Translator(keeps_names)
     names = list(map(translator.term, named.parameters))
     return names, translator.term(named.formula), translator.hints
 
 
 @cache
-def _abbreviation(named: type[Definition]) -> tuple[terms.Definition, list[Term]]:
+def _abbreviation(named: Any) -> tuple[terms.Definition, list[Term]]:
     """The kernel's definition, whose last parameters are the formula's other free variables."""
     names, body, hints = _body(named, True)
     others = sorted(body.free - set(names), key=lambda v: (v is OUTCOME, name_of(v), v.op))

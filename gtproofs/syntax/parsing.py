@@ -53,10 +53,10 @@ assuming that E[X] is finite
         raise InputError("the claim, its conditions and the names of variables must be text")
     if sum(map(len, (*where, *integers, *random))) > MAX_LENGTH:
         raise InputError(f"the conditions may have at most {MAX_LENGTH:,} characters in all")
-    declared = {"an integer": _listed(integers), "random": _listed(random)}
-    nodes, names = trees([claim, *where], Names(*map(set, declared.values())))
+    whole, drawn = _listed(integers), _listed(random)
+    nodes, names = trees([claim, *where], Names({*whole}, {*drawn}))
     used = {n.text for node in nodes for n in node.walk() if n.kind in ("name", "index")}
-    for role, listed in declared.items():
+    for role, listed in (("an integer", whole), ("random", drawn)):
         for name in sorted(n for n in listed if n not in used and _stem(n) not in names.sequences):
             raise InputError(f"{name} is declared {role}, but is not a variable of the statement")
     for name in sorted(names.integers & {*names.random, *names.sequences}):

@@ -86,10 +86,13 @@ class Quantities:
         return join(*parts)
 
     def number(self, node: Node) -> Term:
-        if node.kind in ("number", "name"):
-            return self.measured(
-                decimal(node.text) if node.kind == "number" else self.named(node.text)
-            )
+        if node.kind == "name":
+            return self.measured(self.named(node.text))
+        if node.kind == "number":
+            value = self.measured(decimal(node.text))
+            if value.data.q != 1 and re.fullmatch(r"\d+\.\d+", node.text):
+                self.hints.decimals.setdefault(value, node.text)
+            return value
         if node.kind in ("call", "index"):
             return self.measured(self.called(node) if node.kind == "call" else self.term_of(node))
         if node.kind not in ("add", "mul", "pow", "neg", "inv"):

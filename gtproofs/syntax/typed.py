@@ -90,7 +90,7 @@ class Vocabulary:
                 *(self.formula(side, hints) for side in term.args), evaluate=False
             )
             return comparison.reversed if hints.mirrored.get(term) else comparison
-        if term.op == "num":
+        if term.op == "num" and term not in hints.decimals:
             return sympy.Rational(int(term.data.p), int(term.data.q))
         variables = tuple(sorted(term.variables - {OUTCOME}, key=lambda each: each.data))
         symbols = list(map(self._symbol, variables))
@@ -103,7 +103,11 @@ class Vocabulary:
 
     def _symbol(self, name: Term) -> sympy.Symbol:
         known, is_integer = self.symbols.get(name.data), name.op == INTEGER
-        if type(known) is sympy.Symbol and bool(known.is_integer) == is_integer:
+        if (
+            known is not None
+            and type(known) is sympy.Symbol
+            and bool(known.is_integer) == is_integer
+        ):
             return known
         return sympy.Symbol(name.data, **{name.op: True})
 

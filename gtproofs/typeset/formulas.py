@@ -56,7 +56,7 @@ def joined(relations: Iterable[Relation]) -> list[Formula]:
     """As chains where they meet: q > 0 and q <= 1 become 0 < q <= 1."""
     chains: list[list[Formula]] = []
     for each in relations:
-        link = (
+        link: list[Formula] = (
             [each.left, each.sign, each.right] if each.left and each.sign and each.right else [each]
         )
         for chain in chains:

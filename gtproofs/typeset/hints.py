@@ -21,6 +21,7 @@ class Hints:
     names: dict[Term, list[tuple[str, ...]]] = field(default_factory=dict)  # of lambdas' variables
     mirrored: dict[Term, bool] = field(default_factory=dict)  # whether written with > or >=
     sides: dict[Term, tuple[Term, Term]] = field(default_factory=dict)  # f and g of f - g
+    decimals: dict[Term, str] = field(default_factory=dict)  # how fractions were written
     random: set[Term] = field(default_factory=set)  # the functions that are random variables
 
     def function_of(self, variables: Sequence[Term], body: Operand) -> Term:
@@ -43,4 +44,5 @@ class Hints:
             self.names[function] = list(dict.fromkeys([*self.names.get(function, []), *choices]))
         self.mirrored |= other.mirrored
         self.sides |= other.sides
+        self.decimals |= other.decimals
         self.random |= other.random

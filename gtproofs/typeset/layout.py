@@ -95,8 +95,8 @@ class _Layout:
 
     def written(self, form: Form, style: _Style) -> Row:
         kind, parts, inner = form.kind, form.parts, max(style, _Style.NESTED)
-        if kind == "name":
-            return _name(form.label)
+        if kind in ("name", "decimal"):
+            return _name(form.label) if kind == "name" else (symbol(form.label),)
         if kind == "add":
             row = self.bracketed_sum(parts[0], style)
             for term in [self.bracketed_sum(part, style) for part in parts[1:]]:

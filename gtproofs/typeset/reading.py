@@ -22,7 +22,7 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
 from gtproofs.typeset import notions
-from gtproofs.typeset.forms import Form, conjunction, contains, listed
+from gtproofs.typeset.forms import Form, conjunction, contains, listed, number_form
 from gtproofs.typeset.hints import Hints, Order
 from gtproofs.typeset.names import shown_name
 from gtproofs.typeset.ordering import tidied
@@ -55,7 +55,12 @@ class Reader:
     def _plain(self, term: Term) -> Form:
         op, args = term.op, term.args
         if op == "num":
-            return Form("number", (), term.data)
+            return self._number(term)
+        if op == "mul":
+            parts = (
+                p for form in self.forms(args) for p in (form.parts if form.kind == op else [form])
+            )
+            return Form(op, tuple(parts))
         if op in (REAL, INTEGER, "function"):
             name = _STANDING.get(term) or name_of(term)
             return Form("name", (), shown_name(name, op == "function"), op == INTEGER)
@@ -85,9 +90,15 @@ class Reader:
             return Form("lambda", (listed(map(inner.declared, names)), inner.form(body)))
         if op == "named":
             return self._named(term)
-        if op in ("add", "mul", "pow", "or") or (op in DISPLAYS and not notions.binds(term)):
+        if op in ("add", "pow", "or") or (op in DISPLAYS and not notions.binds(term)):
             return Form(op, self.forms(args))
         return Form("call", (Form("name", (), op), *self.forms(args)))
+
+    def _number(self, term: Term) -> Form:
+        if term.data < 0 and -term in self.hints.decimals:
+            return Form("mul", (number_form(-1), self._number(-term)))
+        written = self.hints.decimals.get(term)
+        return Form("decimal", (), written) if written else Form("number", (), term.data)
 
     def _comparison(self, term: Term, is_mirrored: bool) -> Form:
         sides, sign = self.forms(term.args), _SIGNS[term.op]

@@ -115,4 +115,4 @@ def composed(latex: str, *parts: Row) -> Row:
     """
     if (row := template(latex)) is None:
         raise ValueError(f"cannot typeset {latex}")
-    return filled(row, lambda slot, *_: parts[int(slot[1]) - 1])
+    return filled(row, lambda slot, *_: parts[int(slot.strip("#()")) - 1])

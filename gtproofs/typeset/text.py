@@ -37,7 +37,7 @@ def written(form: Form, order: Order = Order.SEARCH, needed: Strength = Strength
 
 def _written(form: Form, order: Order) -> tuple[str, Strength]:
     kind, parts, label, _ = form
-    if kind == "name":
+    if kind in ("name", "decimal"):
         return label, Strength.ATOM
     if kind == "add":
         first, *others = [written(part, order, Strength.SUM) for part in parts]
