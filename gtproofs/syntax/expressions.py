@@ -220,7 +220,8 @@ class Expressions:
             return Node("name", text=name)
         if name.endswith("_"):
             return self.subscripted(name[:-1])
-        if (function := function_named(name)) and (bracket or function not in ALSO_VARIABLES):
+        function = function_named(name)
+        if function and (bracket or function not in ALSO_VARIABLES):
             return self.called(name, function)
         if bracket == "[" and self.next.attached and not misreadings.is_operator(name):
             self.place += 1

@@ -17,7 +17,7 @@ def test_a_proof_is_readable_and_names_what_it_rests_on():
     assert decision.proof[-1].relations == decision.statement.goals
     assert len(decision.proof) <= 10
     assert decision.example.keys() == {"n", "p"}
-    assert r"\leq e^{-n\,p}" in decision._repr_html_()
+    assert r"\leq e^{-n p}" in decision._repr_html_()
 
 
 def test_a_refutation_names_the_link_and_both_values():
