@@ -88,3 +88,11 @@ def test_a_law_assumes_that_both_sides_are_defined():
 def test_refusals(apply, inputs):
     with pytest.raises(Refused):
         apply(*inputs)
+
+
+@pytest.mark.parametrize("s", [fmpq(1, 100), fmpq(9, 10), fmpq(101, 100), fmpq(5), fmpq(40)])
+def test_the_sums_for_zeta_err_on_the_stated_side(s):
+    for n, m in product((1, 2, 7), range(8)):
+        theorem = special_law("zeta by Euler and Maclaurin", *map(number, (s, n, m)))
+        with ctx.workprec(512):
+            assert holds(theorem.conclusion)

@@ -66,3 +66,13 @@ def test_an_unknown_function_is_a_constant_or_refused():
     assert derivative(x * unknown, x) is unknown
     with pytest.raises(NotDifferentiable):
         derivative(unknown, y)
+
+
+def test_a_wave_is_bounded_around_a_pole_of_its_angle():
+    around = Range({x: (fmpq(-1), fmpq(1))})
+    enclosure = around.value(build("sin", 1 / x))
+    assert enclosure.contains(1)
+    assert enclosure.contains(-1)
+    assert abs(enclosure) < 1.01
+    with pytest.raises(Unsettled):
+        around.value(build("exp", 1 / x))

@@ -19,6 +19,7 @@ from gtproofs.prover.segments import outward, range_of
 
 _PRECISION = 320
 _DEGREE_ALONE, _DEGREE_TOGETHER = 7, 2
+_NEAR = fmpq(1, 2**60)  # sin(1/x) has no value at 0, but is bounded around it
 _PIECES = {1: 60, 2: 1500, 3: 20_000}
 
 
@@ -30,7 +31,9 @@ def subdividing(context: Context, goal: Term, effort: int) -> Theorem:
         for corner in islice(product(*box.values()), 16):
             point = {name: (value, value) for name, value in zip(box, corner, strict=True)}
             excluded = (is_excluded(constraint, point) for constraint in constraints)
-            need(is_positive(gap(goal), point, 0) or any(excluded))
+            around = {name: (value - _NEAR, value + _NEAR) for name, (value, _) in point.items()}
+            settled = (is_positive(gap(goal), piece, 0) for piece in (point, around))
+            need(any(settled) or any(excluded))
     return on_box(context, goal, box, constraints, _PIECES[effort], _give_up)
 
 
