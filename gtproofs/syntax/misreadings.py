@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from difflib import get_close_matches
 from itertools import pairwise
 
 from gtproofs.errors import InputError
@@ -62,6 +61,8 @@ _USUAL_FUNCTIONS = {
 
 def unknown_function(name: str) -> str:
     """Advice, which is never to make a product of it."""
+    from difflib import get_close_matches
+
     near = get_close_matches(name.lower(), FUNCTION_NAMES, 1) if len(name) > 2 else []
     stem = function_named(name.partition("_")[0])
     if name in _USUAL_FUNCTIONS:

@@ -18,7 +18,7 @@ CONSTANTS = {
     **dict.fromkeys(("inf", "oo", "infinity", "Infinity", "Inf", "infty"), "inf"),
 }
 """Each spelling of a constant."""
-_WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f]*['*]*")
+_WORD = re.compile(r"[^\W\d_][\w\u0300-\u036f]*(?:'*|\^?\*)")
 _OURS = {
     name.lower()
     for display in DISPLAYS.values()

@@ -87,7 +87,7 @@ def test_an_integer_inside_a_definition_is_declared():
     assert [str(name) for name in result["mine.whole"].integers] == ["n"]
 
 
-@pytest.mark.parametrize(("typed", "meant"), [("2ᴺ", "2^N"), ("xᵝ⁺¹", "x^(β+1)"), ("eᵀ", "e^T")])
+@pytest.mark.parametrize(("typed", "meant"), [("2ᴺ", "2^N"), ("xᵝ⁺¹", "x^(β+1)"), ("eᵏ", "e^k")])
 def test_every_superscript_is_an_exponent(typed, meant):
     assert parse_statement(f"{typed} > 0") == parse_statement(f"{meant} > 0")
 
