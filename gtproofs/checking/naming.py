@@ -27,6 +27,7 @@ from gtproofs.kernel.theorems import require
 from gtproofs.logic import vocabulary
 from gtproofs.logic.sampling import DRAWS, NOTIONS, OUTCOME, PROBABILITIES
 from gtproofs.syntax.parsing import parse_statement
+from gtproofs.typeset.notions import is_standard
 
 _FAMILIES = ("limit", "O", "o", "Theta", "accumulates", "mutually_independent")
 
@@ -93,17 +94,4 @@ def _functions() -> set[str]:
 
 
 def _is_standard(definition: Definition) -> bool:
-    name, parameters = definition.name, definition.meaning.data
-    if name not in _FAMILIES:
-        return definition in _standard()
-    with suppress(AttributeError, IndexError, ValueError):  # not even of the right shape
-        if name == "mutually_independent":
-            return definition == vocabulary.mutually_independent(len(parameters))
-        sorts = parameters[0].parameters
-        if name == "limit":
-            return definition == definitions.limit(sorts[0])
-        is_order = name != "accumulates"
-        return definition == (
-            vocabulary.order(name, sorts) if is_order else vocabulary.accumulates(sorts)
-        )
-    return False
+    return definition in _standard() or is_standard(definition)

@@ -7,7 +7,7 @@ from typing import Any
 import sympy
 
 from gtproofs.errors import InputError
-from gtproofs.kernel.terms import Term, is_proposition
+from gtproofs.kernel.terms import Term, is_proposition, name_of
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.syntax.general import ForAll, Surely
 from gtproofs.syntax.notation import to_term
@@ -22,7 +22,7 @@ def _vocabulary() -> Vocabulary:
     frame = sys._getframe(1)
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("gtproofs.claims."):
         frame = frame.f_back
-    return Vocabulary([*frame.f_globals.values(), *frame.f_locals.values()])
+    return Vocabulary({**frame.f_globals, **frame.f_locals})
 
 
 def exact(formula: Any) -> Any:
@@ -67,6 +67,9 @@ def with_conditions(statement: Any, where: Any) -> tuple[tuple[Any, ...], tuple[
     claims, conditions = list(relations(claims)), list(relations(conditions))
     reader = Translator()
     goals, hypotheses = (list(map(reader.term, part)) for part in (claims, conditions))
+    plain = {name.data for term in (*goals, *hypotheses) for name in term.variables}
+    for name in sorted(plain.intersection(map(name_of, reader.hints.random))):
+        raise InputError(f"{name} names both a random variable and a number; use just one")
     conditions = [
         Surely(each) if OUTCOME in term.free and term.free & reader.hints.random else each
         for each, term in zip(conditions, hypotheses, strict=True)
@@ -91,7 +94,9 @@ def _for_every_index(reader: Translator, goals: Sequence[Term], conditions: list
     ranges = [c for c, term in terms.items() if term.free & every and not indices(term) & every]
     found = []
     for condition, term in terms.items():
-        for name in sorted({v.data for v in term.variables - every} & reader.moving - claimed):
+        for name in sorted(
+            {v.data for v in term.variables - every} & reader.hints.moving - claimed
+        ):
             raise InputError(
                 f"{name} moves in a limit or order, so the condition {term} belongs inside it:"
                 " use its `where`, or a one-sided Limit"

@@ -100,8 +100,11 @@ def derivative(hints: Hints, at: Term, body: Term, point: Term | None = None) ->
     return core.derivative_at(point or at, hints.function_of([at], body))
 
 
-def _approach(variables: Sequence[Term], target: End, conditions: Sequence[Term]) -> list[Term]:
+def _approach(
+    hints: Hints, variables: Sequence[Term], target: End, conditions: Sequence[Term]
+) -> list[Term]:
     moving = variables[0]
+    hints.moving |= {each.data for each in variables}
     if isinstance(target, Term) and not target.free.isdisjoint(variables):
         raise InputError(f"{moving} cannot tend to {target}, which moves too")
     if isinstance(target, Term) and moving.op == INTEGER:
@@ -110,7 +113,9 @@ def _approach(variables: Sequence[Term], target: End, conditions: Sequence[Term]
 
 
 def limit(hints: Hints, at: Term, body: Term, target: End, conditions: Sequence[Term] = ()) -> Term:
-    return core.limit(at.op)(*_approach([at], target, conditions), hints.function_of([at], body))
+    return core.limit(at.op)(
+        *_approach(hints, [at], target, conditions), hints.function_of([at], body)
+    )
 
 
 def order(
@@ -134,7 +139,7 @@ def order(
     error = hints.function_of(variables, left - main if is_one_sided else absolute(left - main))
     definition = vocabulary.order(name, tuple(each.op for each in variables))
     return definition(
-        *_approach(variables, target, conditions), error, function_of(variables, scale)
+        *_approach(hints, variables, target, conditions), error, function_of(variables, scale)
     )
 
 

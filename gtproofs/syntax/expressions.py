@@ -212,8 +212,8 @@ class Expressions:
             return Node("call", *self.moment(self.sum), text=_MOMENTS[name])
         if name in self.orders or (name == "inf" and bracket == "("):
             self.expect("(")
-            function = "infimum" if name == "inf" else name
-            return Node("call", *self.enclosed(")", self.argument), text=function)
+            usual = "infimum" if name == "inf" else name
+            return Node("call", *self.enclosed(")", self.argument), text=usual)
         if name in ("𝔼", "ℙ"):
             self.fail(f"{name} needs brackets", "write E[X] or P[X > t]")
         if name in CONSTANTS and not (bracket == "(" and len(self.within_brackets()) == 1):

@@ -78,7 +78,6 @@ class _Order(Proposition):
         name, left, main, scale, symbols, target, conditions = self.args
         sides = translator.term(left), translator.term(main)
         variables = [translator.bound(symbol, None, sides[0]) for symbol in symbols]
-        translator.moving |= {each.data for each in variables}
         return binders.order(
             translator.hints,
             str(name).removeprefix("<="),

@@ -90,7 +90,6 @@ class Translator:
 
     def __init__(self, keeps_names: bool = False) -> None:
         self.keeps_names, self.hints = keeps_names, Hints(Order.SYMPY)
-        self.moving: set[str] = set()  # the variables of limits and orders
         self._terms: dict[Any, Term] = {}
 
     def term(self, formula: Any) -> Term:
@@ -182,6 +181,12 @@ def refuse_namesakes(*parts: Term) -> None:
         other = seen.setdefault(name := terms.name_of(free), free)
         if {other.op, free.op} == {INTEGER, REAL}:
             raise InputError(f"{name} names both an integer and a real symbol; use just one")
+        if (
+            other is not free
+            and other.op == free.op == "function"
+            and other.sort[0] == free.sort[0]
+        ):
+            raise InputError(f"{name} is both partial and total; text speaks only of total ones")
 
 
 def _indexed(translator: Translator, formula: Any) -> Term:
@@ -239,7 +244,6 @@ def _limit(translator: Translator, formula: Any) -> Term:
     at, sides = translator.bound(formula.args[1], None, body), []
     if isinstance(target, Term):  # sympy's limits are from the right, unless told otherwise
         sides = {"+": [lt(target, at)], "-": [lt(at, target)]}.get(str(formula.args[3]), [])
-    translator.moving.add(at.data)
     return binders.limit(translator.hints, at, body, target, sides)
 
 

@@ -1,6 +1,7 @@
 """Typed text in a derivation file, as sympy formulas that mean exactly what was parsed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
+from numbers import Number
 from typing import Any
 
 import sympy
@@ -41,11 +42,14 @@ class Verbatim(Notation):
 class Vocabulary:
     """The symbols that a file has declared, which say what each name in its texts is."""
 
-    def __init__(self, declared: Iterable[Any] = ()) -> None:
-        labels = (
-            getattr(each, "label", each) for each in declared if isinstance(each, sympy.Basic)
-        )
-        self.symbols = {each.name: each for each in labels if isinstance(each, sympy.Symbol)}
+    def __init__(self, in_sight: Mapping[str, Any] | None = None) -> None:
+        values = {
+            name: value.label if isinstance(value, sympy.IndexedBase) else value
+            for name, value in (in_sight or {}).items()
+            if isinstance(value, sympy.Expr | Number) and value is not vars(sympy).get(name)
+        }
+        self.symbols = {v.name: v for v in values.values() if isinstance(v, sympy.Symbol)}
+        self.formulas = set(values) - set(self.symbols)  # names that Python gives another meaning
 
     def _names(self, texts: Sequence[str]) -> Names:
         used = {token.text for text in texts for token in tokens(text)} & set(self.symbols)
@@ -102,6 +106,11 @@ class Vocabulary:
         return type(f"typed_{hash(term) % 2**61}", bases, members)(*symbols)
 
     def _symbol(self, name: Term) -> sympy.Symbol:
+        if name.data in self.formulas:
+            raise InputError(
+                f"text cannot use the value that this file gives {name.data}:"
+                " write the formula in sympy, or choose another name"
+            )
         known, is_integer = self.symbols.get(name.data), name.op == INTEGER
         if (
             known is not None

@@ -22,6 +22,7 @@ class Hints:
     mirrored: dict[Term, bool] = field(default_factory=dict)  # whether written with > or >=
     sides: dict[Term, tuple[Term, Term]] = field(default_factory=dict)  # f and g of f - g
     decimals: dict[Term, str] = field(default_factory=dict)  # how fractions were written
+    moving: set[str] = field(default_factory=set)  # the variables of limits and orders
     random: set[Term] = field(default_factory=set)  # the functions that are random variables
 
     def function_of(self, variables: Sequence[Term], body: Operand) -> Term:
@@ -45,4 +46,5 @@ class Hints:
         self.mirrored |= other.mirrored
         self.sides |= other.sides
         self.decimals |= other.decimals
+        self.moving |= other.moving
         self.random |= other.random

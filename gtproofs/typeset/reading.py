@@ -219,4 +219,7 @@ def _varies(form: Form) -> bool:
 
 
 def reader_for(terms: Sequence[Term], hints: Hints | None = None) -> Reader:
-    return Reader(hints or Hints(), {name_of(free) for term in terms for free in term.free})
+    if hints is None:
+        has_functions = any(term.free != term.variables for term in terms)
+        hints = Hints(random=notions.random_variables(*terms) if has_functions else set())
+    return Reader(hints, {name_of(free) for term in terms for free in term.free})

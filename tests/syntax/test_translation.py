@@ -38,6 +38,7 @@ t, x = reals("t x")
 a = sequences("a")
 X, Y = random_variables("X Y")
 Z = random_sequences("Z")
+half = sympy.Rational(1, 2)
 
 
 @pytest.mark.parametrize(
@@ -107,6 +108,9 @@ def test_a_condition_on_a_bound_name_is_about_every_index():
         (Le(a[x], 0), [], "whole"),
         (Le(sympy.IndexedBase("b", positive=True)[n], 0), [], "assumption"),
         (Le(Integral(x, x), 0), [], "ends"),
+        ("limit(x, x, 0) = 0", x > 0, "belongs inside"),
+        ("x <= half", [], "this file gives half"),
+        (Le(Mean(X), reals("X")), [], "both a random variable"),
         ("E[W] >= 0", [], "random_variables"),
     ],
 )
