@@ -235,7 +235,7 @@ class Grammar(Expressions):
         start, variables = self.place, []
         if self.next.text in _SORTS and self.ahead().kind != "name":  # integer 1 <= i <= n
             variables = [Node("declared", text=_SORTS[self.expect(*_SORTS)])]
-        elif self.next.kind == "name":
+        elif self.next.kind == "name" and self.next.text not in CONSTANTS:
             variables = self.declarations()
             if self.take("with"):
                 return Node("for", relation, Node("list", *variables), self.listed(), text=how)

@@ -86,6 +86,7 @@ def test_every_reference_problem_reads_back(shared):
         ("sum(x[i], i, 1, n) > 0 ¦ x[i] > 0", "with x[i] > 0 for all integer i"),
         ("x[1] > 0 ¦ x[i] > 0 for i = 1, ..., n", "with x[i] > 0 for 1 <= i <= n"),
         ("x[n] > 0 ¦ x[i] <= x[n] for i <= n", "for all integer i with i <= n"),
+        ("x[n] > 0 ¦ x[i] > 0 for e <= i <= n", "x[i] > 0 for e <= i <= n"),
         ("x[k] > 0 for k >= 0 ¦ x[k+1] > x[k]", "k >= 0 and (x[k + 1] > x[k] for all integer k)"),
         ("sum(t, t, 1, n) > 0 ¦ E[exp(t*X)] < 2 for all t", "< 2 for all real t"),
         ("y < 0 or y > 1, z > 0", "(y < 0 or y > 1) and z > 0 for all real y, z"),
