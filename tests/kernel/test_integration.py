@@ -68,6 +68,10 @@ INSTANCES = [
         "integral over the same set",
         {"A": interval(0, 1), "B": of_x(all_of(lt(x, 1), lt(0, x))), "f": of_x(x)},
     ),
+    (
+        "derivative of equal terms",
+        {"F": of_x(x**3), "G": of_x(absolute(x) ** 3), "a": 0, "b": 2, "x": 1},
+    ),
     ("beta integral", {"a": HALF, "b": 7 * THIRD}),
     ("log-gamma integral", {"a": 5 * THIRD}),
     ("series shifted", {"s": of_i(HALF**i), "m": 1, "k": 3}),

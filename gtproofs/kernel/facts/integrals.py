@@ -53,6 +53,8 @@ def _over(low: Term | None, high: Term | None) -> Table:
 
 
 _slope, _same = derivative_at(x, as_argument(F)), [forall(x, A(x), B(x)), forall(x, B(x), A(x))]
+_speed = derivative_at(x, as_argument(G))
+_locally = forall(x, eq(G(x), F(x)), lt(a, x), lt(x, b)), defined(_slope)
 _on_a, _on_b = (bind("integral", (x,), f(x), as_argument(within)) for within in (A, B))
 _beta = integral(x, x ** (a - 1) * (1 - x) ** (b - 1), ZERO, ONE)
 _of_log = integral(x, x ** (a - 1) * exp(-x) * log(x), ZERO, None)
@@ -60,6 +62,7 @@ TABLES: Tables = {
     INTEGRATION: {
         **(_over(a, b) | _over(a, None) | _over(None, b) | _over(None, None)),
         "integral over the same set": lambda: [*_same, defined(_on_b), eq(_on_a, _on_b)],
+        "derivative of equal terms": lambda: [lt(a, x), lt(x, b), *_locally, eq(_speed, _slope)],
         "beta integral": lambda: [
             lt(0, a),
             lt(0, b),

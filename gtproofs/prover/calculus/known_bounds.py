@@ -43,7 +43,7 @@ _BELOW_LOG = [
 _BELL, _ROOT_PI = build("exp", -(u**2)), PI**HALF
 _WITHIN_ONE = [Bound(1, -ONE), Bound(-1, ONE)]
 _UNIT = (le(0, v), le(v, 1))
-_BOUNDS: dict[str, list[Bound]] = {  # the simplest first
+BOUNDS: dict[str, list[Bound]] = {  # the simplest first
     "log": [
         Bound(side, side * substitute(value, {u: u**side}), (lt(0, u),))
         for value in _BELOW_LOG
@@ -111,7 +111,7 @@ class _Choice(NamedTuple):
 def by_simpler_bounds(context: Context, goal: Term, effort: int) -> Theorem:
     """In several variables, put rational bounds for the functions, as weak as the probes allow."""
     need(len(goal.variables) > 1 and not forms.is_opaque(goal))
-    functions = [a for a in forms.outer_atoms(gap(goal)) if a.variables and a.op in _BOUNDS]
+    functions = [a for a in forms.outer_atoms(gap(goal)) if a.variables and a.op in BOUNDS]
     functions = [function for function in functions if not is_root(function)]
     need(0 < len(functions) <= _MOST_FUNCTIONS)
     options = [_choices(context, gap(goal), function) for function in functions]
@@ -139,7 +139,7 @@ def _weight(term: Term, function: Term) -> Term:
 def _choices(context: Context, term: Term, function: Term) -> list[_Choice]:
     weight = _weight(term, function)
     sides = [side for side in (1, -1) if not context.counterexample(le(0, side * weight))]
-    choices = [_Choice(function, bound) for bound in _BOUNDS[function.op] if bound.side in sides]
+    choices = [_Choice(function, bound) for bound in BOUNDS[function.op] if bound.side in sides]
     return [c for c in choices if not any(map(context.counterexample, c.conditions))]
 
 

@@ -18,6 +18,8 @@ HOMES: dict[str, tuple[str, ...]] = {
     "gtproofs.prover.tactics.totals": _TOTALS,
     "gtproofs.prover.sums.methods": ("sum", "prod", "maximum", "apply"),
     "gtproofs.prover.tactics.citing": (*_TOTALS, "or_zero"),
+    "gtproofs.prover.integrals.methods": ("integral", "derivative"),
+    "gtproofs.prover.series.methods": ("sum", "series"),
 }
 """The module that has each `FAMILY`, with the operators and definitions that call for it.
 
@@ -32,6 +34,7 @@ class Method(NamedTuple):
     least_depth: int = 2
     heads: tuple[str, ...] = COMPARISONS  # of the goals that it takes
     order: int = 50  # lower is sooner; below 0 is before arithmetic
+    as_written: bool = False  # also tried on a goal that was not proved with its atoms rewritten
 
 
 class Family(NamedTuple):

@@ -1,0 +1,89 @@
+"""The table of methods for integrals and derivatives."""
+
+from gtproofs.kernel.definedness import branch_taken, evaluated_parts
+from gtproofs.kernel.terms import FALSE, FOLDS, Term, le, opposite
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.deduction import at, defined_by
+from gtproofs.logic.totals import span_of
+from gtproofs.prover.context import Failed, attempt, first, need
+from gtproofs.prover.integrals import comparing, convergence, derivatives, enclosing
+from gtproofs.prover.integrals.closed_forms import closed_form
+from gtproofs.prover.integrals.intervals import Integral, completed, over_nothing
+from gtproofs.prover.integrals.majorants import seems
+from gtproofs.prover.integrals.products import is_explicit
+from gtproofs.prover.tactics.arithmetic import rewritten
+from gtproofs.prover.tactics.atoms import atoms, with_atoms
+from gtproofs.prover.tactics.families import Family, Method
+from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+
+_TOLERANCES = (1e-3, 1e-7, 1e-13, 1e-24)
+
+
+def _value(scope: Scope, total: Term) -> Theorem:
+    scope = scope.home(total)
+    integral = Integral.of(scope, total)
+    if integral.low and integral.high:
+        if scope.find(le(integral.high, integral.low)):
+            return over_nothing(scope, integral)
+        scope.prove(le(integral.low, integral.high), ARITHMETIC)
+    return closed_form(scope, integral)
+
+
+def _is_defined(scope: Scope, total: Term, depth: int) -> Theorem:
+    if equation := rewritten(scope, total):
+        return defined_by(equation, total)
+    integral = Integral.of(scope, total)
+    need(is_explicit(integral.body, integral.x))
+    return need(scope.once(convergence.converges, integral))
+
+
+def bounds_on(scope: Scope, total: Term, tolerance: float) -> enclosing.Bounds:
+    """Closed terms below and above an integral or series that has no parameters."""
+    if total.op == "integral":
+        return enclosing.enclosed(scope, Integral.of(scope, total), tolerance)
+    from gtproofs.prover.series import closed_forms, convergence  # it builds on this package
+
+    return convergence.enclosed(scope, closed_forms.Series.of(scope, total), tolerance)
+
+
+def by_enclosures(scope: Scope, goal: Term, depth: int) -> Theorem:
+    closed = [a for a in atoms(goal) if a in evaluated_parts(goal) and not a.free and span_of(a)]
+    names = {a: scope.fresh(f"z{k}", goal) for k, a in enumerate(closed) if a.op not in FOLDS}
+    wanted = with_atoms(goal, need(names))
+    for tolerance in _TOLERANCES:
+        known = [
+            bound for total in names for bound in need(scope.once(bounds_on, total, tolerance))
+        ]
+        inner = scope.assuming(*[with_atoms(bound.conclusion, names) for bound in known])
+        if theorem := inner.find(wanted, ARITHMETIC):
+            return completed(scope, at(theorem, {z: total for total, z in names.items()}), *known)
+        need(atoms(wanted) or not seems(inner, opposite(wanted)))
+    raise Failed
+
+
+def known_totals(scope: Scope) -> list[Term]:
+    """Those that are known to be defined, and have no closed form."""
+    stated = [fact.conclusion for fact in scope.facts]
+    found = [a for each in stated for a in atoms(each) if a in evaluated_parts(each) and span_of(a)]
+    return [total for total in found if not rewritten(scope, total)]
+
+
+def _by_divergence(scope: Scope, goal: Term, depth: int) -> Theorem:
+    need(goal is FALSE)
+    for part in [p for fact in scope.facts for p in evaluated_parts(fact.conclusion)]:
+        if part.op == "ite" and part.args[1].op == "integral":  # the ends are in order, or not
+            taken = (attempt(scope.close, branch_taken(part, side)) for side in (True, False))
+            scope = scope.knowing(*filter(None, taken))
+    found = (attempt(Integral.of, scope, total) for total in known_totals(scope))
+    return first(attempt(convergence.diverges, scope, i) for i in found if i and not atoms(i.body))
+
+
+FAMILY = Family(
+    goals=[
+        Method(by_enclosures, 2, ("lt", "le", "ne"), order=21),
+        Method(comparing.by_comparison, 2, ("lt", "le"), order=41, as_written=True),
+        Method(_by_divergence, 2, ("lt",), order=-1),
+    ],
+    definedness={"integral": _is_defined},
+    rewrites={"integral": _value, "derivative": derivatives.value},
+)
