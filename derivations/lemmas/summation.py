@@ -1,10 +1,11 @@
 """Summation"""
 
-from gtproofs.derive import claim, integers, sequences
+from gtproofs.derive import Proof, claim, integers, reals, sequences
 
 FOR_THE_PROVER = True
 
-d, m, n = integers("d m n")
+i, k, m, n = integers("i k m n")
+a, b, c, p, t, u = reals("a b c p t u")
 x, y = sequences("x y")
 
 telescoping = claim(
@@ -14,9 +15,107 @@ telescoping = claim(
     ["m <= n + 1", "x[i] = y[i+1] - y[i] for m <= i <= n"],
 )
 
-binomial_theorem = claim(
-    "lemma.binomial_theorem",
-    "The binomial theorem",
-    "sum(binomial(n, k)*a^k*b^(n-k), k, 0, n) = (a + b)^n",
-    "n >= 0",
+
+_PARTIAL = "sum(x[j], j, m, i)"
+_FALLING = ["m <= n", "y[i+1] <= y[i] for m <= i <= n - 1", "y[n] >= 0"]
+
+abel_upper = claim(
+    "lemma.abel",
+    "Abel's inequality",
+    "sum(x[i]*y[i], i, m, n) <= c*y[m]",
+    [*_FALLING, f"{_PARTIAL} <= c for m <= i <= n"],
 )
+
+
+@abel_upper.proof
+def _(proof: Proof) -> None:
+    with proof.given("m <= k <= n"):
+        parts = proof.have(
+            "sum(x[i]*y[i], i, m, k) <= c*y[m] + y[k]*(sum(x[i], i, m, k) - c)", "by induction"
+        )
+    proof.have("sum(x[i]*y[i], i, m, n) <= c*y[m]", by=parts.at({k: n}))
+
+
+abel_lower = claim(
+    "lemma.abel_lower",
+    "Abel's inequality, from below",
+    "c*y[m] <= sum(x[i]*y[i], i, m, n)",
+    [*_FALLING, f"c <= {_PARTIAL} for m <= i <= n"],
+)
+
+
+@abel_lower.proof
+def _(proof: Proof) -> None:
+    with proof.given("m <= k <= n"):
+        parts = proof.have(
+            "c*y[m] + y[k]*(sum(x[i], i, m, k) - c) <= sum(x[i]*y[i], i, m, k)", "by induction"
+        )
+    proof.have("c*y[m] <= sum(x[i]*y[i], i, m, n)", by=parts.at({k: n}))
+
+
+_AVERAGE = "(sum(x[j], j, 1, i)/i)"
+
+hardy = claim(
+    "lemma.hardy",
+    "Hardy's inequality",
+    f"sum({_AVERAGE}^p, i, 1, n) <= (p/(p-1))^p*sum(x[i]^p, i, 1, n)",
+    ["n >= 1", "p > 1", "x[i] >= 0 for 1 <= i <= n"],
+)
+
+
+@hardy.proof
+def _(proof: Proof) -> None:
+    young = proof.have("p*a*b^(p-1) <= a^p + (p-1)*b^p", "Young", where=["a >= 0", "b >= 0"])
+    with proof.given("a >= 0", "b >= 0", "u >= 0", "t >= 0", "(t + 1)*b = t*a + u"):
+        last = proof.have(
+            "(p-1)*b^p + (t + 1)*b^p - t*a^p <= p*u*b^(p-1)",
+            by=[young, proof.have("u*b^(p-1) = (t + 1)*b^p - t*a*b^(p-1)")],
+        )
+        split = proof.have(
+            "p^2/(p-1)*u*b^(p-1) <= (p/(p-1))^p*u^p + (p-1)*b^p",
+            by=young.at({a: p * u / (p - 1)}),
+        )
+        step = proof.have(
+            "b^p + p/(p-1)*((t + 1)*b^p - t*a^p) <= (p/(p-1))^p*u^p", by=[last, split]
+        )
+    before, after = "sum(x[j], j, 1, k)/k", "(sum(x[j], j, 1, k) + x[k+1])/(k + 1)"
+    with proof.given("1 <= k <= n"):
+        stronger = proof.have(
+            f"sum({_AVERAGE}^p, i, 1, k) + p/(p-1)*k*({before})^p"
+            " <= (p/(p-1))^p*sum(x[i]^p, i, 1, k)",
+            "by induction",
+            by=[
+                step.at({a: before, b: after, u: x[k + 1], t: k}),
+                step.at({a: 0, b: x[1], u: x[1], t: 0}),
+            ],
+        )
+    proof.have(hardy.statement[0], by=stronger.at({k: n}))
+
+
+carleman = claim(
+    "lemma.carleman",
+    "Carleman's inequality",
+    "sum(prod(x[j], j, 1, i)^(1/i), i, 1, n) <= e*sum(x[i], i, 1, n)",
+    ["n >= 1", "x[i] > 0 for 1 <= i <= n"],
+)
+
+
+@carleman.proof
+def _(proof: Proof) -> None:
+    tangent = proof.have("exp(b)*(1 + a - b) <= exp(a)", "exp lies above its tangents")
+    step = proof.have(
+        "(t + 2)*exp(b) - t*exp(a) <= exp(c + 1)",
+        by=[tangent, tangent.at({a: c + 1})],
+        where=["t >= 0", "(t + 1)*b = t*a + c"],
+    )
+    logs = "sum(log(x[j]), j, 1, k)"
+    before, after = f"{logs}/k", f"({logs} + log(x[k+1]))/(k + 1)"
+    means = "sum(exp(sum(log(x[j]), j, 1, i)/i), i, 1, {})"
+    with proof.given("1 <= k <= n"):
+        stronger = proof.have(
+            f"{means.format('k')} + k*exp({before}) <= e*sum(x[i], i, 1, k)",
+            "by induction",
+            by=step.at({a: before, b: after, c: "log(x[k+1])", t: k}),
+        )
+    proof.have(f"{means.format('n')} <= e*sum(x[i], i, 1, n)", by=stronger.at({k: n}))
+    proof.have(f"sum(prod(x[j], j, 1, i)^(1/i), i, 1, n) = {means.format('n')}", "term by term")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -156,13 +156,16 @@ class Proof:
 
         return self._keep(self._step(compare(start, left), "", steps, where, join, shown=False))
 
-    @contextmanager
-    def given(self, *conditions: Any) -> Iterator[None]:
+    def given(self, *conditions: Any) -> AbstractContextManager[None]:
         """The steps in the block hold where these conditions do, as if each had them as `where`.
 
         This fixes an index or argument: such a step is then used at every value that meets them.
         """
-        outer, self._given = self._given, (*self._given, *relations(conditions))
+        return self._within(relations(conditions))
+
+    @contextmanager
+    def _within(self, conditions: tuple[Any, ...]) -> Iterator[None]:
+        outer, self._given = self._given, (*self._given, *conditions)
         try:
             yield
         finally:

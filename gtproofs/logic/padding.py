@@ -13,6 +13,7 @@ from gtproofs.kernel.terms import (
     eq,
     fresh,
     function_of,
+    mapped,
     ne,
     signature,
     variable,
@@ -22,6 +23,11 @@ from gtproofs.logic.deduction import at, by_truth, defined_by, for_all, restated
 
 _x = variable("x")
 or_zero = define("or_zero", [_x], build("ite", eq(build("indicator", defined(_x)), 1), _x, 0))
+
+
+def plain(term: Term) -> Term:
+    """Without any padding."""
+    return mapped(term, lambda part, depth: plain(part.args[0]) if part.data is or_zero else None)
 
 
 def unpadded(term: Term) -> Theorem:

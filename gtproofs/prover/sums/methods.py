@@ -18,6 +18,8 @@ def by_evaluation(scope: Scope, goal: Term, depth: int) -> Theorem:
 
 def _bounds(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
     yield from ranges.aligned(scope, total, sight)
+    if total.op == "sum":
+        yield from terms.bounds_of_sum(scope, total, sight)
     if total.op == "prod":
         yield from terms.bounds_of_product(scope, total, sight)
     if total.op == "maximum":
@@ -32,7 +34,7 @@ FAMILY = Family(
         Method(terms.by_attained_maximum, ARITHMETIC, order=45),
         Method(terms.factor_by_factor, 2, ("le", "eq"), order=25),
         Method(induction.by_induction, 2, order=42),
-        Method(terms.by_logarithms, 2, order=48),
+        Method(terms.by_logarithms, ARITHMETIC, order=48),
         Method(recurrences.with_invariants, 2, order=52),
     ],
     rewrites=dict.fromkeys(FOLDS, ranges.written_out),

@@ -112,6 +112,5 @@ def _aligned(scope: Scope, total: Term, other: Term) -> Theorem:
 
 def _agree(scope: Scope, total: Term, other: Term, slope: int, step: Operand) -> bool:
     """Whether the term of `total` at slope * i + step seems to be that of `other` at i."""
-    at = as_term(3)
-    ours, theirs = body_at(total, slope * at + step), body_at(other, at)
-    return is_close(scope.sample(ours), scope.sample(theirs))
+    pairs = ((body_at(total, slope * at + step), body_at(other, at)) for at in map(as_term, (2, 3)))
+    return all(is_close(*map(scope.sample, pair)) for pair in pairs)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gtproofs.kernel.logic import absurd, cases
 from gtproofs.kernel.terms import (
     ONE,
     ZERO,
@@ -14,8 +15,8 @@ from gtproofs.kernel.terms import (
     ne,
     substitute,
 )
-from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import for_all, restated, using
+from gtproofs.kernel.theorems import Theorem, assume
+from gtproofs.logic.deduction import for_all, linked, restated, resting_on, using
 from gtproofs.logic.totals import span_of
 from gtproofs.prover.context import need
 from gtproofs.prover.sums.ranges import around, folds
@@ -47,6 +48,35 @@ def _term_within_sum(scope: Scope, total: Term, index: Term) -> Theorem:
     equation = around(scope, total, index)
     wanted = le(body_at(total, index), total)
     return using(by_arithmetic(scope, wanted, SIDE, None, (equation.conclusion,)), equation)
+
+
+def bounds_of_sum(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
+    """A sum is positive if its terms vanish only with those of a positive one."""
+    for fact in scope.facts:
+        stated = fact.conclusion
+        for weights in folds(stated) if stated.op in ("lt", "eq") else ():
+            if (
+                weights in stated.args
+                and weights is not total
+                and span_of(weights) == span_of(total)
+            ):
+                yield scope.home(total, weights).once(_positive, total, weights)
+
+
+def _positive(scope: Scope, total: Term, weights: Term) -> Theorem:
+    span, inner, index, body = opened(scope, total)
+    need(weights.free <= total.free and scope.find(lt(0, weights)))
+    need(inner.find(le(0, body)) and not inner.find(lt(0, body)))
+    vanishing = inner.assuming(le(body, 0)).prove(le(body_at(weights, index), 0))
+    none, term = le(total, 0), _term_within_sum(inner, total, index)
+    each = using(vanishing, linked(body, term, assume(none)))
+    ordered = span.fact("keeps order", weights.args[-1], function_of(index, 0))
+    ordered = resting_on(
+        ordered, for_all(index, each, *span.conditions(index)), span.fact("of zero")
+    )
+    false = linked(ZERO, scope.prove(lt(0, weights)), ordered, span.fact("of zero"))
+    wanted = lt(0, total)
+    return scope.close(cases(wanted, assume(wanted), using(absurd(wanted), false)))
 
 
 def by_single_terms(scope: Scope, goal: Term, depth: int) -> Theorem:

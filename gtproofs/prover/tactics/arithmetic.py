@@ -27,6 +27,7 @@ _MOST_ATOMS, _SWEEPS, _UNROLLED = 40, 2, 14
 
 def rewritten(scope: Scope, atom: Term) -> Theorem | None:
     """That the atom equals something simpler, if a family says so."""
+    scope = scope.home(atom)
     methods = (family.rewrites.get(head(atom)) for family in scope.families(atom))
     return next(filter(None, (scope.once(method, atom) for method in methods if method)), None)
 
@@ -88,7 +89,8 @@ class Survey:
         own = atoms(relation)
         if not own or self.goal is FALSE or not self._seen.keys().isdisjoint(own):
             return True
-        outside = evaluated_parts(relation) & evaluated_parts(self.goal)
+        parts = {part for side in relation.args for part in forms.outer_atoms(side)}
+        outside = parts & evaluated_parts(self.goal)
         if any(part.op == "real" for part in outside):
             return True
         return any(self._would_meet(atom) for atom in own)

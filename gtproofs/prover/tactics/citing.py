@@ -8,6 +8,7 @@ from typing import NamedTuple
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    FOLDS,
     ONE,
     Term,
     as_argument,
@@ -20,17 +21,17 @@ from gtproofs.kernel.terms import (
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import flipped, using, written_out
 from gtproofs.logic.matching import Values
-from gtproofs.logic.padding import always_defined, padded_instance, unpadded
-from gtproofs.logic.totals import expansion, of_equal_terms, span_of
+from gtproofs.logic.padding import always_defined, or_zero, padded_instance, plain, unpadded
+from gtproofs.logic.totals import LINEAR, expansion, of_equal_terms, span_of
 from gtproofs.prover import forms, library
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.memory import check_time
 from gtproofs.prover.tactics.arithmetic import by_arithmetic
 from gtproofs.prover.tactics.atoms import atoms
-from gtproofs.prover.tactics.families import Family, Method, head
+from gtproofs.prover.tactics.families import Family, Method, head, heads
 from gtproofs.prover.tactics.patterns import Matcher
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope, abbreviations, written_in_full
-from gtproofs.prover.tactics.summands import expanded
+from gtproofs.prover.tactics.summands import expanded, opened
 from gtproofs.prover.tactics.termwise import measures, spans, summed, totals
 
 _MOST_MATCHES, _MOST_TARGETS = 40, 8  # of one lemma
@@ -185,10 +186,7 @@ def _applied(scope: Scope, goal: Term, match: _Match, depth: int) -> Theorem:
         theorem = written_out(theorem, *names)
     theorem = padded_instance(theorem, {v: values[name] for v, name in pattern.names})
     theorem = scope.close(theorem, depth=ARITHMETIC)
-    pairs = zip(
-        atoms(theorem.conclusion), atoms(substitute(pattern.conclusion, values)), strict=False
-    )
-    equations = [_likeness(scope, padded, *same.get(atom, (ONE, atom))) for padded, atom in pairs]
+    equations = [_likeness(scope, atom, *like) for atom, like in same.items()]
     known = {e.conclusion: e for e in (theorem, *filter(None, equations))}
     as_given = by_arithmetic(scope, given[0], ARITHMETIC, None, tuple(known))
     return using(helped, using(as_given, *known.values()))
@@ -217,8 +215,17 @@ def _likeness(scope: Scope, atom: Term, scale: Term, target: Term) -> Theorem | 
     return attempt(scope.close, theorem, depth=ARITHMETIC)
 
 
+def _without_padding(scope: Scope, total: Term) -> Theorem:
+    need(or_zero.name in heads(total))
+    span, _, index, body = opened(scope, total)
+    return flipped(scope.close(of_equal_terms(span, index, plain(body), body), depth=ARITHMETIC))
+
+
 FAMILY = Family(
     goals=[Method(by_known_lemma, 2, order=35)],
     definedness={"or_zero": lambda scope, atom, depth: always_defined(atom.args[0])},
-    rewrites={"or_zero": lambda scope, atom: scope.close(unpadded(atom.args[0]))},
+    rewrites={
+        "or_zero": lambda scope, atom: scope.close(unpadded(atom.args[0])),
+        **dict.fromkeys((*LINEAR, *FOLDS), _without_padding),
+    },
 )

@@ -1,6 +1,12 @@
 """That a term is defined."""
 
-from gtproofs.kernel.definedness import defined_by_parts, evaluated_parts, needs
+from gtproofs.kernel.definedness import (
+    defined_by_parts,
+    evaluated_parts,
+    in_domain,
+    needs,
+    sufficient_conditions,
+)
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import defined_by
@@ -27,6 +33,9 @@ def is_defined(scope: Scope, goal: Term, depth: int) -> Theorem:
         return _atom(scope, term, depth)
     if term.op == "ite" and (theorem := attempt(by_branches, scope, goal, depth)):
         return theorem
+    for alternative in range(len(sufficient_conditions(term))):
+        if theorem := attempt(scope.close, in_domain(term, alternative)):
+            return theorem
     return by_arithmetic(scope, goal, depth)
 
 

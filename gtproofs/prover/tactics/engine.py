@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from gtproofs.kernel.algebra import by_signs
 from gtproofs.kernel.fractions import rank
-from gtproofs.kernel.terms import COMPARISONS, Term, substitute, subterms
+from gtproofs.kernel.terms import COMPARISONS, ZERO, Term, substitute, subterms
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import for_all, restated
 from gtproofs.logic.totals import span_of
@@ -16,6 +17,7 @@ from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.definedness import is_defined
 from gtproofs.prover.tactics.families import Method, head
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Run, Scope, abbreviations
+from gtproofs.prover.tactics.signs import by_form
 
 _DEPTHS = (2, 3, 4, 4)  # by round
 _BY_FORM = {
@@ -27,6 +29,7 @@ _ANY: tuple[str, ...] = ()
 _COMPOUND = ("or", "exists", "apply")
 _METHODS = [
     Method(is_defined, SIDE, ("defined",), order=0),
+    Method(by_form, SIDE, ("lt", "le", "ne"), order=-1),
     Method(by_arithmetic, SIDE, COMPARISONS, order=0),
     Method(propositions.some_part, SIDE, ("or",), order=0),
     Method(propositions.by_witness, SIDE, ("exists",), order=0),
@@ -55,7 +58,7 @@ def prove(
         return find_proof(goal, hypotheses, seconds)
     with remembering(seconds) as memory:
         try:
-            scope = scope_of(hypotheses, cited)
+            scope = scope_of(hypotheses, cited, goal)
             for scope.run.round, depth in enumerate(_DEPTHS):
                 if theorem := scope.find(goal, depth):
                     return theorem
@@ -66,16 +69,16 @@ def prove(
     raise Stuck("no proof was found by any of the methods that apply")
 
 
-def scope_of(hypotheses: Sequence[Term], cited: Iterable[Theorem] = ()) -> Scope:
+def scope_of(hypotheses: Sequence[Term], cited: Iterable[Theorem] = (), goal: Term = ZERO) -> Scope:
     """The scope in which a search starts. Use it inside `remembering`."""
     run, cited = Run(), tuple(cited)
     fixed = frozenset().union(*[h.free for h in hypotheses])
     run.lemmas = [t for t in cited if any(map(span_of, atoms(t.conclusion)))]
-    general = [_generalised(theorem, fixed) for theorem in cited]
-    return _Search(run).assuming(*hypotheses).knowing(*cited, *filter(None, general))
+    known = [form for theorem in cited for form in _forms(theorem, fixed, goal)]
+    return _Search(run).assuming(*hypotheses).knowing(*known)
 
 
-def _generalised(theorem: Theorem, fixed: frozenset[Term]) -> Theorem | None:
+def _forms(theorem: Theorem, fixed: frozenset[Term], goal: Term) -> list[Theorem]:
     """What was shown of an index or argument of which nothing is assumed holds of them all."""
     terms = (part for part in subterms(theorem.conclusion) if part.op == "apply")
     places = {name for term in terms for argument in term.args[1:] for name in argument.variables}
@@ -83,7 +86,8 @@ def _generalised(theorem: Theorem, fixed: frozenset[Term]) -> Theorem | None:
         places = {name for name in theorem.conclusion.variables if name.op == "integer"}
     names = sorted(places - fixed, key=rank)
     conditions = sorted((h for h in theorem.hypotheses if not h.free.isdisjoint(names)), key=rank)
-    return for_all(names, theorem, *conditions) if names else None
+    general = [for_all(names, theorem, *conditions)] if names else []
+    return [theorem, *general] if goal.free.issuperset(names) else general
 
 
 class _Search(Scope):
@@ -99,6 +103,10 @@ class _Search(Scope):
             simpler = substitute(goal, dict(e.conclusion.args for e in equations))  # type: ignore[misc]
             if simpler is not goal:
                 return restated(goal, self.prove(simpler, depth), *equations)
+        if goal.op in ("le", "eq") and goal.args[0] is goal.args[1]:
+            return self.close(by_signs(goal, ZERO), depth=min(depth, ARITHMETIC))
+        if goal.op in COMPARISONS and (cited := propositions.as_cited(self, goal)):
+            return cited
         methods = [*_METHODS, *[m for family in self.families(goal) for m in family.goals]]
         usable = [m for m in methods if depth >= m.least_depth and _takes(m, goal)]
         usable.sort(key=lambda method: method.order)

@@ -6,7 +6,7 @@ from itertools import islice
 
 from gtproofs.kernel.terms import Term, is_variable, is_whole, substitute, subterms
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import at
+from gtproofs.logic.deduction import at, mentioned
 from gtproofs.logic.matching import Values, match
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt
@@ -20,7 +20,8 @@ def instances(scope: Scope, sight: Sequence[Term], goal: Term) -> Iterator[Theor
     """Those that bear on the atoms in sight, and whose conditions hold."""
     for rule in scope.rules:
         for values in islice(_choices(rule, sight, goal), _MOST_INSTANCES):
-            if theorem := scope.once(_instance, rule, tuple(values.items())):
+            home = scope.home(*values.values(), *mentioned(rule.theorem))
+            if theorem := home.once(_instance, rule, tuple(values.items())):
                 yield theorem
 
 
@@ -40,7 +41,8 @@ def _triggers(rule: Rule) -> tuple[Term, ...]:
 def _choices(rule: Rule, sight: Sequence[Term], goal: Term) -> Iterator[Values]:
     triggers = _triggers(rule)
     if not rule.variables:
-        yield {}
+        if not triggers or any(a.op == b.op for a in triggers for b in sight):
+            yield {}
         return
     pairs = ((trigger, atom) for trigger in triggers for atom in sight)
     partial = [v for t, a in pairs if (v := _matched(t, a, rule.variables)) is not None]

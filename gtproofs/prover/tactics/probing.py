@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 from random import Random
 
 from gtproofs.kernel.fractions import rank
-from gtproofs.kernel.terms import Term, is_variable
+from gtproofs.kernel.terms import ZERO, Term, is_variable
 from gtproofs.prover.context import attempt
 from gtproofs.prover.scanning import FUNCTIONS
 from gtproofs.prover.tactics.solving import isolated, linear_part
@@ -78,9 +78,16 @@ def is_plausible(goal: Term, hypotheses: Collection[Term]) -> bool:
     for _ in range(_POINTS if names else 1):
         order = sorted(names, key=lambda v: 2.5 * random.random() - alone[v] - (v.op == "integer"))
         point = _point(order, stated, random)
-        if point is not None and _margin(goal, point) < -_MARGIN:
+        if point is not None and _fails(goal, point):
             return False
     return True
+
+
+def _fails(goal: Term, point: _Point) -> bool:
+    """A tie breaks a strict goal only where rounding cannot have made it."""
+    if goal.op in ("lt", "ne") and ZERO in goal.args and all(a.op != "add" for a in goal.args):
+        return _margin(goal, point) <= 0 and (0 in point.values() or _margin(goal, point) < 0)
+    return _margin(goal, point) < -_MARGIN
 
 
 def _point(order: list[Term], relations: list[Term], random: Random) -> _Point | None:
@@ -107,7 +114,7 @@ def _near(edges: list[float], random: Random) -> float:
     """At an edge, between two, or some way off."""
     chance = random.random()
     start = random.choice(edges) if edges else 0
-    if edges and chance < 0.3:
+    if chance < (0.3 if edges else 0.1):
         return start
     if len(edges) > 1 and chance < 0.75:
         low, high = random.sample(edges, 2)

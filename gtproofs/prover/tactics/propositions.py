@@ -137,10 +137,16 @@ def by_rule(scope: Scope, goal: Term, depth: int) -> Theorem:
     raise Failed
 
 
+def as_cited(scope: Scope, goal: Term) -> Theorem | None:
+    """The goal is just what a conditional theorem concludes, and its conditions are easy."""
+    same = (r.theorem for r in scope.rules if not r.variables and r.theorem.conclusion is goal)
+    return next(filter(None, (attempt(scope.close, theorem) for theorem in same)), None)
+
+
 def by_conditions(scope: Scope, goal: Term, depth: int) -> Theorem:
     """Something is known in one case only, so take that case and the other."""
     for rule in scope.rules:
-        conditions = sorted(rule.conditions, key=rank)
+        conditions = sorted((c for c in rule.conditions if c.op != "defined"), key=rank)
         if not rule.variables and all(c.op in COMPARISONS for c in conditions):
             doubtful = [condition for condition in conditions if not scope.find(condition)]
             if doubtful and not any(scope.find(opposite(condition)) for condition in doubtful):

@@ -34,6 +34,7 @@ SIDE, ARITHMETIC = 0, 1
 """Depths. A side goal gets a little arithmetic, and the next depth all that the round allows.
 Most methods start at depth 2, and prove their own goals one level lower."""
 
+_DEEPEST_SCOPE = 24
 _Result = TypeVar("_Result")
 
 
@@ -75,6 +76,7 @@ class Scope:
 
     def __init__(self, run: Run, parent: Scope | None = None) -> None:
         self.run, self.parent = run, parent
+        self.level: int = parent.level + 1 if parent else 0
         self.index: Term | None = None  # if set, all that it adds to its parent is about this
         self.hypotheses: frozenset[Term] = parent.hypotheses if parent else frozenset()
         self.known: dict[Term, Theorem] = dict(parent.known) if parent else {}
@@ -191,12 +193,17 @@ class Scope:
         return sample
 
     def once(self, function: Callable[..., _Result], *inputs: Any) -> _Result | None:
-        """`function(scope, *inputs)`, or None if that fails or is already under way."""
+        """`function(scope, *inputs)`, or None if that fails or is already under way.
+
+        A theorem is kept for good, and anything else for this round.
+        """
         key = (function, *inputs)
-        if key not in self._cache:
-            self._cache[key] = None
-            self._cache[key] = attempt(function, self, *inputs)
-        return self._cache[key]  # type: ignore[no-any-return]
+        round_, result = self._cache.get(key, (-1, None))
+        if round_ < self.run.round and not isinstance(result, Theorem):
+            self._cache[key] = self.run.round, None
+            result = attempt(function, self, *inputs)
+            self._cache[key] = self.run.round, result
+        return result  # type: ignore[no-any-return]
 
     def solve(self, goal: Term, depth: int) -> Theorem:
         raise NotImplementedError
@@ -212,6 +219,7 @@ class Scope:
         if self._failed.get(goal, (-1, -1)) >= (self.run.round, depth):
             raise Failed
         check_time(1)
+        need(self.level <= _DEEPEST_SCOPE)
         self._failed[goal] = self.run.round, depth  # also stops a search that goes in a circle
         theorem = need(attempt(self.solve, goal, depth))
         if not theorem.establishes(goal, self.hypotheses):

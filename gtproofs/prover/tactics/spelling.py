@@ -8,7 +8,7 @@ from gtproofs.logic.deduction import linked, with_arguments
 from gtproofs.logic.totals import of_equal_terms, span_of
 from gtproofs.prover.context import need
 from gtproofs.prover.tactics.samples import is_close
-from gtproofs.prover.tactics.scope import Scope
+from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 
 
 def respelled(scope: Scope, atom: Term, others: Sequence[Term]) -> Theorem | None:
@@ -35,8 +35,8 @@ def may_be_same(scope: Scope, atom: Term, other: Term) -> bool:
 
 def _agree(scope: Scope, first: Term, second: Term) -> bool:
     at = fresh("#", first, second, sort=first.data[0])
-    sample = scope.sample.having({at: 3}) if at.op == "integer" else scope.sample
-    return is_close(sample(first(at)), sample(second(at)))
+    samples = (scope.sample.having({at: x}) for x in ((2, 3) if at.op == "integer" else (0.3, 0.6)))
+    return all(is_close(sample(first(at)), sample(second(at))) for sample in samples)
 
 
 def _same(scope: Scope, atom: Term, other: Term) -> Theorem:
@@ -46,5 +46,5 @@ def _same(scope: Scope, atom: Term, other: Term) -> Theorem:
     if moved is not other:
         _, index = scope.inside(span := need(span), atom, other)
         bodies = body_at(moved, index), body_at(other, index)
-        links.append(scope.close(of_equal_terms(span, index, *bodies)))
+        links.append(scope.close(of_equal_terms(span, index, *bodies), depth=ARITHMETIC))
     return links[0] if len(links) == 1 else linked(atom, *links)

@@ -9,20 +9,24 @@ from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import (
     Term,
     build,
+    is_variable,
     is_whole,
     le,
+    lt,
     substitute,
     variable,
 )
 from gtproofs.kernel.theorems import Theorem, assume, instantiate
 from gtproofs.logic.deduction import flipped, mentioned, restated, using
 from gtproofs.prover import forms
-from gtproofs.prover.context import need
+from gtproofs.prover.context import attempt, need
 from gtproofs.prover.search import MOST_EFFORT, try_proof
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.probing import is_plausible
 from gtproofs.prover.tactics.scope import Run
 from gtproofs.prover.tactics.solving import linear_part, shortest
+
+_OUTLINE_WORK = 2000
 
 
 class Problem:
@@ -39,11 +43,7 @@ class Problem:
                 self._eliminate(equation)
 
     def _named(self, relation: Term) -> Term:
-        unknowns = self.run.unknowns
-        for atom in atoms(relation):
-            if atom not in unknowns:
-                unknowns[atom] = variable(f"[{len(unknowns):03}]", integer=is_whole(atom))
-            self.names[atom] = unknowns[atom]
+        self.names |= {atom: self._unknown(atom) for atom in atoms(relation)}
         return with_atoms(relation, self.names)
 
     def _definition(self, fact: Theorem) -> Theorem | None:
@@ -77,6 +77,8 @@ class Problem:
         """The goal, resting on what the facts rest on and on its atoms being defined."""
         hypotheses, goal = self.hypotheses, self.goals[-1]
         need(self._is_open(goal, hypotheses, effort, work))
+        if outline := attempt(self._in_outline, goal, hypotheses, work):
+            return self._concluded(outline)
         for reduced, step in _through_bounds(goal, hypotheses, set(self.names.values())):
             rest = frozenset(h for h in hypotheses if h.variables <= self._kept(reduced))
             if found := self._searched(reduced, rest, effort, work):
@@ -85,6 +87,28 @@ class Problem:
                 if all(proofs):
                     return self._concluded(using(step, found, *filter(None, proofs)))
         return self._concluded(need(self._searched(goal, hypotheses, effort, work)))
+
+    def _in_outline(self, goal: Term, hypotheses: frozenset[Term], work: float) -> Theorem:
+        """Powers, logs and the like that the goal shares with the facts may be unknowns as well."""
+        own, known = _blocks(goal), _blocks(*hypotheses)
+        is_shared = own or sum(len(_blocks(h)) for h in hypotheses) > len(known)
+        need(goal.op != "defined" and is_shared and own <= known)
+        names = {block: self._unknown(block) for block in known}
+        signs = [sign for block in sorted(known, key=rank) if (sign := _sign(block, hypotheses))]
+        stated = [*hypotheses, *[sign.conclusion for sign in signs]]
+        given = frozenset(_outlined(relation, names) for relation in stated)
+        theorem = need(self._searched(_outlined(goal, names), given, 2, min(work, _OUTLINE_WORK)))
+        used = frozenset().union(*[part.variables for part in mentioned(theorem)])
+        theorem = instantiate(theorem, tuple((v, b) for b, v in names.items() if v in used))
+        theorem = using(theorem, *signs)
+        rest = sorted(theorem.hypotheses - hypotheses, key=rank)
+        return using(theorem, *[need(try_proof(h, hypotheses, 2, work)) for h in rest])
+
+    def _unknown(self, part: Term) -> Term:
+        unknowns = self.run.unknowns
+        if part not in unknowns:
+            unknowns[part] = variable(f"[{len(unknowns):03}]", integer=is_whole(part))
+        return unknowns[part]
 
     def _kept(self, goal: Term) -> frozenset[Term]:
         """All the variables but the unknowns that this goal has lost."""
@@ -116,6 +140,24 @@ class Problem:
         pairs = tuple((name, atom) for atom, name in self.names.items() if name in used)
         theorem = instantiate(theorem, pairs) if pairs else theorem
         return using(theorem, *{t.conclusion: t for t in self.given}.values())
+
+
+def _blocks(*relations: Term) -> set[Term]:
+    parts = (part for r in relations for side in r.args for part in forms.outer_atoms(side))
+    return {part for part in parts if part.variables and not is_variable(part)}
+
+
+def _outlined(term: Term, names: dict[Term, Term]) -> Term:
+    if term in names or not term.variables or is_variable(term):
+        return names.get(term, term)
+    return build(term.op, *[_outlined(arg, names) for arg in term.args])
+
+
+def _sign(block: Term, hypotheses: frozenset[Term]) -> Theorem | None:
+    """One that is plain from its form, and from the linear hypotheses."""
+    linear = [h for h in hypotheses if forms.is_linear(h)]
+    wanted = (lt(0, block), le(0, block)) if block.op in ("pow", "exp", "abs", "binomial") else ()
+    return next(filter(None, (try_proof(goal, linear, 0, _OUTLINE_WORK) for goal in wanted)), None)
 
 
 def _idle(name: Term, relations: set[Term]) -> set[Term]:
