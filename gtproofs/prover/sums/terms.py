@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.logic import absurd, cases
 from gtproofs.kernel.terms import (
     ONE,
     ZERO,
     Term,
     body_at,
+    eq,
     function_of,
     is_whole,
     le,
@@ -18,10 +20,11 @@ from gtproofs.kernel.terms import (
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import for_all, linked, restated, resting_on, using
 from gtproofs.logic.totals import span_of
+from gtproofs.prover import forms
 from gtproofs.prover.context import need
 from gtproofs.prover.sums.ranges import around, folds
-from gtproofs.prover.tactics.arithmetic import by_arithmetic, by_lemma, survey
-from gtproofs.prover.tactics.scope import SIDE, Scope
+from gtproofs.prover.tactics.arithmetic import by_arithmetic, by_lemma, rewritten, survey
+from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 from gtproofs.prover.tactics.summands import opened
 
 
@@ -35,7 +38,14 @@ def _above_term(scope: Scope, maximum: Term, index: Term) -> Theorem:
     return scope.close(need(span_of(maximum)).fact("is a bound", maximum.args[-1], k=index))
 
 
+def _sign_of_maximum(scope: Scope, total: Term) -> Theorem:
+    first = _above_term(scope, total, total.args[0])
+    term = first.conclusion.args[0]
+    return linked(ZERO, scope.find(lt(0, term)) or scope.prove(le(0, term)), first)
+
+
 def bounds_of_maximum(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
+    yield scope.home(total).once(_sign_of_maximum, total)
     own = [scope.index] if scope.index and scope.index.op == "integer" else []
     for index in dict.fromkeys([*_indices(total, sight), *own] or total.args[:2]):
         yield scope.home(total, index).once(_above_term, total, index)
@@ -65,7 +75,7 @@ def bounds_of_sum(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[
 
 def _positive(scope: Scope, total: Term, weights: Term) -> Theorem:
     span, inner, index, body = opened(scope, total)
-    need(weights.free <= total.free and scope.find(lt(0, weights)))
+    need(body_at(weights, index) in forms.multiplicands(body) and scope.find(lt(0, weights)))
     need(inner.find(le(0, body)) and not inner.find(lt(0, body)))
     vanishing = inner.assuming(le(body, 0)).prove(le(body_at(weights, index), 0))
     none, term = le(total, 0), _term_within_sum(inner, total, index)
@@ -130,7 +140,7 @@ def by_logarithms(scope: Scope, goal: Term, depth: int) -> Theorem:
     for total in products:
         span, inner, _, body = opened(scope, total)
         if not inner.find(lt(0, body)):
-            inner.prove(le(0, body))
+            need(depth > ARITHMETIC and inner.find(le(0, body)))
             need(le(total, 0) not in scope.hypotheses and lt(0, total) not in scope.hypotheses)
             return scope.split(lt(0, total), lambda case, t=total: _by_sign(case, goal, t, depth))  # type: ignore[misc]
         equations.append(scope.close(span.fact("by logs", total.args[-1])))
@@ -143,7 +153,17 @@ def _by_sign(scope: Scope, goal: Term, total: Term, depth: int) -> Theorem:
         return scope.prove(goal, depth)
     span, inner, index, body = opened(scope, total)
     equation = around(inner, total, index)
-    nonzero = by_lemma(inner, ne(body, 0), equation.conclusion, lambda: equation)
+    whole, term = equation.conclusion.args[1], equation.conclusion.args[1].args[1]
+    known = restated(lt(0, whole), assume(lt(0, total)), equation)
+    single = need(rewritten(inner, term))
+    zero = restated(eq(term, 0), assume(eq(body, 0)), single)
+    vanishes = combination(
+        eq(whole, 0), (zero.conclusion, *[a for a in whole.args if a is not term])
+    )
+    false = linked(ZERO, known, resting_on(vanishes, zero, known))
+    nonzero = inner.close(
+        cases(eq(body, 0), using(absurd(ne(body, 0)), false), assume(ne(body, 0)))
+    )
     positive = inner.knowing(nonzero).prove(lt(0, body))
     return scope.knowing(for_all(index, positive, *span.conditions(index))).prove(goal, depth)
 

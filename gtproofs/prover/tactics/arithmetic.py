@@ -8,6 +8,7 @@ from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import COMPARISONS, FALSE, FOLDS, Term, is_whole
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import using
+from gtproofs.logic.totals import Span, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, need
 from gtproofs.prover.search import MOST_EFFORT, try_proof
@@ -97,6 +98,8 @@ class Survey:
 
     def _would_meet(self, atom: Term) -> bool:
         scope = self.scope
+        if (span := span_of(atom)) and not any(map(span_of, self.sight)) and not _is_short(span):
+            return False
         functions = atom.free - atom.variables
         akin = (a for a in self.sight if a.op == atom.op and a.free - a.variables == functions)
         if (atom.op in FOLDS and any(akin)) or respelled(scope, atom, self.sight):
@@ -120,6 +123,11 @@ class Survey:
                 self._add(theorem)
 
 
+def _is_short(span: Span) -> bool:
+    """Whether a total's terms can be written out."""
+    return span.kind in FOLDS and forms.collected(span.limits[1] - span.limits[0]).op == "num"
+
+
 def _listed(theorems: Iterable[Theorem | None]) -> list[Theorem]:
     return list(filter(None, theorems))
 
@@ -141,7 +149,7 @@ def by_arithmetic(
         if theorem := try_proof(goal, linear, 1, work):
             return scope.close(theorem)
         need(any(not goal.variables.isdisjoint(evaluated_parts(r)) for r in _others(scope)))
-    theorem = need(scope.once(_problem, goal, rewrite, given)).solved(effort, work)
+    theorem = need(scope.once(_problem, goal, rewrite, given)).solved(effort, work, depth == SIDE)
     wanted = sorted(theorem.hypotheses - scope.hypotheses - {*given}, key=rank)
     return using(theorem, *map(scope.prove, wanted))
 

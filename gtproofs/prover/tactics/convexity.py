@@ -9,7 +9,19 @@ from typing import NamedTuple
 
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.calculus import continuous, monotone, slope_of
-from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, eq, le, lt, substitute
+from gtproofs.kernel.terms import (
+    ONE,
+    ZERO,
+    Term,
+    add,
+    body_at,
+    build,
+    defined,
+    eq,
+    le,
+    lt,
+    substitute,
+)
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, rearranged
 from gtproofs.logic.totals import Span
@@ -163,9 +175,11 @@ def _tangent(scope: Scope, triple: _Triple, bounds: list[Term], centre: Term, si
         return scope.assuming(*bounds).prove(wanted, ARITHMETIC)
     within = []
     for bound in bounds:
-        kinds = (build(kind, *bound.args) for kind in ("lt", "le"))
-        held = (b for b in kinds if scope.find(substitute(b, {name: centre}), 2))
-        within.append(substitute(need(next(held, None)), {name: other}))
+        (end,) = (side for side in bound.args if side is not name)
+        is_closed = bound.op == "le" and scope.find(defined(substitute(slope, {name: end})))
+        kept = build("le" if is_closed else "lt", *bound.args)
+        scope.prove(substitute(kept, {name: centre}), 2)
+        within.append(substitute(kept, {name: other}))
     inner = scope.assuming(*bounds, *within)
     theorem = attempt(_by_second_derivative, inner, wanted, function, name, other)
     theorem = theorem or inner.find(wanted, ARITHMETIC)

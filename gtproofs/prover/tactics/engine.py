@@ -8,7 +8,7 @@ from gtproofs.kernel.terms import COMPARISONS, ZERO, Term, substitute, subterms
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import for_all, restated
 from gtproofs.logic.totals import span_of
-from gtproofs.prover.context import attempt, first
+from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.memory import OutOfTime, remembering
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.prover.tactics import propositions
@@ -16,6 +16,7 @@ from gtproofs.prover.tactics.arithmetic import by_arithmetic, rewritten
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.definedness import is_defined
 from gtproofs.prover.tactics.families import Method, head
+from gtproofs.prover.tactics.models import is_false
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Run, Scope, abbreviations
 from gtproofs.prover.tactics.signs import by_form
 
@@ -107,6 +108,7 @@ class _Search(Scope):
             return self.close(by_signs(goal, ZERO), depth=min(depth, ARITHMETIC))
         if goal.op in COMPARISONS and (cited := propositions.as_cited(self, goal)):
             return cited
+        need(depth == SIDE or goal.op not in COMPARISONS or not is_false(self, goal))
         methods = [*_METHODS, *[m for family in self.families(goal) for m in family.goals]]
         usable = [m for m in methods if depth >= m.least_depth and _takes(m, goal)]
         usable.sort(key=lambda method: method.order)

@@ -4,10 +4,13 @@ It only proposes values for the lemma's variables. A sample weeds out the wrong 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import product
 
 from gtproofs.kernel.terms import (
+    INTEGER,
     ONE,
+    REAL,
     ZERO,
     Term,
     add,
@@ -19,6 +22,7 @@ from gtproofs.kernel.terms import (
     mul,
     sort_of,
     substitute,
+    variable_of,
 )
 from gtproofs.logic.matching import Values
 from gtproofs.logic.totals import LINEAR, span_of
@@ -28,45 +32,49 @@ from gtproofs.prover.tactics.samples import Sample, is_close
 from gtproofs.prover.tactics.solving import root, shortest, tidied
 
 _MOST_FACTORS, _SLIP = 6, 2  # limits may differ by so much
+_PLACES = {sort: variable_of("#", sort) for sort in (INTEGER, REAL)}
+
+
+@lru_cache(maxsize=5000)
+def _body(total: Term) -> Term:
+    return body_at(total, _PLACES[total.args[-1].data[0]])
 
 
 class Matcher:
     def __init__(self, unknowns: frozenset[Term], sample: Sample) -> None:
         self.unknowns, self.sample = unknowns, sample
+        self._samples = [sample.having(dict.fromkeys(_PLACES.values(), at)) for at in (2, 3)]
 
     def is_open(self, term: Term) -> bool:
         return not term.free.isdisjoint(self.unknowns)
 
-    def atom(self, pattern: Term, atom: Term, values: Values) -> Iterator[Values]:
-        """The extensions of `values` under which the pattern is a multiple of the atom."""
-        pattern = substitute(pattern, values)
+    def atom(
+        self, pattern: Term, atom: Term, values: Values
+    ) -> Iterator[tuple[Values, Term, Term]]:
+        """Each extension of `values` under which the pattern seems a multiple of the atom, with
+        what the pattern becomes, and the factor."""
         if (pattern.op, pattern.data) == (atom.op, atom.data):
             for found in self._arguments(pattern.args, atom.args, values, ()):
-                instance = substitute(pattern, found)
-                if self.is_open(instance) or self.scale(instance, atom):
-                    yield found
+                instance = substitute(pattern, found) if self.is_open(pattern) else pattern
+                if not self.is_open(instance) and (scale := self._scale(instance, atom)):
+                    yield found, instance, scale
 
-    def scale(self, total: Term, other: Term) -> Term | None:
-        """The factor by which the terms of a total seem to exceed those of another of its kind."""
-        if (total.op, total.data) != (other.op, other.data):
+    def _scale(self, total: Term, other: Term) -> Term | None:
+        if total is other or not (span := span_of(total)):
+            return (
+                ONE if total is other or is_close(self.sample(total), self.sample(other)) else None
+            )
+        ends = [(a, b) for a, b in zip(total.args[:-1], other.args[:-1], strict=True) if a is not b]
+        if any(not span.is_discrete or not abs(self.sample(a - b)) <= _SLIP for a, b in ends):
             return None
-        if not (span := span_of(total)):
-            return ONE if is_close(self.sample(total), self.sample(other)) else None
-        ends = zip(total.args[:-1], other.args[:-1], strict=True)
-        if not all(
-            a is b or (span.is_discrete and abs(self.sample(a - b)) <= _SLIP) for a, b in ends
-        ):
-            return None
-        index = fresh("#", total, other, sort=total.args[-1].data[0])
-        ours, theirs = body_at(total, index), body_at(other, index)
-        samples = [self.sample.having({index: place}) for place in (2, 3)]
-        ratios = [each(ours) / each(theirs) for each in samples if each(theirs)]
+        ours, theirs = _body(total), _body(other)
+        ratios = [each(ours) / each(theirs) for each in self._samples if each(theirs)]
         if len(ratios) < 2 or not is_close(*ratios):
             return None
         if is_close(ratios[0], 1):
             return ONE
         scale = shortest(tidied(ours / theirs))
-        return scale if span.kind in LINEAR and index not in scale.free else None
+        return scale if span.kind in LINEAR and scale.free.isdisjoint(_PLACES.values()) else None
 
     def _arguments(
         self,
@@ -78,7 +86,9 @@ class Matcher:
         if not patterns:
             yield values
         elif len(patterns) == len(terms):
-            for found in self._term(substitute(patterns[0], values), terms[0], values, bound):
+            pattern = patterns[0]
+            pattern = pattern if pattern.free.isdisjoint(values) else substitute(pattern, values)
+            for found in self._term(pattern, terms[0], values, bound):
                 yield from self._arguments(patterns[1:], terms[1:], found, bound)
 
     def _term(

@@ -11,7 +11,7 @@ from functools import lru_cache, reduce
 from random import Random
 
 from gtproofs.kernel.fractions import rank
-from gtproofs.kernel.terms import ZERO, Term, is_variable
+from gtproofs.kernel.terms import Term, is_variable
 from gtproofs.prover.context import attempt
 from gtproofs.prover.scanning import FUNCTIONS
 from gtproofs.prover.tactics.solving import isolated, linear_part
@@ -71,37 +71,42 @@ def _edge(name: Term, relation: Term) -> Term | None:
     return bound.value if bound else None
 
 
-def is_plausible(goal: Term, hypotheses: Collection[Term]) -> bool:
+def is_plausible(goal: Term, hypotheses: Collection[Term], ties: bool = False) -> bool:
+    """With `ties`, equal sides break a strict goal, although rounding may have made them so."""
+    least = _SLACK if ties and goal.op in ("lt", "ne") else -_MARGIN
     random, stated = Random(0), sorted(hypotheses, key=rank)
     names = sorted(goal.variables.union(*[h.variables for h in stated]), key=rank)
     alone = {name: sum(h.variables == {name} for h in stated) for name in names}
-    for _ in range(_POINTS if names else 1):
+    for trial in range(_POINTS if names else 1):
         order = sorted(names, key=lambda v: 2.5 * random.random() - alone[v] - (v.op == "integer"))
-        point = _point(order, stated, random)
-        if point is not None and _fails(goal, point):
+        point = some_point(order, stated, random, twins=0.8 if ties and trial < 6 else 0.1)
+        if point is not None and _margin(goal, point) < least:
             return False
     return True
 
 
-def _fails(goal: Term, point: _Point) -> bool:
-    """A tie breaks a strict goal only where rounding cannot have made it."""
-    if goal.op in ("lt", "ne") and ZERO in goal.args and all(a.op != "add" for a in goal.args):
-        return _margin(goal, point) <= 0 and (0 in point.values() or _margin(goal, point) < 0)
-    return _margin(goal, point) < -_MARGIN
-
-
-def _point(order: list[Term], relations: list[Term], random: Random) -> _Point | None:
+def some_point(
+    order: list[Term], relations: list[Term], random: Random, scale: float = 1, twins: float = 0
+) -> _Point | None:
+    """Values chosen one by one to meet the relations. `twins` is the chance of a repeated one."""
     point: _Point = {}
     if not all(_holds(r, point) for r in relations if not r.variables):
         return None
     for name in order:
+        alike = [value for other, value in point.items() if other.op == name.op]
         point[name] = 0
         due = [r for r in relations if name in r.variables and r.variables <= point.keys()]
         binding = [r for r in due if r.op == "eq"] or due
         edges = [_value(edge, point) for r in binding if (edge := _edge(name, r))]
         edges = [edge for edge in edges if math.isfinite(edge)]
+        if edges and binding is not due:
+            point[name] = round(edges[0]) if name.op == "integer" else edges[0]
+            if all(_holds(relation, point) for relation in due):
+                continue
+            return None
         for _ in range(_TRIES):
-            value = _near(edges, random)
+            is_twin = alike and random.random() < twins
+            value = random.choice(alike) if is_twin else _near(edges, random, scale)
             point[name] = round(value) if name.op == "integer" else value
             if all(_holds(relation, point) for relation in due):
                 break
@@ -110,7 +115,7 @@ def _point(order: list[Term], relations: list[Term], random: Random) -> _Point |
     return point
 
 
-def _near(edges: list[float], random: Random) -> float:
+def _near(edges: list[float], random: Random, scale: float) -> float:
     """At an edge, between two, or some way off."""
     chance = random.random()
     start = random.choice(edges) if edges else 0
@@ -119,4 +124,4 @@ def _near(edges: list[float], random: Random) -> float:
     if len(edges) > 1 and chance < 0.75:
         low, high = random.sample(edges, 2)
         return low + (high - low) * random.random()
-    return start + random.choice((-1, 1, 1)) * math.exp(random.gauss(0, 1))
+    return start + scale * random.choice((-1, 1, 1)) * math.exp(random.gauss(0, 1))

@@ -20,7 +20,7 @@ def _binomial(n: complex, k: complex) -> float:
     return math.gamma(top + 1) / math.gamma(bottom + 1) / math.gamma(top - bottom + 1)
 
 
-_FUNCTIONS: dict[str, Callable[..., complex]] = {
+FUNCTIONS: dict[str, Callable[..., complex]] = {
     **{name: getattr(cmath, name) for name in ("exp", "log", "sin", "cos", "tan", "atan")},
     **{name: getattr(cmath, name) for name in ("sinh", "cosh", "tanh")},
     "add": lambda *xs: sum(xs),
@@ -73,8 +73,8 @@ class Sample:
         op, args = term.op, term.args
         if op == "num":
             return int(term.data.p) / int(term.data.q)
-        if op in _FUNCTIONS:
-            return _FUNCTIONS[op](*map(self, args))
+        if op in FUNCTIONS:
+            return FUNCTIONS[op](*map(self, args))
         if is_variable(term):
             value = self._arbitrary(term)
             return value if op == "real" else 5 + int(8 * value.real)

@@ -44,6 +44,8 @@ class Run:
     def __init__(self) -> None:
         self.round = 0  # later rounds allow more depth, and more work to each call of arithmetic
         self.lemmas: list[Theorem] = []  # cited, and to be matched with goals
+        self.simple: set[Term] = set()  # totals that came of an expansion, and need no other
+        self.theorems: dict[tuple[Any, ...], list[Theorem]] = {}  # that `Scope.once` has made
         self.proofs: dict[Term, list[Theorem]] = {}
         self.unknowns: dict[Term, Term] = {}  # the variable that stands for each atom
         self.failures: dict[tuple[Term, frozenset[Term]], tuple[int, float]] = {}  # of arithmetic
@@ -198,11 +200,15 @@ class Scope:
         A theorem is kept for good, and anything else for this round.
         """
         key = (function, *inputs)
+        kept = self.run.theorems.setdefault(key, [])
+        if found := next((t for t in kept if t.hypotheses <= self.hypotheses), None):
+            return found  # type: ignore[return-value]
         round_, result = self._cache.get(key, (-1, None))
         if round_ < self.run.round and not isinstance(result, Theorem):
             self._cache[key] = self.run.round, None
             result = attempt(function, self, *inputs)
             self._cache[key] = self.run.round, result
+            kept += [result] if isinstance(result, Theorem) else []
         return result  # type: ignore[no-any-return]
 
     def solve(self, goal: Term, depth: int) -> Theorem:

@@ -28,9 +28,10 @@ def expanded(scope: Scope, total: Term) -> Theorem | None:
 
 def _expanded(scope: Scope, total: Term) -> Theorem:
     span, inner, index, body = opened(scope, total)
-    need(span.kind in LINEAR)
+    need(span.kind in LINEAR and total not in scope.run.simple)
     summands = separated(inner, index, body)
     need(len(summands) != 1 or summands[0][0] is not ONE)
+    scope.run.simple |= {span.total(index, product) for _, product in summands} - {total}
     return scope.close(expansion(span, index, body, summands))
 
 
@@ -87,7 +88,7 @@ def _split(scope: Scope, index: Term, term: Term) -> Term:
         return mul(*[base**part for part in _by_index(index, exponent)])
     if exponent.op != "num" or is_root(term):
         fixed, varying = _apart(index, base)
-        if fixed is not ONE and scope.find(le(0, fixed)) and scope.find(le(0, varying)):
+        if ONE not in (fixed, varying) and scope.find(le(0, fixed)) and scope.find(le(0, varying)):
             return fixed**exponent * varying**exponent
     return base**exponent
 

@@ -73,10 +73,11 @@ class Problem:
             kept -= idle
         return frozenset(kept)
 
-    def solved(self, effort: int, work: float) -> Theorem:
+    def solved(self, effort: int, work: float, is_side: bool) -> Theorem:
         """The goal, resting on what the facts rest on and on its atoms being defined."""
         hypotheses, goal = self.hypotheses, self.goals[-1]
         need(self._is_open(goal, hypotheses, effort, work))
+        need(not is_side or goal.op not in ("lt", "ne") or is_plausible(goal, hypotheses, True))
         if outline := attempt(self._in_outline, goal, hypotheses, work):
             return self._concluded(outline)
         for reduced, step in _through_bounds(goal, hypotheses, set(self.names.values())):
