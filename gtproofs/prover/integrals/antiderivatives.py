@@ -224,7 +224,7 @@ def _parts(scope: Scope, powers: Powers, base: Term, x: Term, depth: int) -> Ter
 
 
 def _substituting(scope: Scope, term: Term, x: Term, depth: int) -> Term:
-    inner = list(dict.fromkeys(inner_functions(scope, term, x)))[:4]
+    inner = sorted(dict.fromkeys(inner_functions(scope, term, x)), key=lambda u: u.op != "log")[:4]
     return first(attempt(_in_terms_of, scope, term, x, each, depth) for each in inner)
 
 

@@ -9,7 +9,6 @@ from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.integrals import comparing, convergence, derivatives, enclosing
 from gtproofs.prover.integrals.closed_forms import closed_form
 from gtproofs.prover.integrals.intervals import Integral, completed, over_nothing
-from gtproofs.prover.integrals.majorants import seems
 from gtproofs.prover.integrals.products import is_explicit
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
@@ -57,7 +56,7 @@ def by_enclosures(scope: Scope, goal: Term, depth: int) -> Theorem:
         inner = scope.assuming(*[with_atoms(bound.conclusion, names) for bound in known])
         if theorem := inner.find(wanted, ARITHMETIC):
             return completed(scope, at(theorem, {z: total for total, z in names.items()}), *known)
-        need(atoms(wanted) or not seems(inner, opposite(wanted)))
+        need(not inner.find(opposite(wanted), ARITHMETIC))
     raise Failed
 
 
