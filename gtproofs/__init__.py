@@ -12,6 +12,7 @@ from gtproofs.errors import InputError
 _HOMES = {
     "check": "checking.commands",
     "show": "checking.commands",
+    "lemmas": "checking.lemmas",
     "prove": "checking.deciding",
     "replay": "checking.replaying",
     "risk": "occupancy.populations",

@@ -1,3 +1,14 @@
 """Classical inequalities that the papers cite, proved here for reuse."""
 
-SECTIONS = ("elementary", "lobes", "stirling", "poisson", "poisson_limit")
+SECTIONS = (
+    "elementary",
+    "norms",
+    "means",
+    "divergences",
+    "summation",
+    "binomials",
+    "lobes",
+    "stirling",
+    "poisson",
+    "poisson_limit",
+)

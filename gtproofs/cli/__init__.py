@@ -17,6 +17,7 @@ COMMANDS = (
     "check",
     "show",
     "prove",
+    "lemmas",
     "replay",
     "risk",
     "bound",

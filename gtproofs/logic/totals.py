@@ -36,6 +36,7 @@ _LIMITS = {
     "integral": (symbols.A,),
     "mean": (),
 }
+DERIVED: dict[Theorem, str] = {}  # the general rules made so far, as a printed proof calls them
 Summands = Sequence[tuple[Term, Term]]  # each a coefficient, and a term in the index
 
 
@@ -137,4 +138,6 @@ def _general(span: Span, relation: str, count: int) -> Theorem:
         last = span.fact("of positive terms", whole)
         goal, parts = build("lt", 0, totals), [(last.conclusion,)]
     joined = combination(goal, *parts, *[(step.conclusion,) for step in steps])
-    return resting_on(joined, resting_on(last, zero, steps[-1]), *steps)
+    theorem = resting_on(joined, resting_on(last, zero, steps[-1]), *steps)
+    DERIVED[theorem] = "by linearity" if relation == "eq" else "term by term"
+    return theorem

@@ -36,8 +36,8 @@ from gtproofs.typeset.text import text
 MOST_LINES = 40
 _MOST_CASES = 6
 _LONGEST_FORMULA = 120  # distinct parts
-_ALGEBRA = ("combination", "by_signs", "chain", "restate", "rewrite", "identity", "next_integer")
-_BOOKKEEPING = ("cases", "instantiate", "assume", "presupposed", "absurd")
+ALGEBRA = ("combination", "by_signs", "chain", "restate", "rewrite", "identity", "next_integer")
+BOOKKEEPING = ("cases", "instantiate", "assume", "presupposed", "absurd")
 
 
 @dataclass(frozen=True)
@@ -87,13 +87,13 @@ class _Step:
 
     @property
     def is_algebra(self) -> bool:
-        return self.theorem.rule in _ALGEBRA
+        return self.theorem.rule in ALGEBRA
 
     @cached_property
     def methods(self) -> frozenset[str]:
         inner = [step.methods for step in (*self.supports, *(s for _, s in self.blocks))]
-        is_glue = self.is_algebra or self.theorem.rule in _BOOKKEEPING
-        return frozenset([] if is_glue else [_phrase(self.theorem)]).union(*inner)
+        is_glue = self.is_algebra or self.theorem.rule in BOOKKEEPING
+        return frozenset([] if is_glue else [phrase(self.theorem)]).union(*inner)
 
 
 def explain(*theorems: Theorem, most_lines: int = MOST_LINES) -> list[ProofLine]:
@@ -104,6 +104,10 @@ def explain(*theorems: Theorem, most_lines: int = MOST_LINES) -> list[ProofLine]
     >>> print(*explain(find_proof(*parse_relations("2*x <= 1 + x^2"), [], seconds=60)))
     1. 2*x <= 1 + x^2    [...]
     """
+    if any(forms.is_opaque(part) for t in theorems for part in (t.conclusion, *t.hypotheses)):
+        from gtproofs.prover.outlining import outline
+
+        return outline(theorems, most_lines)
     steps: dict[Theorem, _Step] = {}
     ordered = in_order(*theorems)
     used = {p for each in ordered if each.rule != "instantiate" for p in premises(each.inputs)}
@@ -174,7 +178,7 @@ def _reading_order(relation: Term) -> tuple[int, str]:
 
 
 @lru_cache(maxsize=1000)
-def _simplified(relation: Term) -> Term:
+def simplified(relation: Term) -> Term:
     """With like terms collected, where that makes a side much shorter."""
     if relation.op not in COMPARISONS or not _is_short(relation):
         return relation
@@ -246,7 +250,7 @@ def _is_short(term: Term) -> bool:
     return next(islice(subterms(term), _LONGEST_FORMULA, None), None) is None
 
 
-def _phrase(theorem: Theorem) -> str:
+def phrase(theorem: Theorem) -> str:
     """The name of a law, or else the first sentence of the rule's docstring."""
     names = [item for item in theorem.inputs[:1] if isinstance(item, str)]
     line = re.split(r"\.\s|\.$|\n", RULES[theorem.rule].__doc__ or theorem.rule)[0]
@@ -280,7 +284,7 @@ class _Page:
             used = sorted(set(self.write_premises(step, depth, levels - 1, shown)))
             reason, formula = _reason(step, used)
         self.count += 1
-        stated = step.conclusion if step.conclusion in self.goals else _simplified(step.conclusion)
+        stated = step.conclusion if step.conclusion in self.goals else simplified(step.conclusion)
         if step.theorem.rule == "monotone" and formula:
             stated = build(stated.op, *map(variable_of("f", FUNCTION), step.theorem.inputs[2:4]))
         self.lines.append(ProofLine(depth, self.count, (stated,), reason, formula))
@@ -308,11 +312,11 @@ def _reason(step: _Step, used: list[int]) -> tuple[str, Term | None]:
     elif step.theorem.rule == "instantiate":
         parts += [f"with {value} for {name}" for name, value in step.theorem.inputs[1]]
     elif not (step.is_algebra or step.theorem.rule == "cases"):
-        parts.append(_phrase(step.theorem))
-    parts += [f"using: {_listed(step.laws)}"] * bool(step.laws)
+        parts.append(phrase(step.theorem))
+    parts += [f"using: {listed(step.laws)}"] * bool(step.laws)
     lead, formula = _key_formula(step) or ("", None)
     if step.theorem.rule == "by_signs" and formula in step.conclusion.args:
-        return "; ".join([*parts, _phrase(step.theorem)]), None
+        return "; ".join([*parts, phrase(step.theorem)]), None
     is_cheap = formula and (step.conclusion.op == "eq" or _is_short(formula))
     if formula and is_cheap and step.is_algebra and attempt(vanishes, formula):
         return "; ".join([*parts, "the sides are equal"]), None
@@ -327,8 +331,8 @@ def _summary(step: _Step) -> str:
         if len(step.blocks) > 1 and step.theorem.rule == "cases"
         else "in further steps"
     )
-    return f"{how}: {_listed(step.methods, '; ') or 'by algebra'}"
+    return f"{how}: {listed(step.methods, '; ') or 'by algebra'}"
 
 
-def _listed(names: frozenset[str], joint: str = ", ") -> str:
+def listed(names: frozenset[str], joint: str = ", ") -> str:
     return joint.join([*sorted(names)[:4], *["..."] * (len(names) > 4)])

@@ -1,11 +1,9 @@
 """Induction on an upper limit or an index, with the hypotheses restricted to each length."""
 
-from collections.abc import Iterator, Sequence
-
 from gtproofs.kernel.connectives import all_of, implies
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.logic import induct
-from gtproofs.kernel.terms import FOLDS, ONE, Term, eq, is_whole, le, substitute
+from gtproofs.kernel.terms import FOLDS, Term, eq, le, substitute
 from gtproofs.kernel.theorems import Theorem, assume, cut
 from gtproofs.logic.deduction import conjunction, conjuncts, consequence, restated, supposing, using
 from gtproofs.prover import forms
@@ -13,6 +11,7 @@ from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.sums.ranges import folds, offset, split_after
 from gtproofs.prover.sums.telescoping import by_recurrence
 from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.tactics.instances import lower_bounds
 from gtproofs.prover.tactics.scope import Scope
 
 _LATEST_START = 3  # values that are proved one by one, where the step fails at first
@@ -44,15 +43,6 @@ def _starts(scope: Scope, goal: Term, n: Term) -> list[Term]:
     found = [a for a in found if not any(a is not b and scope.find(le(a + 1, b)) for b in found)]
     empty = [le(total.args[0] - 1, total.args[1]) for total in folds(goal)]
     return found or list(lower_bounds(empty, n))[:1]
-
-
-def lower_bounds(relations: Sequence[Term], n: Term) -> Iterator[Term]:
-    for relation in relations:
-        if relation.op in ("lt", "le") and n in relation.variables:
-            difference = relation.args[1] - relation.args[0] - int(relation.op == "lt")
-            line = attempt(forms.solved_for, forms.fraction(difference)[0], n)
-            if line and line[0] is ONE and is_whole(line[1]):
-                yield line[1]
 
 
 def inducted(scope: Scope, goal: Term, n: Term, start: Term, depth: int, delay: int = 0) -> Theorem:

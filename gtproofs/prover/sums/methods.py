@@ -6,7 +6,7 @@ from gtproofs.kernel.algebra import evaluate
 from gtproofs.kernel.terms import FOLDS, Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.context import need
-from gtproofs.prover.sums import induction, ranges, recurrences, telescoping, terms
+from gtproofs.prover.sums import accumulation, induction, ranges, recurrences, telescoping, terms
 from gtproofs.prover.tactics.families import Family, Method
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 
@@ -35,6 +35,8 @@ FAMILY = Family(
         Method(terms.factor_by_factor, 2, ("le", "eq"), order=25),
         Method(induction.by_induction, 2, order=42),
         Method(terms.by_logarithms, ARITHMETIC, order=48),
+        Method(terms.with_logarithms, 2, order=49),
+        Method(accumulation.by_area, 2, ("lt", "le"), order=50),
         Method(recurrences.with_invariants, 2, order=52),
     ],
     rewrites=dict.fromkeys(FOLDS, ranges.written_out),

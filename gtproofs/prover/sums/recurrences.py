@@ -8,9 +8,10 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import for_all
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, need
-from gtproofs.prover.sums.induction import inducted, lower_bounds
+from gtproofs.prover.sums.induction import inducted
 from gtproofs.prover.sums.ranges import offset
 from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.tactics.instances import lower_bounds
 from gtproofs.prover.tactics.scope import SIDE, Rule, Scope
 
 

@@ -148,6 +148,19 @@ def by_logarithms(scope: Scope, goal: Term, depth: int) -> Theorem:
     return restated(goal, scope.prove(simpler, depth), *equations)
 
 
+def with_logarithms(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Likewise for a product in the hypotheses."""
+    stated = [fact for fact in scope.facts if fact.conclusion.op != "defined"]
+    found = []
+    for fact in stated:
+        for total in (t for t in folds(fact.conclusion) if t.op == "prod"):
+            equation = scope.close(need(span_of(total)).fact("by logs", total.args[-1]))
+            relation = substitute(fact.conclusion, {total: equation.conclusion.args[1]})
+            found += [] if relation in scope.known else [restated(relation, fact, equation)]
+    need(found and not any(total.op == "prod" for total in folds(goal)))
+    return scope.knowing(*found).prove(goal, depth)
+
+
 def _by_sign(scope: Scope, goal: Term, total: Term, depth: int) -> Theorem:
     if le(total, 0) in scope.hypotheses:
         return scope.prove(goal, depth)

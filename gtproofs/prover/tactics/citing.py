@@ -27,7 +27,7 @@ from gtproofs.prover.tactics.families import Family, Method, heads
 from gtproofs.prover.tactics.lemmas import Match, matches
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope, abbreviations
 from gtproofs.prover.tactics.summands import expanded, opened
-from gtproofs.prover.tactics.termwise import summed, totals
+from gtproofs.prover.tactics.termwise import linear_form, summed, totals
 
 _TRIED = (4, 10, 30)  # by round
 
@@ -42,6 +42,12 @@ def by_any_lemma(scope: Scope, goal: Term, depth: int) -> Theorem:
     found = scope.once(matches, goal, 1) or []
     tried = found[: _TRIED[min(scope.run.round, len(_TRIED) - 1)]]
     return first(attempt(_applied, scope, goal, match) for match in tried)
+
+
+def by_likely_lemma(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Where several totals are not merely added, a lemma is a better bet than induction."""
+    need(len(totals(goal)) > 2 and totals(*linear_form(gap(goal), totals(goal)).values()))
+    return by_any_lemma(scope, goal, depth)
 
 
 def _applied(scope: Scope, goal: Term, match: Match) -> Theorem:
@@ -115,7 +121,11 @@ def _without_padding(scope: Scope, total: Term) -> Theorem:
 
 
 FAMILY = Family(
-    goals=[Method(by_fitting_lemma, 2, order=24), Method(by_any_lemma, 2, order=60)],
+    goals=[
+        Method(by_fitting_lemma, 2, order=24),
+        Method(by_likely_lemma, 2, order=41),
+        Method(by_any_lemma, 2, order=60),
+    ],
     definedness={"or_zero": lambda scope, atom, depth: always_defined(atom.args[0])},
     rewrites={
         "or_zero": lambda scope, atom: scope.close(unpadded(atom.args[0])),

@@ -78,11 +78,15 @@ def _triples(scope: Scope, goal: Term) -> list[_Triple]:
     given = spans(*[fact.conclusion for fact in scope.facts if fact.conclusion.op != "defined"])
     for span, among in spans(goal).items():
         _, index = scope.inside(span, goal)
-        pool = [*dict.fromkeys([*measures(scope, span), *among, *given.get(span, ())])]
+        known = measures(scope, span)
+        pool = [*dict.fromkeys([*known, *among, *given.get(span, ())])]
         wholes = (linear_form(view, among) for view in views(scope, goal))
         choices = [{t: c for t, c in form.items() if t is not ONE} for form in wholes]
         choices = [form for form in choices if len(form) > 1 and not spans(*form.values())]
-        for values in [*choices, *[{total: ONE} for total in among]]:
+        for values in [
+            *choices,
+            *[{total: ONE} for total in pool if total in among or total not in known],
+        ]:
             body = add(*[scale * body_at(total, index) for total, scale in values.items()])
             for weights, points in permutations(pool[:_MOST_TOTALS], 2):
                 if values.keys() - {weights, points}:

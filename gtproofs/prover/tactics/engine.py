@@ -99,17 +99,22 @@ class _Search(Scope):
             return _BY_FORM[goal.op](self, goal, depth)
         if existential := next((c for c in self.choices if c.conclusion.op == "exists"), None):
             return propositions.with_witness(self, existential, goal, depth)
+        methods = [*_METHODS, *[m for family in self.families(goal) for m in family.goals]]
         if goal.op in COMPARISONS:
             equations = [e for atom in atoms(goal) if (e := rewritten(self, atom))]
             simpler = substitute(goal, dict(e.conclusion.args for e in equations))  # type: ignore[misc]
             if simpler is not goal:
-                return restated(goal, self.prove(simpler, depth), *equations)
+                if found := self.find(simpler, depth):
+                    return restated(goal, found, *equations)
+                return self._by([m for m in methods if m.as_written], goal, depth)
         if goal.op in ("le", "eq") and goal.args[0] is goal.args[1]:
             return self.close(by_signs(goal, ZERO), depth=min(depth, ARITHMETIC))
         if goal.op in COMPARISONS and (cited := propositions.as_cited(self, goal)):
             return cited
         need(depth == SIDE or goal.op not in COMPARISONS or not is_false(self, goal))
-        methods = [*_METHODS, *[m for family in self.families(goal) for m in family.goals]]
+        return self._by(methods, goal, depth)
+
+    def _by(self, methods: list[Method], goal: Term, depth: int) -> Theorem:
         usable = [m for m in methods if depth >= m.least_depth and _takes(m, goal)]
         usable.sort(key=lambda method: method.order)
         return first(attempt(method.prove, self, goal, depth) for method in usable)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
-from gtproofs.kernel.terms import Term, is_variable, is_whole, substitute, subterms
+from gtproofs.kernel.definedness import evaluated_parts
+from gtproofs.kernel.terms import ONE, Term, is_variable, is_whole, substitute, subterms
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, mentioned
 from gtproofs.logic.matching import Values, match
@@ -49,11 +50,24 @@ def _choices(rule: Rule, sight: Sequence[Term], goal: Term) -> Iterator[Values]:
     for name in rule.variables:
         if not any(name in trigger.free for trigger in triggers):
             partial += [{name: v} for v in sorted(goal.variables, key=hash) if v.op == name.op]
+    sides = (side for side in rule.theorem.conclusion.args if side.op == "real")
+    if not partial and not evaluated_parts(goal).isdisjoint(sides):  # a bound is at least one term
+        conditions = sorted(rule.conditions, key=hash)
+        partial = [{k: low} for k in rule.variables for low in lower_bounds(conditions, k)]
     seen: list[Values] = []
     for values in _completed({}, partial, rule.variables):
         if values not in seen and not _looks_ahead(triggers, values, sight):
             seen.append(values)
             yield values
+
+
+def lower_bounds(relations: Sequence[Term], n: Term) -> Iterator[Term]:
+    for relation in relations:
+        if relation.op in ("lt", "le") and n in relation.variables:
+            difference = relation.args[1] - relation.args[0] - int(relation.op == "lt")
+            line = attempt(forms.solved_for, forms.fraction(difference)[0], n)
+            if line and line[0] is ONE and is_whole(line[1]):
+                yield line[1]
 
 
 def _completed(values: Values, partial: list[Values], names: Sequence[Term]) -> Iterator[Values]:

@@ -8,7 +8,7 @@ from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.terms import ONE, Term, add, body_at, is_natural, le, mul
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import rearranged, using
-from gtproofs.logic.totals import Span
+from gtproofs.logic.totals import Span, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.tactics.arithmetic import by_arithmetic, by_lemma, survey
@@ -80,9 +80,14 @@ def by_summing_hypotheses(scope: Scope, goal: Term, depth: int) -> Theorem:
     """Total what is known of each term, and products of two such facts, and use linearity."""
     return first(
         attempt(_from_totals, scope, goal, span, among, products)
-        for span, among in spans(goal).items()
+        for span, among in (spans(goal) or _ranges_of_maxima(goal)).items()
         for products in (False, True)
     )
+
+
+def _ranges_of_maxima(goal: Term) -> dict[Span, list[Term]]:
+    """A maximum bounds the mean of its terms."""
+    return {Span("sum", a.args[:2]): [a] for a in atoms(goal) if a.op == "maximum" and span_of(a)}
 
 
 def _from_totals(
@@ -90,7 +95,9 @@ def _from_totals(
 ) -> Theorem:
     inner, index = scope.inside(span, goal)
     bodies = [body_at(total, index) for total in among]
-    stated = survey(inner, le(0, add(*bodies, *[a for a in atoms(goal) if a not in among]))).facts
+    stated = survey(
+        inner, le(0, add(*bodies, *[a for a in atoms(goal) if a not in totals(goal)]))
+    ).facts
     facts = [r for r in stated if r.op in ("lt", "le", "eq") and _varying(index, r)][:_MOST_FACTS]
     weights = [body_at(total, index) for total in measures(scope, span)] or [ONE]
     if products:

@@ -9,7 +9,8 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.totals import LINEAR, Span, expansion, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import need
-from gtproofs.prover.tactics.scope import Scope
+from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 
 _MOST_SUMMANDS = 40
 
@@ -32,7 +33,8 @@ def _expanded(scope: Scope, total: Term) -> Theorem:
     summands = separated(inner, index, body)
     need(len(summands) != 1 or summands[0][0] is not ONE)
     scope.run.simple |= {span.total(index, product) for _, product in summands} - {total}
-    return scope.close(expansion(span, index, body, summands))
+    depth = ARITHMETIC if any(map(span_of, atoms(body))) else SIDE
+    return scope.close(expansion(span, index, body, summands), depth=depth)
 
 
 def separated(scope: Scope, index: Term, term: Term) -> list[tuple[Term, Term]]:
@@ -62,6 +64,8 @@ def _simplified(term: Term) -> Term:
 def _split(scope: Scope, index: Term, term: Term) -> Term:
     """With logs of products, and powers of products and of sums, taken apart."""
     op = term.op
+    if index in term.free and span_of(term) and (inner := expanded(scope, term)):
+        return _split(scope, index, inner.conclusion.args[1])
     if index not in term.free or op not in ("add", "mul", "pow", "exp", "log", "abs"):
         return term
     args = [_split(scope, index, arg) for arg in term.args]

@@ -142,8 +142,10 @@ def _forms(scope: Scope, span: Span, view: Term, among: list[Term]) -> Iterator[
         rest = form[ONE]
         if len(form) > 2 or rest is ZERO:
             yield form
-        for total, value in measures(scope, span).items() if rest is not ZERO else ():
-            yield form | {total: shortest(form.get(total, ZERO) + rest / value), ONE: ZERO}
+        known = [*measures(scope, span).items()] if rest is not ZERO else []
+        for chosen in [*[[each] for each in known], *[known[:2]] * (len(known) > 2)]:
+            shares = {t: form.get(t, ZERO) + rest / (len(chosen) * value) for t, value in chosen}
+            yield form | {total: shortest(share) for total, share in shares.items()} | {ONE: ZERO}
 
 
 def _concluded(scope: Scope, goal: Term, span: Span, form: Linear, depth: int) -> Theorem:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from gtproofs.kernel.laws import law
 from gtproofs.kernel.terms import (
     FOLDS,
     ONE,
@@ -9,10 +10,12 @@ from gtproofs.kernel.terms import (
     Term,
     le,
     lt,
+    substitute,
 )
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import defined_by
+from gtproofs.logic.deduction import defined_by, restated
 from gtproofs.logic.totals import LINEAR, comparison, span_of
+from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, need
 from gtproofs.prover.tactics import convexity, multipliers, termwise
 from gtproofs.prover.tactics.arithmetic import by_arithmetic
@@ -60,6 +63,27 @@ def by_expanding(scope: Scope, goal: Term, depth: int) -> Theorem:
     return by_arithmetic(scope, goal, depth, expanded)
 
 
+def once_expanded(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """All the methods again, after linearity has been applied to the goal."""
+    equations = need([e for total in termwise.totals(goal) if (e := expanded(scope, total))])
+    simpler = substitute(goal, {e.conclusion.args[0]: e.conclusion.args[1] for e in equations})
+    return restated(goal, scope.prove(simpler, depth), *equations)
+
+
+def by_sign_of_total(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Take the absolute value of a total case by case."""
+    parts = (part for side in goal.args for part in forms.outer_atoms(side))
+    (inner,) = need(next((p.args for p in parts if p.op == "abs" and termwise.totals(p)), None))
+
+    def in_case(case: Scope) -> Theorem:
+        side = "nonnegative" if le(0, inner) in case.hypotheses else "nonpositive"
+        equation = case.close(law(f"abs of a {side}", inner))
+        simpler = substitute(goal, {equation.conclusion.args[0]: equation.conclusion.args[1]})
+        return restated(goal, case.prove(simpler, depth), equation)
+
+    return scope.split(le(0, inner), in_case)
+
+
 FAMILY = Family(
     goals=[
         Method(by_expanding, ARITHMETIC, order=20),
@@ -67,6 +91,8 @@ FAMILY = Family(
         Method(multipliers.by_two_copies, 2, ("le",), order=30),
         Method(convexity.by_convexity, 2, ("lt", "le"), order=40),
         Method(multipliers.by_summing_hypotheses, 2, ("lt", "le", "eq"), order=55),
+        Method(by_sign_of_total, 2, ("lt", "le"), order=36),
+        Method(once_expanded, 2, ("lt", "le"), order=58),
         Method(termwise.both_ways, 3, ("eq",), order=80),
     ],
     definedness={**dict.fromkeys(LINEAR, _by_its_parts), **dict.fromkeys(FOLDS, _of_defined_terms)},
