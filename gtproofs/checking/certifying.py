@@ -1,25 +1,10 @@
 """Certificates written out. `docs/prove.md` gives the format."""
 
 import json
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable
 
-from gtproofs.checking.evidence import FORMAT, Evidence, with_point
+from gtproofs.checking.evidence import FORMAT, Evidence
 from gtproofs.checking.tables import Tables, listed
-from gtproofs.kernel.refutation import Refutation
-from gtproofs.kernel.theorems import Refused, Theorem
-from gtproofs.syntax.statements import Statement
-
-
-def certificate_text(
-    statement: Statement, proofs: Sequence[Theorem], point: Refutation | None
-) -> str:
-    """With no proofs, `point` refutes the statement; with proofs, it meets the hypotheses."""
-    evidence = Evidence("proved" if proofs else "refuted", statement, {}, tuple(proofs))
-    if point:
-        with suppress(Refused):
-            evidence = with_point(evidence, dict(point.witness), point.lemmas)
-    return certificate_of([evidence])
 
 
 def certificate_of(claims: Iterable[Evidence]) -> str:

@@ -2,28 +2,21 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
-from random import Random
 
-from flint import arb, ctx
-
-from gtproofs.checking.certifying import certificate_text
 from gtproofs.checking.decisions import Decision
-from gtproofs.kernel.refutation import Refutation
 from gtproofs.kernel.terms import FALSE, Term
-from gtproofs.kernel.theorems import Theorem, require
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.kernel.verdicts import require_proved, require_refuted
 from gtproofs.prover.explaining import explain
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics import engine
-from gtproofs.refuter.confirmation import mpmath_agrees, side_values
-from gtproofs.refuter.domains import PRECISION, Domain
-from gtproofs.refuter.search import closest_approach, find_counterexample, find_point
 from gtproofs.runtime.processes import side_by_side, time_limit
 from gtproofs.runtime.publishing import check_certificate_path, save_certificate
 from gtproofs.syntax.parsing import parse_statement
-from gtproofs.syntax.statements import Statement, exact_text
+from gtproofs.syntax.statements import Statement
 
 _Outcome = tuple[Decision, str | None]  # with the text of its certificate, if one is wanted
 _SHARE_FOR_REFUTING = 0.3  # so that on one core most of the time is left for proving
@@ -82,84 +75,68 @@ def _left(deadline: float) -> float:
 
 
 def _refuting(statement: Statement, seconds: float, certify: bool) -> Iterator[_Outcome | str]:
-    seconds = _SHARE_FOR_REFUTING * _left(time.process_time() + seconds)
-    if refutation := find_counterexample(statement.goals, statement.hypotheses, seconds):
-        yield _refuted(statement, refutation, certify)
-    elif closest := closest_approach(statement.goals, statement.hypotheses):
-        yield f"the claim is tightest around {_roughly(closest, 3)}"
+    from gtproofs.refuter.describing import failure_of, listed
+    from gtproofs.refuter.search import Search
+    from gtproofs.refuter.second_opinion import mpmath_agrees
 
-
-def _refuted(statement: Statement, refutation: Refutation, certify: bool) -> _Outcome | str:
-    is_about = (refutation.goals, refutation.hypotheses) == (statement.goals, statement.hypotheses)
-    require(is_about, "the search refuted something else")
-    witness = _values(refutation)
-    place = f" at {_listed(witness)}" * bool(witness)
-    if not mpmath_agrees(refutation):
-        return f"the kernel and mpmath disagree about a counterexample{place}"
-    failed = statement.text(refutation.failed)
-    what = "it" if len(statement.goals) == 1 else failed
-    how = "is false" if refutation.undefined is None else "is undefined"
-    sides = side_values(refutation)
-    facts = tuple(sorted(fact.name for fact in refutation.facts))
-    decision = Decision("refuted", statement, f"{what} {how}{place}", witness, sides, (), facts)
-    return decision, certificate_text(statement, (), refutation) if certify else None
-
-
-def _values(refutation: Refutation) -> dict[str, str]:
-    return {name.data: exact_text(value) for name, value in refutation.witness}
-
-
-def _listed(values: dict[str, str]) -> str:
-    return ", ".join(f"{name} = {value}" for name, value in values.items())
-
-
-def _roughly(point: dict[Term, arb], digits: int) -> str:
-    return _listed({name.data: x.mid().str(digits, radius=False) for name, x in point.items()})
+    goals, hypotheses = statement.claimed, statement.hypotheses
+    search, left = Search(goals, hypotheses), _left(time.process_time() + seconds)
+    if not (found := search.run(_SHARE_FOR_REFUTING * left, left)):
+        yield from search.findings()
+        return
+    require_refuted(goals, hypotheses, found.point, found.theorem)
+    witness = found.witness.values
+    place = f" at {listed(witness)}" * bool(witness)
+    if not mpmath_agrees(found):
+        yield f"the kernel and mpmath disagree about a counterexample{place}"
+        return
+    failure = failure_of(found)
+    what = "it" if len(goals) == 1 else statement.text(failure.goal)
+    reason = f"{what} is {'undefined' if failure.undefined else 'false'}{place}"
+    sides = tuple(zip(map(statement.text, failure.goal.args), failure.texts, strict=False))
+    decision = Decision("refuted", statement, reason, witness, sides, (), _facts([found.theorem]))
+    yield decision, _certificate(decision, found.point, [found.theorem]) if certify else None
 
 
 def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_Outcome | str]:
     hypotheses, deadline = statement.hypotheses, time.process_time() + seconds
-    point = find_point(hypotheses, min(0.2, _left(deadline) / 4))
-    nearly = None if point else _approximate_point(hypotheses)
-    if not (point or nearly):
-        with suppress(Stuck):
-            _proof(FALSE, hypotheses, _left(deadline) / 4)
-            reason = "the conditions contradict each other, so there is nothing to prove"
-            yield Decision("undecided", statement, reason), None
-            return
-        if not (point := find_point(hypotheses, _left(deadline) / 4)):
-            yield "no point was found that meets the conditions, which may contradict each other"
-            return
+    example = None
+    if hypotheses:
+        from gtproofs.refuter.search import find_point
+
+        if not (example := find_point(hypotheses, min(0.3, _left(deadline) / 4))):
+            with suppress(Stuck):
+                engine.prove(FALSE, hypotheses, _left(deadline) / 8)
+                reason = "the conditions contradict each other, so there is nothing to prove"
+                yield Decision("undecided", statement, reason), None
+                return
+            if not (example := find_point(hypotheses, _left(deadline) / 3)):
+                yield "no point was found that meets the conditions, which may contradict each other"
+                return
     try:
-        proofs = [_proof(goal, hypotheses, _left(deadline)) for goal in statement.goals]
+        proofs = [engine.prove(goal, hypotheses, _left(deadline)) for goal in statement.goals]
     except Stuck as stuck:
         yield f"the proof stuck: {stuck}"
         return
-    reason = "the kernel checked every step"
-    if nearly:
-        reason += f"; no exact point is known to meet the conditions, but one lies near {nearly}"
+    point, theorems = (example.point, [*proofs, example.theorem]) if example else ({}, proofs)
+    require_proved(statement.goals, hypotheses, point, theorems)
     decision = Decision(
         "proved",
         statement,
-        reason,
+        "the kernel checked every step",
         proof=tuple(explain(*proofs)),
-        rests_on=tuple(sorted({fact.name for proof in proofs for fact in proof.facts})),
-        example=_values(point) if point and hypotheses else None,
+        rests_on=_facts(proofs),
+        example=example.witness.values if example else None,
     )
-    yield decision, certificate_text(statement, proofs, point) if certify else None
+    yield decision, _certificate(decision, point, theorems) if certify else None
 
 
-def _proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theorem:
-    theorem = engine.prove(goal, hypotheses, seconds)
-    require(theorem.establishes(goal, hypotheses), "the search proved something else")
-    return theorem
+def _facts(theorems: Sequence[Theorem]) -> tuple[str, ...]:
+    return tuple(sorted({fact.name for theorem in theorems for fact in theorem.facts}))
 
 
-def _approximate_point(hypotheses: Sequence[Term]) -> str | None:
-    """For equations with no closed-form solution: where their sides cross, and the rest holds."""
-    domain, random = Domain(hypotheses, {v for h in hypotheses for v in h.variables}), Random(0)
-    with ctx.workprec(PRECISION):
-        for _ in range(20):
-            if domain.has_point_near(point := domain.point_at(domain.draw(random, 2))):
-                return _roughly(dict(zip(domain.variables, point, strict=True)), 10)
-    return None
+def _certificate(decision: Decision, point: Mapping[Term, Term], theorems: Sequence[Theorem]) -> str:
+    from gtproofs.checking.certifying import certificate_of
+    from gtproofs.checking.evidence import Evidence
+
+    return certificate_of([Evidence(decision.verdict, decision.statement, point, tuple(theorems))])

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from gtproofs.kernel.algebra import by_signs, combination, evaluate
+from gtproofs.kernel.algebra import evaluate
 from gtproofs.kernel.certificates import picked, read_steps, read_terms
 from gtproofs.kernel.connectives import discharge
-from gtproofs.kernel.terms import COMPARISONS, FALSE, ONE, ZERO, Term, ne, opposite
+from gtproofs.kernel.terms import COMPARISONS, Term, opposite
 from gtproofs.kernel.theorems import Refused, Theorem, assume, require
 from gtproofs.kernel.values import LAST_PRECISION
 from gtproofs.kernel.verdicts import counterexample, example
-from gtproofs.logic.deduction import conjunction, conjuncts, using
+from gtproofs.logic.deduction import clash, conjunction, conjuncts, using
 from gtproofs.syntax.statements import Statement
 
 FORMAT = 2
@@ -98,13 +98,6 @@ def _evaluated(wanted: Term, lemmas: Sequence[Theorem]) -> Theorem:
             return conjunction(*[_evaluated(part, lemmas) for part in wanted.args])
         for goal in conjuncts(assume(wanted.args[0])) if wanted.op == "implies" else ():
             if goal.conclusion.op in COMPARISONS and opposite(goal.conclusion) in known:
-                absurdity = _clash(goal, known[opposite(goal.conclusion)])
+                absurdity = clash(goal, known[opposite(goal.conclusion)])
                 return discharge(wanted.args[0], absurdity)
         raise
-
-
-def _clash(comparison: Theorem, contrary: Theorem) -> Theorem:
-    """From a comparison and its opposite, 0 != 0, and so 0 < 0."""
-    sign = ONE if comparison.conclusion.op in ("lt", "le") else -ONE
-    apart = combination(ne(0, 0), (comparison.conclusion,), (sign, contrary.conclusion))
-    return using(by_signs(FALSE, ZERO, ne(0, 0)), using(apart, comparison, contrary))

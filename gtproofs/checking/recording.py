@@ -6,23 +6,17 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any, NamedTuple
 
 from gtproofs.checking.certifying import certificate_of, record
-from gtproofs.checking.evidence import Evidence, with_point
+from gtproofs.checking.evidence import Evidence
 from gtproofs.checking.tables import Tables
 from gtproofs.claims.model import Claim, Entry, Verdict
 from gtproofs.claims.results import Result
 from gtproofs.claims.runs import Run
 from gtproofs.kernel.certificates import read_steps, read_terms
-from gtproofs.kernel.theorems import Refused
-from gtproofs.refuter.evaluation import is_plain
-from gtproofs.refuter.search import find_counterexample, find_point
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.statements import Statement
-
-_SECONDS_FOR_A_POINT = 2
 
 
 class Piece(NamedTuple):
@@ -61,16 +55,6 @@ class Recorder:
         if claim in self._run.points:
             point, theorem = self._run.points[claim]
             return evidence._replace(point=point, theorems=(*evidence.theorems, theorem))
-        goals, hypotheses = evidence.statement.goals, evidence.statement.hypotheses
-        is_proof = evidence.verdict == "proved"
-        if not all(map(is_plain, hypotheses if is_proof else (*goals, *hypotheses))):
-            return None
-        if is_proof:
-            found = find_point(hypotheses, _SECONDS_FOR_A_POINT)
-        else:
-            found = find_counterexample(goals, hypotheses, _SECONDS_FOR_A_POINT)
-        with suppress(Refused):
-            return with_point(evidence, dict(found.witness), found.lemmas) if found else None
         return None
 
 

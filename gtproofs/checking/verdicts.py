@@ -14,7 +14,9 @@ from gtproofs.claims.proofs import Step
 from gtproofs.claims.results import Counterexample, Link, Result
 from gtproofs.claims.runs import Attempt, Run
 from gtproofs.kernel.terms import Term, le
-from gtproofs.logic.sampling import SAMPLING
+from gtproofs.kernel.verdicts import require_proved, require_refuted
+from gtproofs.logic.sampling import SAMPLING, is_sampled, kind
+from gtproofs.refuter.search import find_point
 from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester, Trial
 from gtproofs.syntax.notation import to_term
 from gtproofs.typeset.layout import Tags
@@ -23,6 +25,7 @@ from gtproofs.typeset.text import text
 _STRENGTH = (Verdict.TESTED, Verdict.CERTIFIED, Verdict.PROVED)
 _LINKS_TESTED = 3
 _FEW_VARIABLES = 6
+_SECONDS_FOR_A_POINT = 5
 
 
 def undecided(item: Item, reason: str = "") -> Result:
@@ -66,9 +69,9 @@ def verdict_on(item: Item, run: Run, seed: int) -> Result:
     elif isinstance(entry, Claim) and isinstance(entry.witness, Family):
         result = _along_family(entry, entry.witness, run.attempt(entry), result, seed)
     elif isinstance(entry, Claim) and result.is_erratum:
-        result = _searched(entry, result, seed)
+        result = _searched(entry, result, seed, run)
     elif isinstance(entry, Claim):
-        result = _proved(entry, run.attempt(entry), result, seed)
+        result = _proved(entry, run, result, seed)
     verdict, expected = result.verdict, result.expected
     enough = _STRENGTH[_STRENGTH.index(expected) :] if expected in _STRENGTH else [expected]
     if isinstance(entry, Claim) and entry.source:  # it may well be beyond testing
@@ -107,20 +110,21 @@ def _computed(entry: Computation, result: Result) -> Result:
     return replace(result, verdict=entry.expect, cases=passed, evidence=evidence)
 
 
-def _proved(claim: Claim, found: Attempt, result: Result, seed: int) -> Result:
+def _proved(claim: Claim, run: Run, result: Result, seed: int) -> Result:
+    found = run.attempt(claim)
     covered = (*claim.hypotheses, *map(to_term, claim.within))
     result = _with_steps(result, claim, found, covered, seed)
     whole = Tester(claim.goals, claim.hypotheses, seed)
     if found.is_assumed and not claim.source:
         result = replace(result, reason="It only restates an assumption, which is no proof.")
     if found.is_assumed or not found.complete:
-        return _tested(result, claim, whole.run(THOROUGH))
+        return _tested(result, claim, run, whole.run(THOROUGH))
     tester = Tester(claim.goals, covered, seed)
     is_wide = len(tester.cases.variables) > _FEW_VARIABLES  # its domain is slow to hit
     net = tester.run(replace(SAFETY_NET, cases=1) if is_wide else SAFETY_NET)
     if net.failure and found.assumes:
         reason = f"It follows from {', '.join(result.assumes)}, so an assumption is false."
-        return replace(_tested(result, claim, net), reason=reason)
+        return replace(_tested(result, claim, run, net), reason=reason)
     if net.failure:
         witness = describing.counterexample(net.failure, claim.statement)
         reason = (
@@ -128,7 +132,11 @@ def _proved(claim: Claim, found: Attempt, result: Result, seed: int) -> Result:
             " This is a fault in gtproofs; trust no verdict until it is mended."
         )
         return replace(result, witness=witness, reason=reason)
-    if not tester.domain_is_inhabited(net):
+    if is_sampled(*covered) or any(kind(h) == "standing" for h in covered):
+        is_inhabited = tester.domain_is_inhabited(net)
+    else:
+        is_inhabited = _has_point(claim, covered, run)
+    if not is_inhabited:
         reason = "No case was found that meets its conditions: they may contradict one another."
         return replace(result, reason=reason)
     checked = f"The kernel checked {_plural(len(found.steps), 'step')}"
@@ -136,7 +144,7 @@ def _proved(claim: Claim, found: Attempt, result: Result, seed: int) -> Result:
         return replace(result, verdict=Verdict.PROVED, cases=net.passed, evidence=f"{checked}.")
     trial = whole.run(BRIEF)
     if trial.failure:
-        return _tested(result, claim, trial)
+        return _tested(result, claim, run, trial)
     part = ", ".join(map(str, result.within))
     evidence = (
         f"{checked} for {part}. No counterexample in {_plural(trial.passed, 'case')} overall."
@@ -147,15 +155,26 @@ def _proved(claim: Claim, found: Attempt, result: Result, seed: int) -> Result:
     )
 
 
-def _searched(claim: Claim, result: Result, seed: int) -> Result:
+def _has_point(claim: Claim, hypotheses: tuple[Term, ...], run: Run) -> bool:
+    """With a point of the domain, the kernel says whether the proof earns its verdict."""
+    if not (example := find_point(hypotheses, _SECONDS_FOR_A_POINT)):
+        return False
+    theorems = (*run.attempt(claim).theorems, example.theorem)
+    require_proved(claim.goals, hypotheses, example.point, theorems)
+    if hypotheses:
+        run.points[claim] = example.point, example.theorem
+    return True
+
+
+def _searched(claim: Claim, result: Result, seed: int, run: Run) -> Result:
     tester, hint = Tester(claim.goals, claim.hypotheses, seed), claim.witness
     if isinstance(hint, Witness) and (failure := tester.follow(case_of(hint), bool(hint.p))):
-        return _tested(result, claim, Trial(failure=failure))
+        return _tested(result, claim, run, Trial(failure=failure))
     trial = tester.run(replace(THOROUGH, seconds=20))
     if not trial.failure:
         missed = "The kernel confirmed neither the given witness nor any other."
         result = replace(result, reason=missed if hint else "No counterexample was found.")
-    return _tested(result, claim, trial)
+    return _tested(result, claim, run, trial)
 
 
 def _along_family(
@@ -173,9 +192,12 @@ def _along_family(
     return replace(result, verdict=Verdict.REFUTED, witness=witness, evidence=evidence)
 
 
-def _tested(result: Result, claim: Claim, trial: Trial) -> Result:
+def _tested(result: Result, claim: Claim, run: Run, trial: Trial) -> Result:
     result = replace(result, cases=trial.passed)
     if trial.failure:
+        if example := trial.failure.example:
+            require_refuted(example.goals, example.hypotheses, example.point, example.theorem)
+            run.points[claim] = example.point, example.theorem
         witness = describing.counterexample(trial.failure, claim.statement)
         facts = tuple(sorted(trial.failure.refutation.facts, key=lambda fact: fact.name))
         evidence = "The kernel confirmed a counterexample."

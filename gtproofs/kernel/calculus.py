@@ -1,8 +1,9 @@
 """Monotonicity from a derivative."""
 
+from gtproofs.kernel.connectives import exists, forall
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.derivatives import NotDifferentiable, derivative
-from gtproofs.kernel.terms import ZERO, Term, add, build, defined, le, lt, substitute, subterms
+from gtproofs.kernel.terms import ZERO, Term, add, build, defined, eq, le, lt, substitute, subterms
 from gtproofs.kernel.theorems import Fact, Refused, Sequent, Theorem, require, rule
 
 MEAN_VALUE = Fact(
@@ -10,6 +11,11 @@ MEAN_VALUE = Fact(
     "If f is continuous on [a,b] and differentiable on (a,b), then f(b) - f(a) = (b-a) f'(x) for "
     "some x in (a,b); the elementary functions and gamma have their usual derivatives",
     "W. Rudin, Principles of Mathematical Analysis, 3rd edition, Theorem 5.10 and chapter 8",
+)
+INTERMEDIATE_VALUE = Fact(
+    "Intermediate value theorem",
+    "A continuous function that changes sign on an interval has a zero there",
+    "W. Rudin, Principles of Mathematical Analysis, 3rd edition, Theorem 4.23",
 )
 
 
@@ -58,3 +64,16 @@ def monotone(
     conditions |= for_every(variable, slope, *closed, lt(low, variable), lt(variable, high))
     ends = [substitute(function, {variable: end}) for end in (low, high)]
     return [*conditions, build(kind, low, high), *needs(low), *needs(high)], build(kind, *ends)
+
+
+@rule(INTERMEDIATE_VALUE)
+def has_zero(function: Term, variable: Term, low: Term, high: Term) -> Sequent:
+    """The function changes sign, so it has a zero."""
+    slope_of(function, variable)  # refuses the operators that may jump
+    require(variable not in low.variables | high.variables, "an end depends on the variable")
+    between = le(low, variable), le(variable, high)
+    start, end = (substitute(function, {variable: each}) for each in (low, high))
+    unbroken = forall(variable, continuous(function, variable), *between)
+    return [unbroken, le(low, high), le(start * end, 0)], exists(
+        variable, *between, eq(function, 0)
+    )

@@ -105,3 +105,14 @@ independent = define(
         forall([_test, m, n], _product_rule, forall([i, x], le(absolute(_test(i, x)), 1))),
     ),
 )
+
+
+def uniform_draws(draws: Term) -> list[Term]:
+    """That a sequence of random variables is independent, and each uniform on (0, 1)."""
+    inside = [forall([i, omega], end) for end in (lt(0, draws(i, omega)), lt(draws(i, omega), 1))]
+    below = mean(function_of(omega, build("indicator", le(draws(i, omega), x))))
+    return [
+        independent(as_argument(draws)),
+        *inside,
+        forall([i, x], eq(below, x), le(0, x), le(x, 1)),
+    ]

@@ -45,8 +45,12 @@ def enclose(term: Term, point: Mapping[Term, Value | int], digits: int = 15) -> 
 class Evaluator:
     """Values at one point and the current precision. A ball in the point stands for all of it."""
 
-    def __init__(self, point: Mapping[Term, Value | int]) -> None:
-        self.point = point
+    def __init__(
+        self, point: Mapping[Term, Value | int], enclosing: "Evaluator | None" = None
+    ) -> None:
+        """Under a binder, the point has the bound variable, and `enclosing` knows the rest."""
+        self.point, self.enclosing = point, enclosing
+        self.root: Evaluator = enclosing.root if enclosing else self
         self.terms_left = MOST_TERMS
         self._known: dict[Term, Value] = {
             name: value if isinstance(value, arb) else fmpq(value) for name, value in point.items()
@@ -54,8 +58,13 @@ class Evaluator:
 
     def value(self, term: Term) -> Value:
         if (value := self._known.get(term)) is None:
+            if self.enclosing and term.free.isdisjoint(self.point):
+                return self.enclosing.value(term)
             value = self._known[term] = _tidied(self._compute(term))
         return value
+
+    def binding(self, point: Mapping[Term, Value | int]) -> "Evaluator":
+        return Evaluator(point, self)
 
     def holds(self, relation: Term) -> bool:
         """Whether a comparison is true. Raises Undefined if either side is."""
@@ -109,15 +118,13 @@ class Evaluator:
         op, total = _FOLDED_BY[term.op]
         if low is None or high is None or (total is None and high < low):
             raise Undefined(term)
-        index = fresh("i", term, *self.point, integer=True)
+        index = fresh("i", term, integer=True)
         body, total = term.args[2](index), None if total is None else fmpq(total)
-        self.terms_left -= max(0, int(high - low) + 1)
+        self.root.terms_left -= max(0, int(high - low) + 1)
         for place in range(int(low), int(high) + 1):
-            if self.terms_left < 0:
+            if self.root.terms_left < 0:
                 raise Unsettled
-            inner = Evaluator({**self.point, index: place})
-            inner.terms_left = self.terms_left
-            value, self.terms_left = inner.value(body), inner.terms_left
+            value = self.binding({index: place}).value(body)
             total = value if total is None else _tidied(OPERATORS[op].value(total, value))
         return total
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from gtproofs.kernel import connectives
-from gtproofs.kernel.algebra import combination, identity
+from gtproofs.kernel.algebra import by_signs, combination, identity
 from gtproofs.kernel.connectives import all_of, negation
 from gtproofs.kernel.definedness import defined_by_parts, evaluated_parts, needs, presupposed
 from gtproofs.kernel.facts import fact
 from gtproofs.kernel.logic import chain, restate
 from gtproofs.kernel.terms import (
+    FALSE,
+    ONE,
+    ZERO,
     Operand,
     Term,
     as_argument,
@@ -19,6 +22,7 @@ from gtproofs.kernel.terms import (
     eq,
     fresh,
     name_of,
+    ne,
 )
 from gtproofs.kernel.theorems import Theorem, assume, cut, instantiate
 
@@ -199,3 +203,10 @@ def by_truth(proposition: Term, if_true: Theorem, if_false: Theorem) -> Theorem:
     untrue = supposing(proposition, consequence(denied, *conjuncts(if_true)))
     absurdity = consequence(denied, *conjuncts(using(if_false, untrue)))
     return using(connectives.by_contradiction(goal), supposing(negation(goal), absurdity))
+
+
+def clash(comparison: Theorem, contrary: Theorem) -> Theorem:
+    """From a comparison and its opposite, 0 != 0, and so 0 < 0."""
+    sign = ONE if comparison.conclusion.op in ("lt", "le") else -ONE
+    apart = combination(ne(0, 0), (comparison.conclusion,), (sign, contrary.conclusion))
+    return using(by_signs(FALSE, ZERO, ne(0, 0)), using(apart, comparison, contrary))

@@ -26,6 +26,7 @@ class Trial:
         self.domain = Domain(hypotheses, {v for r in (*goals, *hypotheses) for v in r.variables})
         self.targets = [*goals, *dict.fromkeys(g for g in _guards(goals) if g.variables)]
         sides = [side for target in self.targets for side in target.args]
+        self.tested = 0
         self._sides = ball_function(sides, self.domain.variables)
 
     def check_time(self) -> None:
@@ -36,6 +37,7 @@ class Trial:
         """Of each target; none if the point is outside the domain."""
         self.check_time()
         values = self._sides(point) if self.domain.admits(point) else []
+        self.tested += bool(values)
         return list(zip(values[::2], values[1::2], strict=True))
 
     def violated(self, sides: Sides) -> list[int]:

@@ -169,26 +169,6 @@ class Domain:
         gaps = zip(self.conditions, self._gaps(point), strict=True)
         return all(may_hold(op, gap) for (op, _), gap in gaps)
 
-    def has_point_near(self, point: Sequence[arb]) -> bool:
-        """Whether each equation changes sign along its last variable, and all else holds."""
-        box, gaps = list(point), self._gaps
-        last = {
-            place: max(map(self.variables.index, gap.variables), default=-1)
-            for place, (op, gap) in enumerate(self.conditions)
-            if op == "eq"
-        }
-        for place, i in sorted(last.items(), key=lambda pair: pair[1]):
-            if i < 0 or self.axes[i].whole or [*last.values()].count(i) > 1:
-                return False
-            reach = 16 * point[i].rad() + abs(point[i]) * arb(2) ** (-ctx.prec // 2)
-            low, high = (point[i] - reach).mid(), (point[i] + reach).mid()
-            left, right = (gaps([*box[:i], end, *box[i + 1 :]])[place] for end in (low, high))
-            if not left * right < 0:
-                return False
-            box[i] = low.union(high)
-        found = zip(self.conditions, gaps(box), strict=True)
-        return all(gap >= 0 if op == "le" else may_hold(op, gap) for (op, _), gap in found)
-
     def _place(self, choose: Callable[[Axis, Span, list[arb]], arb], whole: bool) -> list[arb]:
         point: list[arb] = []
         for axis in self.axes:
@@ -329,12 +309,17 @@ def _conditions(op: str, left: Term, right: Term) -> Iterator[Condition]:
 
 
 def _ordered(variables: Iterable[Term], conditions: Sequence[Condition]) -> list[Term]:
-    """Integers first, and last the variables that equations can be solved for."""
+    """Integers first, and last a variable for each equation, best one that it is linear in."""
     order = sorted(variables, key=lambda v: (v.op != "integer", v.data))
+    gaps = [gap for op, gap in conditions if op == "eq"]
     solved: list[Term] = []
-    for gap in (gap for op, gap in conditions if op == "eq"):
-        options = [v for v in order if v in gap.variables and linear_in(gap, v)]
-        if options and (options[-1].op == "real" or terms.is_whole(gap)):
-            order.remove(options[-1])
-            solved.insert(0, options[-1])
+    while options := [
+        (sum(v in other.variables for other in gaps) == 1, bool(linear_in(gap, v)), place, gap)
+        for gap in gaps
+        for place, v in enumerate(order)
+        if v in gap.variables and (v.op == "real" or (terms.is_whole(gap) and linear_in(gap, v)))
+    ]:
+        *_, place, gap = max(options, key=lambda option: option[:3])
+        solved.insert(0, order.pop(place))
+        gaps.remove(gap)
     return order + solved

@@ -1,75 +1,64 @@
-"""Terms as ordinary functions of mpmath numbers. No verdict rests on these."""
+"""An independent evaluation of a counterexample, in mpmath. No verdict rests on it alone."""
 
-import operator
-from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from gtproofs.kernel.terms import COMPARISONS, Term, subterms
+from gtproofs.kernel.terms import ZERO, Term, build, substitute
+from gtproofs.numerical.evaluation import TIE, Program
+from gtproofs.numerical.functions import UNDEFINED, mpmath_numbers
+from gtproofs.refuter.examples import Example
 
-_Operations = Mapping[str, Callable[..., Any]]
-_SAME_NAME = (
-    "exp",
-    "log",
-    "sin",
-    "cos",
-    "tan",
-    "atan",
-    "sinh",
-    "cosh",
-    "tanh",
-    "erf",
-    "erfc",
-    "lambertw",
-    "floor",
-)
-_ARITHMETIC: _Operations = {
-    "add": lambda *values: reduce(operator.add, values),
-    "mul": lambda *values: reduce(operator.mul, values),
-    "pow": operator.pow,
-    "abs": abs,
-    **{name: getattr(operator, name) for name in COMPARISONS},
-}
+_LONGEST = 200_000
 
 
 def mpmath_function(term: Term, variables: Sequence[Term]) -> Callable[..., Any]:
     """The term as a function at mpmath's current precision; nan where it is undefined."""
     from mpmath import mp
 
-    def real(function: Callable[..., Any]) -> Callable[..., Any]:
-        def guarded(*values: Any) -> Any:
-            try:
-                value = mp.nan if any(map(mp.isnan, values)) else function(*values)
-            except (ZeroDivisionError, ValueError):
-                return mp.nan
-            return value if not isinstance(value, mp.mpc) and mp.isfinite(value) else mp.nan
-
-        return guarded
-
-    names = (*_SAME_NAME, "gamma", "loggamma", "factorial", "binomial", "polygamma")
-    strict = {**_ARITHMETIC, "min": min, "max": max, **{name: getattr(mp, name) for name in names}}
-    operations = {name: real(function) for name, function in strict.items()} | {
-        "num": lambda value: mp.mpf(int(value.p)) / int(value.q),
-        "input": mp.mpmathify,
-        "pi": lambda: +mp.pi,
-        "euler_gamma": lambda: +mp.euler,
-        "uppergamma": real(mp.gammainc),
-        "zeta": real(lambda order, s: mp.zeta(s, 1, int(order))),
-        "ite": lambda test, yes, no: mp.nan if mp.isnan(test) else yes if test else no,
-    }
-    return _function(term, variables, operations)
-
-
-def _function(term: Term, variables: Sequence[Term], operations: _Operations) -> Callable[..., Any]:
-    parts = [part for part in subterms(term) if part not in variables]
-    place = {part: index for index, part in enumerate([*variables, *parts])}
-    steps = [(operations[part.op], part.data, [place[arg] for arg in part.args]) for part in parts]
+    programs: dict[int, tuple[Program, Callable[[], Any]]] = {}
 
     def function(*point: Any) -> Any:
-        values = [operations["input"](value) for value in point]
-        for operation, literal, places in steps:
-            inputs = [values[i] for i in places] if literal is None else [literal]
-            values.append(operation(*inputs))
-        return values[place[term]]
+        if mp.prec not in programs:
+            program = Program(variables, mpmath_numbers())
+            programs[mp.prec] = program, program(term)
+        program, value = programs[mp.prec]
+        program.move(list(map(mp.mpmathify, point)))
+        try:
+            return value()
+        except UNDEFINED:
+            return mp.nan
 
     return function
+
+
+def mpmath_agrees(example: Example) -> bool:
+    """Whether, at some precision, it finds no hypothesis false and the failed goal not true."""
+    from mpmath import mp
+
+    witness, ties = example.witness, example.ties
+    cosines = [part for part, value in ties.items() if part.op == "cos" and value is ZERO]
+    exact = {**ties, **{build("tan", *cosine.args): 1 / ZERO for cosine in cosines}}
+    expected = [(h, True) for h in example.hypotheses]
+    expected += [(example.failed, False)] if example.failed else []
+    reduced = [(substitute(witness.reduced(r), exact), truth) for r, truth in expected]
+    for bits in (128, 1024, 4096, 16384):
+        with mp.workprec(bits):
+            program = Program([], mpmath_numbers(), witness.recurrences)
+            program.longest = _LONGEST
+            program.rounding = max(program.rounding, witness.accuracy)
+            margins = [(program(relation), truth) for relation, truth in reduced]
+            is_rough = program.rounding > mpmath_numbers().rounding()
+            if all(_agrees(margin, truth, is_rough) for margin, truth in margins):
+                return True
+            if is_rough:
+                return False
+    return False
+
+
+def _agrees(margin: Callable[[], Any], truth: bool, is_rough: bool) -> bool:
+    """Where it finds no value, or a gap below the accuracy of quadrature, it has no objection."""
+    try:
+        found = margin()
+    except OverflowError:
+        return True
+    return bool(found > 0) == truth or (is_rough and abs(found) == TIE)

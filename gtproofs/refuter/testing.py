@@ -10,6 +10,8 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import partial
 from itertools import chain, count, islice
+from types import SimpleNamespace
+from typing import cast
 
 from flint import arb
 
@@ -25,9 +27,10 @@ from gtproofs.logic.sampling import (
 )
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.refuter.cases import MIXED_SIZES, SMALL_FIRST, Case, Cases, law_conditions
-from gtproofs.refuter.confirmation import confirmed
+from gtproofs.refuter.describing import failure_of
 from gtproofs.refuter.domains import sample_points
 from gtproofs.refuter.evaluation import is_plain
+from gtproofs.refuter.examples import Example, Witness, confirmed
 from gtproofs.refuter.search import find_counterexample, find_point
 
 
@@ -68,6 +71,15 @@ FAILURES = (Outcome.FALSE, Outcome.UNDEFINED)
 class Failure:
     refutation: Refutation
     world: World
+    example: Example | None = None
+
+    @classmethod
+    def of(cls, example: Example) -> Failure:
+        goal, undefined, sides, _ = failure_of(example)
+        witness = tuple(sorted(example.point.items(), key=lambda pair: terms.name_of(pair[0])))
+        fields = {"failed": goal, "undefined": undefined, "sides": sides, "facts": example.facts}
+        view = SimpleNamespace(**vars(example) | fields | {"witness": witness})
+        return cls(cast(Refutation, view), World(), example)
 
 
 @dataclass(frozen=True)
@@ -106,7 +118,7 @@ class Tester:
                 break
         if self._is_plain and effort.seconds:
             found = find_counterexample(self.goals, self.hypotheses, effort.seconds, self.seed)
-            return Trial(outcomes, Failure(found, World()) if found else None)
+            return Trial(outcomes, Failure.of(found) if found else None)
         return Trial(outcomes)
 
     def _judged_cases(self, effort: Effort) -> Iterator[tuple[Case, Outcome]]:
@@ -170,8 +182,8 @@ class Tester:
 
     def confirm(self, case: Case) -> Failure | None:
         if self._is_plain:
-            refutation = confirmed(self.goals, self.hypotheses, case.values)
-            return Failure(refutation, case.world) if refutation else None
+            example = confirmed(self.goals, self.hypotheses, Witness(case.values))
+            return Failure.of(example) if example else None
         at = partial(WorldEvaluator, world=case.world, allowance=Allowance(_WORK_TO_CONFIRM))
         with suppress(Refused):
             return Failure(refute(self.goals, self.hypotheses, case.values, at), case.world)

@@ -51,13 +51,13 @@ def test_a_domain_with_no_known_point_is_never_proved(where):
 def test_a_domain_may_have_no_point_in_closed_form():
     decision = prove("x^2 > -1", "x = cos(x)", timeout=60)
     assert decision.verdict == "proved"
-    assert "0.73908" in decision.reason
+    assert "0.73908" in decision.example["x"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the patch reaches only a forked worker")
 def test_a_search_that_hangs_is_undecided(monkeypatch):
     monkeypatch.setattr("gtproofs.runtime.workers._may_fork", lambda: True)
-    monkeypatch.setattr(deciding, "find_proof", lambda *_: sum(iter(int, 1)))
+    monkeypatch.setattr(deciding.engine, "prove", lambda *_: sum(iter(int, 1)))
     decision = prove("x <= x", timeout=0.3)
     assert decision.verdict == "undecided"
     assert "time ran out" in decision.reason

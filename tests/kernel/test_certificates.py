@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs import InputError, prove, replay
-from gtproofs.checking.certifying import certificate_of, certificate_text
+from gtproofs.checking.certifying import certificate_of
 from gtproofs.checking.evidence import Evidence
 from gtproofs.checking.replaying import checked
 from gtproofs.kernel.algebra import evaluate
@@ -25,6 +25,13 @@ from gtproofs.syntax.statements import Statement
 STORED = Path(__file__).parent / "certificates"
 TRUE = parse_statement("x/(1+x) <= log(1+x) <= x", ["x > -1"])
 FALSE = parse_statement("x^2 >= x", ["x >= 0"])
+
+
+def certificate_text(statement, proofs, example):
+    point, theorems = (
+        (example.point, (*proofs, example.theorem)) if example else ({}, tuple(proofs))
+    )
+    return certificate_of([Evidence("proved" if proofs else "refuted", statement, point, theorems)])
 
 
 @cache

@@ -3,17 +3,15 @@
 `prove` would hide a wrong proof behind a counterexample that it found first.
 """
 
-from fractions import Fraction
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gtproofs.kernel.refutation import refute
-from gtproofs.kernel.terms import variable
+from gtproofs.kernel.terms import number, variable
 from gtproofs.prover.search import Stuck, find_proof
-from gtproofs.refuter.confirmation import mpmath_agrees
+from gtproofs.refuter.examples import Witness, confirmed
 from gtproofs.refuter.search import find_counterexample
+from gtproofs.refuter.second_opinion import mpmath_agrees
 from gtproofs.syntax.parsing import parse_statement
 
 # Each is at least 0 for -1 < u, and 0 at u = 0.
@@ -68,7 +66,9 @@ def test_a_fault_at_one_place(fault, touching, place, domain):
         t.replace("U", f"(x - ({place}))") for t in (FAULTS[fault].format(f=touching), domain)
     )
     statement = parse_statement(claim, [where])
-    assert mpmath_agrees(refute(statement.goals, statement.hypotheses, {x: Fraction(place)}))
+    assert mpmath_agrees(
+        confirmed(statement.goals, statement.hypotheses, Witness({x: number(place)}))
+    )
     check_is_refuted_and_not_proved(statement)
 
 

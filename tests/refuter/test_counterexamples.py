@@ -1,3 +1,4 @@
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -5,14 +6,13 @@ import pytest
 from flint import fmpq
 from mpmath import mp
 
-from gtproofs.kernel.refutation import refute
-from gtproofs.kernel.terms import le, lt, variable
+from gtproofs.kernel.terms import le, lt, number, variable
 from gtproofs.logic import sampling as notions
-from gtproofs.refuter import confirmation
-from gtproofs.refuter.confirmation import mpmath_agrees, side_values
+from gtproofs.refuter.describing import failure_of
 from gtproofs.refuter.domains import sample_points
+from gtproofs.refuter.examples import Witness, confirmed
 from gtproofs.refuter.search import find_counterexample
-from gtproofs.refuter.second_opinion import mpmath_function
+from gtproofs.refuter.second_opinion import mpmath_agrees, mpmath_function
 from gtproofs.syntax.parsing import parse_relations
 from tests.prover.problem_sets import own_problem, own_problems
 
@@ -53,7 +53,7 @@ def test_mpmath_finds_no_fault_with_the_true_problems():
     ],
 )
 def test_witnesses_are_simple_and_exact(line, witness):
-    assert [f"{name} = {value}" for name, value in refuted(line).witness] == [witness]
+    assert [f"{name} = {value}" for name, value in refuted(line).point.items()] == [witness]
 
 
 def test_a_true_claim_has_none():
@@ -61,15 +61,15 @@ def test_a_true_claim_has_none():
 
 
 def test_the_sides_are_shown_to_enough_digits_to_differ():
-    (_, left), (_, right) = side_values(refuted("x*exp(-x) <= 1/e - 1e-30 for x >= 0"))
+    left, right = failure_of(refuted("x*exp(-x) <= 1/e - 1e-30 for x >= 0")).texts
     assert Fraction(left.split()[-1]) > Fraction(right.split()[-1])
 
 
-def test_the_second_opinion_can_disagree(monkeypatch):
+def test_the_second_opinion_can_disagree():
     x = variable("x")
-    refutation = refute([lt(x, 1)], [], {x: 2})
-    monkeypatch.setattr(confirmation, "mpmath_function", lambda side, _: lambda: -int(side.data))
-    assert not mpmath_agrees(refutation)
+    example = confirmed([lt(x, 1)], [], Witness({x: number(2)}))
+    assert mpmath_agrees(example)
+    assert not mpmath_agrees(replace(example, witness=Witness({x: number(0)})))
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 """Textbook statements, as data. `fact` makes a theorem of one, for `instantiate` to apply."""
 
-from gtproofs.kernel.facts import independence, integrals, limits, series, totals
+from gtproofs.kernel.facts import existence, independence, integrals, limits, series, totals
 from gtproofs.kernel.theorems import FACTS, Fact, Sequent, require, rule
 
 _TABLES = totals.TABLES | limits.TABLES | independence.TABLES | integrals.TABLES | series.TABLES
+_TABLES |= existence.TABLES
 SOURCES = {name: source for source, table in _TABLES.items() for name in table}
 FACTS.update({source.name: source for source in _TABLES})
 

@@ -1,8 +1,15 @@
 """Independent random variables, and the order in which series and means may be taken."""
 
 from gtproofs.kernel.connectives import exists, forall
-from gtproofs.kernel.definitions import RANDOM_SEQUENCE, independent, mean, omega, series
-from gtproofs.kernel.facts.symbols import Tables, f, i, j, m, n, x
+from gtproofs.kernel.definitions import (
+    RANDOM_SEQUENCE,
+    independent,
+    mean,
+    omega,
+    series,
+    uniform_draws,
+)
+from gtproofs.kernel.facts.symbols import Tables, f, i, j, m, n
 from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import (
     INTEGER,
@@ -55,13 +62,6 @@ def _blocks() -> list[Term]:
     return [independent(as_argument(X)), defined(product), eq(_mean(past * future), product)]
 
 
-def _uniform_draws() -> list[Term]:
-    inside = [forall([i, omega], end) for end in (lt(0, X(i, omega)), lt(X(i, omega), 1))]
-    below = _mean(build("indicator", le(X(i, omega), x)))
-    law = forall([i, x], eq(below, x), le(0, x), le(x, 1))
-    return [exists(X, independent(as_argument(X)), *inside, law)]
-
-
 def _split(is_whole_known: bool) -> list[Term]:
     whole, parts = _from(m, i, s(i)), build("sum", m, n - 1, as_argument(s)) + _from(n, i, s(i))
     return [le(m, n), defined(whole if is_whole_known else parts), eq(whole, parts)]
@@ -85,5 +85,8 @@ TABLES: Tables = {
             lt(0, _mean(f(omega))),
         ],
     },
-    INDEPENDENCE: {"independent blocks": _blocks, "uniform draws exist": _uniform_draws},
+    INDEPENDENCE: {
+        "independent blocks": _blocks,
+        "uniform draws exist": lambda: [exists(X, *uniform_draws(X))],
+    },
 }

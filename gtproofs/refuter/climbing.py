@@ -1,0 +1,212 @@
+"""Random search with hill climbing, in floats, for any problem about numbers. Untrusted."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from itertools import count, islice
+from random import Random
+
+from flint import arb, ctx
+
+from gtproofs.kernel.terms import COMPARISONS, Term, number
+from gtproofs.numerical.evaluation import NO_VALUE, TIE, Program, approximate
+from gtproofs.numerical.functions import UNDEFINED
+from gtproofs.prover.rounding import simplest_between
+from gtproofs.refuter.domains import PRECISION, Domain, ExactPoint
+from gtproofs.refuter.evaluation import is_plain
+from gtproofs.refuter.examples import Witness
+from gtproofs.refuter.float_domains import FloatDomain, Position
+from gtproofs.refuter.problems import Problem
+
+OUTSIDE = 10.0  # and more, by how badly the hypotheses fail
+UNKNOWN = math.inf
+_NOISE = 1e-11
+_DIGITS = (0, 1, 2, 3, 4, 6, 8, 11)
+_LENGTHS = (30, 30, 300, 30, 3000, 300, 30, 60_000)  # of sums, in successive climbs
+_SIMPLE_POINTS, _WORK_PER_POINT = 40, 60
+
+
+class Climber:
+    """A point's score is the least margin of a goal, so it is negative at a counterexample."""
+
+    def __init__(self, problem: Problem, seed: int) -> None:
+        self.problem, self.random = problem, Random(seed)
+        plain = [h for h in problem.hypotheses if h.op in COMPARISONS and is_plain(h)]
+        self.domain = Domain(plain, problem.variables)
+        self.space = FloatDomain(self.domain)
+        self.program = program = Program(self.domain.variables, recurrences=problem.recurrences)
+        self._hypotheses = list(
+            map(program, sorted(problem.hypotheses, key=lambda h: h not in plain))
+        )
+        self._goals = list(map(program, problem.goals))
+        self.tested, self.false_alarms = 0, 0
+        self.tightest: tuple[float, list[float]] = (1.0, [])
+        self.allowance, self.is_done = 0.0, False  # of work
+        self._candidates, self._tried = self._search(), set[ExactPoint]()
+
+    def step(self) -> ExactPoint | None:
+        """Try one more point. Returns a new likely counterexample, if that gave one."""
+        exact = next(self._candidates, None)
+        if exact is None or exact in self._tried:
+            self.false_alarms += exact is not None
+            return None
+        self._tried.add(exact)
+        return exact
+
+    def witness(self, exact: ExactPoint) -> Witness:
+        return self.problem.witness(dict(zip(self.domain.variables, exact, strict=True)))
+
+    def roughly(self) -> dict[str, str]:
+        """The tightest point so far."""
+        rounded = (
+            x if axis.whole else Fraction(f"{x:.3g}")
+            for axis, x in zip(self.domain.axes, self.tightest[1], strict=True)
+        )
+        return self.witness(tuple(number(Fraction(x)) for x in rounded)).values
+
+    def score(self, point: Sequence[float], is_exact: bool = False) -> float:
+        """Sides that floats cannot tell apart fail to be `<` only at an exact point."""
+        self.program.move(point)
+        self.program.work += _WORK_PER_POINT
+        try:
+            for place, hypothesis in enumerate(self._hypotheses):
+                if not (margin := hypothesis()) > 0:
+                    return OUTSIDE + 4 * (len(self._hypotheses) - place) - margin
+        except OverflowError:
+            return UNKNOWN
+        margins = []
+        for goal in self._goals:
+            with suppress(OverflowError):
+                margins.append(goal())
+        score = min(margins, default=UNKNOWN if self._goals else -1)
+        is_doubtful = score == -TIE or (score == -NO_VALUE and self.false_alarms > 2)
+        self.tested += score < OUTSIDE
+        if 0 < score < self.tightest[0]:
+            self.tightest = score, list(point)
+        return TIE if is_doubtful and not is_exact else score
+
+    def margins(self, exact: ExactPoint) -> list[float]:
+        self.program.move(list(map(approximate, exact)))
+        found = []
+        for goal in self._goals:
+            try:
+                found.append(goal())
+            except OverflowError:
+                found.append(UNKNOWN)
+        return found
+
+    def _fails_at(self, exact: ExactPoint) -> bool:
+        point = [int(v.data.p) / int(v.data.q) if _is_short(v) else approximate(v) for v in exact]
+        return all(map(math.isfinite, point)) and self.score(point, is_exact=True) < 0
+
+    def _search(self) -> Iterator[ExactPoint | None]:
+        simple = self.domain.simple_points(effort=300)
+        for turn in count():
+            self.program.longest = _LENGTHS[turn % len(_LENGTHS)] if turn else 3000
+            self.program.noise = 0
+            for exact in self._some(simple, _SIMPLE_POINTS // 4 if turn else _SIMPLE_POINTS):
+                self.program.work += 100 * len(exact)
+                yield exact if self._fails_at(exact) else None
+            if not self.domain.variables:
+                self.program.longest = _LENGTHS[-1]
+                self.is_done = True
+                yield () if self._fails_at(()) else None
+            self.program.noise = 0 if turn % 4 == 3 and self.false_alarms < 2 else _NOISE
+            for position in self._climb(turn):
+                yield position and self._exact_near(position)
+
+    def _some(self, points: Iterator[ExactPoint], most: int) -> Iterator[ExactPoint]:
+        for _ in range(most):
+            with ctx.workprec(PRECISION):
+                exact = next(points, None)
+            if exact is None:
+                return
+            yield exact
+
+    def _scored(self, position: Position) -> tuple[float, Position]:
+        try:
+            point, position = self.space.placed(position)
+        except (OverflowError, *UNDEFINED):
+            self.program.work += _WORK_PER_POINT
+            return UNKNOWN, position
+        return self.score(point), position
+
+    def _climb(self, turn: int) -> Iterator[Position | None]:
+        """From the best of some draws, by random steps of any size, repeating those that help."""
+        random, size = self.random, len(self.domain.variables)
+        best, here, others = UNKNOWN, list[float](), list[Position]()
+        for _ in range(12 + 4 * min(turn, 10)):
+            score, position = self._scored(self.space.draw(random, self.program.longest))
+            if score < best:
+                best, here = score, position
+            yield position if score < 0 else None
+            if score < 0:
+                return
+        stalled, patience = 0, (15 + 8 * size) * (1 + turn // 4)
+        for _ in range(12 * patience if here else 0):
+            score, position = self._scored(self.space.step(random, here, others))
+            stalled = 0 if score < best - 0.003 * min(best, 1) else stalled + 1
+            if score <= best:
+                others = [*others[-7:], here] if score < best else others
+                best, here = score, position
+            yield here if best < 0 else None
+            if best < 1e-9 or stalled > patience:
+                return
+
+    def _exact_near(self, position: Position) -> ExactPoint | None:
+        found = self._rounded(self._tamed(position))
+        if found is None or length(found) > 6 * len(found):  # a larger gap needs fewer digits
+            deeper = self._rounded(self._tamed(self._deepened(position)))
+            found = min(filter(None, (found, deeper)), key=length, default=None)
+        self.false_alarms += found is None
+        return found
+
+    def _deepened(self, here: Position) -> Position:
+        best, limit = self._scored(here)[0], self.program.work + 300_000
+        for _ in range(200):
+            score, position = self._scored(self.space.step(self.random, here, []))
+            if score < best and self.program.work < limit:
+                best, here = score, position
+            elif self.program.work >= limit:
+                break
+        return here
+
+    def _tamed(self, position: Position) -> Position:
+        """Move the coordinates towards ordinary sizes, together and alone, while it fails."""
+        everything = range(len(position))
+        for group in [everything, *([i] for i in everything)]:
+            for share in (1, 1 / 2, 1 / 2, 1 / 4, 1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64):
+                large = [i for i in group if 1 < abs(position[i]) < math.inf]
+                moved = [u * (1 - share) if i in large else u for i, u in enumerate(position)]
+                if large and (scored := self._scored(moved))[0] < 0:
+                    position = scored[1]
+        return position
+
+    def _rounded(self, position: Position) -> ExactPoint | None:
+        with ctx.workprec(PRECISION):
+            choices = (self.domain.rounded(list(map(arb, position)), d) for d in _DIGITS)
+            exact = next((each for each in choices if each and self._fails_at(each)), None)
+            limit = self.program.work + 500_000
+            for place in [*range(len(exact or ()))] * 2:
+                assert exact is not None
+                for value in self._simpler(exact, place):
+                    changed = (*exact[:place], value, *exact[place + 1 :])
+                    is_shorter = length(changed) < length(exact) and self.program.work < limit
+                    exact = changed if is_shorter and self._fails_at(changed) else exact
+            return exact
+
+    def _simpler(self, exact: ExactPoint, place: int) -> Iterator[Term]:
+        yield from islice(self.domain.simple_values(exact[:place]), 16)
+        value, is_whole = arb(approximate(exact[place])), self.domain.axes[place].whole
+        for share in (0.5, 0.1, 0.01, 0.001):
+            for ends in ((value * (1 - share), value), (value, value * (1 + share))):
+                yield simplest_between(*sorted(ends), is_whole) or number(0)
+
+
+def _is_short(value: Term) -> bool:
+    return value.op == "num" and value.data.height_bits() < 1000
+
+
+def length(exact: Sequence[Term]) -> int:
+    return sum(len(str(value.data)) if value.op == "num" else 1000 for value in exact)

@@ -1,0 +1,94 @@
+"""How a goal fails at a counterexample, for the user."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import NamedTuple
+
+from flint import arb, ctx
+
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
+from gtproofs.kernel.terms import COMPARISONS, Term
+from gtproofs.kernel.values import Evaluator, enclose, settle
+from gtproofs.logic.vocabulary import named_laws
+from gtproofs.numerical.evaluation import Program
+from gtproofs.numerical.functions import UNDEFINED
+from gtproofs.refuter.examples import Example
+
+_WORK_FOR_EXACT_VALUES = 30_000
+
+
+class Side(NamedTuple):
+    value: Value | None
+    undefined: Term | None = None  # the part that has no value
+
+
+class Failure(NamedTuple):
+    goal: Term
+    undefined: Term | None
+    values: tuple[Value | None, ...]  # of its sides, if it is a comparison
+    texts: tuple[str, ...]
+
+
+def listed(values: Mapping[str, str]) -> str:
+    """
+    >>> listed({"n": "2", "x[i] for i > 2": "0"})
+    'n = 2, x[i] = 0 for i > 2'
+    """
+    parts = []
+    for name, value in values.items():
+        head, joint, scope = name.partition(" for ")
+        sign = "~" if value.split("(")[0] in named_laws() else "="
+        parts.append(f"{head} {sign} {value}{joint}{scope}")
+    return ("; " if any(", " in part for part in parts) else ", ").join(parts)
+
+
+def _sides(example: Example, digits: int) -> tuple[Side, ...]:
+    """Of the failed goal, if it is a comparison."""
+    if not example.failed or example.failed.op not in COMPARISONS:
+        return ()
+    return tuple(
+        _side(example, example.witness.reduced(side), digits) for side in example.failed.args
+    )
+
+
+def _side(example: Example, term: Term, digits: int) -> Side:
+    program, rough = Program([], recurrences=example.witness.recurrences), Side(None)
+    program.longest = 200_000
+    try:
+        rough = Side(arb(value := program(term)(), abs(value) * program.rounding))
+    except UNDEFINED:
+        rough = Side(None, term)
+    except OverflowError:
+        pass
+    ties = {part: value.data for part, value in example.ties.items()}
+    with suppress(Unsettled):
+        try:
+            if program.work < _WORK_FOR_EXACT_VALUES:
+                with suppress(Unsettled):
+                    return Side(enclose(term, ties, digits))
+                return Side(settle(lambda: Evaluator(ties).value(term)))
+        except Undefined as error:
+            return Side(None, error.args[0] if error.args else term)
+    return rough
+
+
+def failure_of(example: Example) -> Failure:
+    """With enough digits to tell the sides apart."""
+    assert example.failed is not None
+    for digits in (12, 25, 50, 110, 250, 1100):
+        sides = _sides(example, digits + 5)
+        texts = tuple(_shown(side, digits) for side in sides)
+        is_rough = any(isinstance(s.value, arb) and s.value.rel_accuracy_bits() < 50 for s in sides)
+        if len(set(texts)) != 1 or "about" not in texts[0] or is_rough or example.ties:
+            break
+    undefined = next(filter(None, (side.undefined for side in sides)), None)
+    return Failure(example.failed, undefined, tuple(side.value for side in sides), texts)
+
+
+def _shown(side: Side, digits: int) -> str:
+    if side.value is None:
+        return "undefined" if side.undefined else "not computed"
+    if not isinstance(side.value, arb) and side.value.height_bits() < 4 * digits:
+        return str(side.value)
+    with ctx.workprec(4 * digits + 64):
+        return f"about {arb(side.value).str(digits, radius=False)}"
