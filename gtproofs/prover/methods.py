@@ -54,6 +54,7 @@ FIRST_METHODS = [
     Method("subdivision.interval_arithmetic.as_written", 1),
     Method("algebra.floors.by_defining_bounds", 1, COMPARISONS),
     Method("algebra.special_functions.inverting_lambertw", 1, COMPARISONS),
+    Method("algebra.exponents.over_one_denominator", 1, ("eq",)),
     Method("algebra.congruence.congruence", 1),
     Method("calculus.induction.by_each_value", 2, COMPARISONS),
     Method("algebra.splitting.by_branches", 1, ANY),

@@ -6,14 +6,14 @@ from gtproofs.kernel.connectives import forall
 from gtproofs.kernel.definitions import series
 from gtproofs.kernel.facts.limits import to
 from gtproofs.kernel.facts.symbols import Tables, a, b, c, g, i, k, m, s, t, x, y
-from gtproofs.kernel.operators import absolute, atan, exp, log
+from gtproofs.kernel.operators import absolute, atan, cos, exp, log, sin
 from gtproofs.kernel.terms import FALSE, Operand, Term, build, defined, eq, function_of, le, lt
 from gtproofs.kernel.theorems import Fact
 
 SERIES = Fact(
     "Infinite series",
     "Shifts, telescoping, and tests of divergence. The binomial series, which includes the"
-    " geometric; and the series of exp, log, atan, cosh, sinh, zeta, digamma and Euler's constant",
+    " geometric; and those of the elementary functions, zeta, digamma and Euler's constant",
     "W. Rudin, Principles of Mathematical Analysis, 3rd edition, chapters 3 and 8; NIST Digital"
     " Library of Mathematical Functions, chapters 4, 5 and 25",
 )
@@ -24,6 +24,9 @@ POWER_SERIES: dict[str, tuple[Operand, Term, Term, *tuple[Term, ...]]] = {
     "binomial": (1, x * (j + a) / (j + 1), (1 - x) ** -a, lt(-1, x), lt(x, 1)),
     "log": (x, x * (j + 1) / (j + 2), -log(1 - x), le(-1, x), lt(x, 1)),
     "atan": (x, -(x**2) * (2 * j + 1) / (2 * j + 3), atan(x), le(-1, x), le(x, 1)),
+    "atanh": (x, x**2 * (2 * j + 1) / (2 * j + 3), log((1 + x) / (1 - x)) / 2, lt(x**2, 1)),
+    "cos": (1, -(x**2) / (2 * j + 1) / (2 * j + 2), cos(x)),
+    "sin": (x, -(x**2) / (2 * j + 2) / (2 * j + 3), sin(x)),
     "cosh": (1, x**2 / (2 * j + 1) / (2 * j + 2), build("cosh", x)),
     "sinh": (x, x**2 / (2 * j + 2) / (2 * j + 3), build("sinh", x)),
 }

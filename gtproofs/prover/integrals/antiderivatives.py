@@ -16,6 +16,7 @@ from gtproofs.kernel.terms import (
     add,
     build,
     is_natural,
+    is_whole,
     lt,
     ne,
     substitute,
@@ -129,6 +130,16 @@ def _of_quadratic(scope: Scope, base: Term, exponent: fmpq, x: Term) -> Term:
 
 def _of_power(scope: Scope, powers: Powers, x: Term, depth: int) -> Term:
     """A power of a line, or a polynomial times a root of a quadratic."""
+    roots = [base for base, count in powers.items() if count.op == "num" and count.data.q == 2]
+    if len(roots) == 2 and all(len(coefficients(base, x) or ()) == 2 for base in roots):
+        square = collected(roots[0] * roots[1])
+        row = need(coefficients(of_powers(powers | {b: powers[b] + HALF for b in roots}), x))
+        return add(
+            *[
+                c * _of_power(scope, {square: -HALF} | ({x: k * ONE} if k else {}), x, depth)
+                for k, c in enumerate(row)
+            ]
+        )
     degree = powers.get(x, ZERO) if len(powers) == 2 else ZERO
     need(E not in powers and is_natural(degree) and len(powers) == 1 + (degree is not ZERO))
     base = next(base for base in powers if base is not x or degree is ZERO)
@@ -245,7 +256,7 @@ def inner_functions(scope: Scope, term: Term, x: Term) -> Iterator[Term]:
                 yield part if part.args[0] is x else part.args[0]
 
 
-def solved(scope: Scope, term: Term, x: Term, value: Term) -> Term:
+def solved(term: Term, x: Term, value: Term) -> Term:
     """The x at which a term, in which it occurs once, has a value. Roots are the positive ones."""
     if term is x:
         return value
@@ -263,18 +274,27 @@ def solved(scope: Scope, term: Term, x: Term, value: Term) -> Term:
             rest = build(term.op, *others)
             inverses[term.op] = value - rest if term.op == "add" else value / rest
         inverse = need(inverses.get(term.op))
-    return solved(scope, holders[0], x, inverse)
+    return solved(holders[0], x, inverse)
 
 
 def _in_terms_of(scope: Scope, term: Term, x: Term, inner: Term, depth: int) -> Term:
     u = scope.fresh("u", term, x)
+    moved = substitute(simplified(scope, term / slope_of(inner, x), x), {inner: u})
+    moved = substitute(moved, {x: solved(inner, x, u)}) if x in moved.free else moved
     side = sign_of(scope, inner)
     within = scope.assuming(lt(0, side * u)) if side else scope
-    quotient = simplified(scope, term / slope_of(inner, x), x)
-    moved = substitute(quotient, {inner: u})
-    if x in moved.free:
-        moved = substitute(moved, {x: solved(scope, inner, x, u)})
-        need(forms.size(simplified(within, moved, u)) <= 3 * forms.size(term))
-    return substitute(
-        antiderivative(within, moved, u, min(depth - 1, 3 if depth > 4 else 1)), {u: inner}
+    need(_difficulty(simplified(within, moved, u), u) < _difficulty(term, x))
+    return substitute(antiderivative(within, moved, u, depth - 1), {u: inner})
+
+
+def _difficulty(term: Term, x: Term) -> int:
+    """The size of its functions, and of the bases of the powers that are not multiplied out."""
+    parts = [part for part in subterms(term) if x in part.free and part.op not in ("add", "mul")]
+    kept = {
+        p.args[0] if p.op == "pow" else p
+        for p in parts
+        if not (p.args[1:] and is_natural(p.args[1]))
+    }
+    return sum(map(forms.size, kept | {x})) + sum(
+        p.op == "pow" and not is_whole(p.args[1]) for p in parts
     )

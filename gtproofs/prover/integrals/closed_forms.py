@@ -118,6 +118,8 @@ def combined(
     scope: Scope, span: Span, index: Term, body: Term, parts: list[tuple[Term, Theorem]]
 ) -> Theorem:
     """The total of a combination of terms, from the equations for their totals."""
+    if not parts:
+        return as_equal(scope, body, span, index, span.fact("of zero"))
     summands = [(scale, known.conclusion.args[0].args[-1](index)) for scale, known in parts]
     equations = [known for _, known in parts]
     step = resting_on(expansion(span, index, body, summands), *equations)
@@ -212,14 +214,14 @@ def _changes(
             fixed = next((c for c, p in terms if not p), ONE)
             if base is E:
                 if not high and ratio is not -x:
-                    yield -ratio, solved(scope, -ratio, x, u), ZERO, None
+                    yield -ratio, solved(-ratio, x, u), ZERO, None
             elif high:
                 if (power := of_powers(moving[0][1])) is not x:
-                    yield power, solved(scope, power, x, u), ZERO, ONE
+                    yield power, solved(power, x, u), ZERO, ONE
             else:
                 yield (
                     ratio / (ratio + fixed),
-                    solved(scope, ratio, x, fixed * u / (1 - u)),
+                    solved(ratio, x, fixed * u / (1 - u)),
                     ZERO,
                     ONE,
                 )

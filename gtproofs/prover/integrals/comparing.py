@@ -1,183 +1,115 @@
 """Bounding an integral by one that has a closed form."""
 
 from collections.abc import Iterator
-from functools import cache
-from itertools import chain, islice
+from itertools import chain, islice, product
 
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.definedness import branch, evaluated_parts
-from gtproofs.kernel.facts import symbols
-from gtproofs.kernel.operators import absolute
-from gtproofs.kernel.terms import (
-    ONE,
-    Term,
-    body_at,
-    function_of,
-    le,
-    lt,
-    opposite,
-    substitute,
-)
+from gtproofs.kernel.terms import ONE, ZERO, Term, body_at, defined, le, lt, opposite, substitute
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import (
-    at,
-    for_all,
-    linked,
-    restated,
-    resting_on,
-)
-from gtproofs.logic.totals import Span, expansion
+from gtproofs.logic.deduction import restated
+from gtproofs.logic.totals import comparison, expansion
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.forms import collected
-from gtproofs.prover.forward import hence
 from gtproofs.prover.integrals import majorants
-from gtproofs.prover.integrals.antiderivatives import slope_of, solved
+from gtproofs.prover.integrals.antiderivatives import slope_of
+from gtproofs.prover.integrals.bounding import (
+    claimed_bounds,
+    compared,
+    directions,
+    from_bounds,
+    on_both_sides,
+    ordered,
+    seems,
+)
 from gtproofs.prover.integrals.closed_forms import closed_form
 from gtproofs.prover.integrals.intervals import Integral, completed, fundamental, value_of
-from gtproofs.prover.integrals.majorants import ordered, seems
 from gtproofs.prover.integrals.products import is_explicit
-from gtproofs.prover.tactics.atoms import atoms, with_atoms
+from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.convexity import _by_second_derivative
 from gtproofs.prover.tactics.samples import is_close
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
-from gtproofs.prover.tactics.solving import isolated
 
-_MOST_CANDIDATES = 16
+_MOST_CANDIDATES = 16  # in the first round
+
+
+def orientations(*terms: Term) -> list[Term]:
+    """The choices that say which way an integral runs."""
+    parts = frozenset().union(*map(evaluated_parts, terms))
+    return sorted((p for p in parts if p.op == "ite" and p.args[1].op == "integral"), key=hash)
 
 
 def by_comparison(scope: Scope, goal: Term, depth: int) -> Theorem:
-    for part in evaluated_parts(goal):
-        if part.op == "ite" and part.args[1].op == "integral":  # the ends are in order, or not
-            is_forward = bool(scope.find(part.args[0], ARITHMETIC))
-            need(is_forward or scope.find(opposite(part.args[0]), ARITHMETIC))
-            simpler = substitute(goal, {part: part.args[2 - is_forward]})
-            theorem = by_comparison(scope, simpler, depth)
-            return restated(goal, theorem, completed(scope, branch(part, is_forward), theorem))
-    return need(scope.once(_by_comparison, goal, scope.run.round))
+    for choice in orientations(goal)[:1]:
+        is_forward = bool(scope.find(choice.args[0], ARITHMETIC))
+        need(is_forward or scope.find(opposite(choice.args[0]), ARITHMETIC))
+        simpler = substitute(goal, {choice: choice.args[2 - is_forward]})
+        theorem = by_comparison(scope, simpler, depth)
+        return restated(goal, theorem, completed(scope, branch(choice, is_forward), theorem))
+    return on_both_sides(scope, goal, lambda each: need(scope.once(_either, each, scope.run.round)))
 
 
-def _by_comparison(scope: Scope, goal: Term, round: int) -> Theorem:
+def _either(scope: Scope, goal: Term, round: int) -> Theorem:
+    found = (attempt(Integral.of, scope, total) for total in atoms(goal))
     return first(
-        attempt(_bounded, scope, goal, integral, known, is_upper)
-        for total in atoms(goal)
-        if total.op == "integral" and (integral := attempt(Integral.of, scope, total))
-        if is_explicit(integral.body, integral.x)
-        for is_upper in directions(scope, goal, total)
-        for known in _candidates(scope, goal, integral, is_upper)
+        attempt(_in_direction, scope, goal, integral, is_upper)
+        for integral in found
+        if integral and is_explicit(integral.body, integral.x)
+        for is_upper in directions(goal, integral.term)
     )
 
 
-def directions(scope: Scope, goal: Term, total: Term) -> list[bool]:
-    """Whether the goal calls for an upper bound on the total, as far as its form tells."""
-    bound = isolated(total, *goal.args)
-    return [bound.is_upper] if bound else [True, False]
+def _in_direction(scope: Scope, goal: Term, integral: Integral, is_upper: bool) -> Theorem:
+    others = filter(None, _candidates(scope, goal, integral, is_upper))
+    found = (attempt(_by_integrand, scope, goal, integral, known, is_upper) for known in others)
+    ends = product((integral.low, ZERO, -ONE, None), (integral.high, ONE, None))
+    wider = (attempt(_by_wider_range, scope, goal, integral, *pair) for pair in ends if is_upper)
+    return first(chain(found, wider))
 
 
-def _candidates(scope: Scope, goal: Term, integral: Integral, is_upper: bool) -> Iterator[Theorem]:
+def _candidates(
+    scope: Scope, goal: Term, integral: Integral, is_upper: bool
+) -> Iterator[Theorem | None]:
     """The values of integrals over the same range, whose integrands seem to bound this one."""
     body, x, low, high = integral
     inner, total = integral.inside(scope), integral.term
-    bound = isolated(total, *goal.args)
     for end, side in ((high, ONE), (low, -ONE)):
-        for name in sorted(end.variables, key=hash) if bound and end else ():
-            if primitive := attempt(_moved, scope, side * need(bound).value, need(end), name, x):
-                slope = attempt(slope_of, primitive, x)
-                if slope and seems(inner, ordered(body, slope, is_upper)):
-                    yield from filter(
-                        None, [attempt(fundamental, scope, integral.having(slope), primitive)]
-                    )
+        for bound in claimed_bounds(goal, total, end, x) if end else ():
+            slope = attempt(slope_of, side * bound, x)
+            if slope and seems(inner, ordered(body, slope, is_upper)):
+                yield attempt(fundamental, scope, integral.having(slope), side * bound)
     others = [body_at(other, x) for other in atoms(goal) if other.args[:1] == total.args[:1]]
     others = [o for o in others if o is not body and seems(inner, ordered(body, o, is_upper))]
-    ends = [end for end in (low, high) if end]
-    proposals = chain(others, majorants.bounds(inner, body, x, ends, is_upper))
-    for other in islice(proposals, _MOST_CANDIDATES << scope.run.round):
-        yield from filter(None, [attempt(closed_form, scope, integral.having(other))])
+    proposals = majorants.bounds(inner, body, x, integral.ends, is_upper)
+    for other in islice(chain(others, proposals), _MOST_CANDIDATES << scope.run.round):
+        yield attempt(closed_form, scope, integral.having(other))
 
 
-def _moved(scope: Scope, bound: Term, end: Term, name: Term, x: Term) -> Term:
-    """The bound, as a function of the end."""
-    need(name in bound.variables and not atoms(bound))
-    return substitute(bound, {name: solved(scope, end, name, x)})
-
-
-def from_bound(scope: Scope, goal: Term, total: Term, bound: Term) -> Theorem:
-    """The goal, by arithmetic from a bound on the total, which stays as a hypothesis."""
-    z = scope.fresh("z", goal, bound)
-    value = next(side for side in bound.args if side is not total)
-    at_worst = with_atoms(goal, {total: value})
-    need(atoms(at_worst) or seems(scope, at_worst))
-    supposed = scope.assuming(with_atoms(bound, {total: z}))
-    if bound.op == "le" and isolated(total, *goal.args):
-        supposed = supposed.knowing(scope.prove(at_worst, 2 if atoms(at_worst) else ARITHMETIC))
-    return at(supposed.prove(with_atoms(goal, {total: z}), ARITHMETIC), {z: total})
-
-
-def _bounded(
+def _by_integrand(
     scope: Scope, goal: Term, integral: Integral, known: Theorem, is_upper: bool
 ) -> Theorem:
     total, other = integral.term, body_at(known.conclusion.args[0], integral.x)
     weak = ordered(total, value_of(known), is_upper)
-    if theorem := attempt(from_bound, scope, goal, total, weak):
+    if theorem := attempt(from_bounds, scope, goal, total, weak):
         pointwise = _pointwise(integral.inside(scope), integral, other, is_upper)
-        return completed(
-            scope, theorem, compared(scope, integral.span, integral.x, pointwise, known, is_upper)
-        )
+        bound = compared(scope, integral.span, integral.x, pointwise, known)
+        return completed(scope, theorem, bound)
     need(goal.op == "lt")
-    theorem = from_bound(scope, goal, total, lt(*weak.args))
+    theorem = from_bounds(scope, goal, total, lt(*weak.args))
     return completed(scope, theorem, _strictly(scope, integral, other, known, is_upper))
 
 
 def _pointwise(inner: Scope, integral: Integral, other: Term, is_upper: bool) -> Theorem:
     body, x, low, high = integral
     wanted, side = ordered(body, other, is_upper), -1 if is_upper else 1
-    if low and high and (wanted.variables - {x}):  # with parameters, a tangent is easier so
+    if low and high and wanted.variables != {x} and (slope := attempt(slope_of, body, x)):
         middle = collected((low + high) / 2)
-        value, slope = (substitute(term, {x: middle}) for term in (body, slope_of(body, x)))
-        if is_close(inner.sample(other), inner.sample(line := value + slope * (x - middle))):
+        line = substitute(body, {x: middle}) + substitute(slope, {x: middle}) * (x - middle)
+        if is_close(inner.sample(other), inner.sample(line)):  # easier by convexity
             below = le(side * line, side * body)
             if found := attempt(_by_second_derivative, inner, below, side * body, x, middle):
                 return inner.knowing(found).prove(wanted, ARITHMETIC)
     return inner.prove(wanted, ARITHMETIC)
-
-
-@cache
-def within_bound() -> Theorem:
-    return hence(le(absolute(symbols.a), symbols.b), le(0, symbols.a), le(symbols.a, symbols.b))
-
-
-def throughout(span: Span, index: Term, theorem: Theorem) -> Theorem:
-    return for_all(index, theorem, *span.conditions(index))
-
-
-def dominated(scope: Scope, span: Span, index: Term, pointwise: Theorem, known: Theorem) -> Theorem:
-    """The total of u is defined, from |u| <= v and an equation for the total of v."""
-    size, bound = pointwise.conclusion.args
-    fact = span.fact("is dominated", function_of(index, size.args[0]), function_of(index, bound))
-    return completed(scope, fact, throughout(span, index, pointwise), known)
-
-
-def compared(
-    scope: Scope,
-    span: Span,
-    index: Term,
-    pointwise: Theorem,
-    known: Theorem,
-    is_upper: bool,
-    *lemmas: Theorem,
-) -> Theorem:
-    """A bound on a total, from one on its terms and the value of the total of that."""
-    sides = pointwise.conclusion.args
-    body, other = sides if is_upper else sides[::-1]
-    inner = scope.assuming(*span.conditions(index), index=index)
-    if is_upper and not lemmas and (positive := inner.find(le(0, body))):
-        size = resting_on(
-            at(within_bound(), {symbols.a: body, symbols.b: other}), positive, pointwise
-        )
-        lemmas = (dominated(scope, span, index, size, known),)
-    fact = span.fact("keeps order", *[function_of(index, side) for side in sides])
-    step = completed(scope, fact, throughout(span, index, pointwise), known, *lemmas)
-    total = span.total(index, body)
-    return linked(total, step, known) if is_upper else linked(value_of(known), known, step)
 
 
 def _strictly(
@@ -191,3 +123,25 @@ def _strictly(
     wanted = lt(*ordered(integral.term, value_of(known), is_upper).args)
     rows = (positive.conclusion,), (parts.conclusion,), (known.conclusion, side)
     return completed(scope, combination(wanted, *rows), positive, parts, known)
+
+
+def _by_wider_range(
+    scope: Scope, goal: Term, integral: Integral, low: Term | None, high: Term | None
+) -> Theorem:
+    """The integrand is not negative, and its integral over more of the line is known."""
+    whole = integral._replace(low=low, high=high)
+    need(whole != integral)
+    need(not low or (integral.low and scope.find(le(low, integral.low))))
+    need(not high or (integral.high and scope.find(le(integral.high, high))))
+    whole.inside(scope).prove(defined(whole.body))
+    lemmas = [known := closed_form(scope, whole)]
+    wanted, rows = le(integral.term, value_of(known)), [(known.conclusion, ONE)]
+    theorem = from_bounds(scope, goal, integral.term, wanted)
+    for place, cut in enumerate((integral.low, integral.high)):
+        if cut and cut is not (low, high)[place]:
+            split = completed(scope, whole.fact("in two parts", c=cut), *lemmas)
+            spare, whole = whole.parts(cut)[:: 1 - 2 * place]
+            sign = completed(scope, comparison(spare.span, spare.x, [(ONE, spare.body)]), split)
+            lemmas += [split, sign]
+            rows += [(split.conclusion, -ONE), (sign.conclusion, ONE)]
+    return completed(scope, theorem, completed(scope, combination(wanted, *rows), *lemmas))

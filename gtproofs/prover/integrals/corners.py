@@ -99,4 +99,4 @@ def _zeros(scope: Scope, term: Term, x: Term) -> list[Term]:
     ((_, ratio),) = grouped(scope, of_powers(powers) / of_powers(more), x)
     if ratio.keys() == {E}:
         return zeros(scope, ratio[E] - log(-other / scale), x)
-    return [solved(scope, of_powers(ratio), x, -other / scale)]
+    return [solved(of_powers(ratio), x, -other / scale)]

@@ -10,24 +10,21 @@ from flint import arb, ctx, fmpq
 
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.balls import Undefined, Unsettled
-from gtproofs.kernel.facts import symbols
 from gtproofs.kernel.integration import PRECISION, piece, quadrature
 from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import ONE, Term, add, le, number, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.kernel.values import Evaluator
-from gtproofs.logic.deduction import at, conjuncts, resting_on
+from gtproofs.logic.deduction import conjuncts
 from gtproofs.prover.context import Failed, attempt, need
 from gtproofs.prover.forms import collected
-from gtproofs.prover.forward import hence
+from gtproofs.prover.integrals.bounding import Bounds, compared, dominated, sides_of
 from gtproofs.prover.integrals.closed_forms import closed_form
-from gtproofs.prover.integrals.comparing import compared, dominated
 from gtproofs.prover.integrals.convergence import middle_of
-from gtproofs.prover.integrals.intervals import Integral, completed
+from gtproofs.prover.integrals.intervals import Integral, completed, value_of
 from gtproofs.prover.memory import check_time
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 
-Bounds = tuple[Theorem, Theorem]  # low <= total, and total <= high
 _MOST_PIECES, _DEEPEST = 1500, 100
 _AT_INFINITY = [fmpq(-9), fmpq(-4), fmpq(-3), fmpq(-2), fmpq(-3, 2), fmpq(-5, 4), fmpq(-9, 8)]
 _AT_A_POINT = [fmpq(0), fmpq(-1, 2), fmpq(-3, 4), fmpq(-7, 8)]
@@ -130,7 +127,7 @@ def _half(scope: Scope, integral: Integral, middle: Term, tolerance: float) -> B
         near, tail = integral.parts(cut := point(reach))[::side]
         ceiling = scale * distance**power if power else scale
         if bound := tail.inside(scope).find(le(absolute(integral.body), ceiling), ARITHMETIC):
-            parts = _proper(scope, near, tolerance / 2), _tail(scope, tail, bound, tolerance)
+            parts = _proper(scope, near, tolerance / 2), _tail(scope, tail, bound)
             return _joined(scope, integral, cut, *parts)
     raise Failed
 
@@ -156,12 +153,9 @@ def powers_above(
                     break
 
 
-def _tail(scope: Scope, tail: Integral, size: Theorem, tolerance: float) -> Bounds:
-    body, ceiling, (a, b) = tail.body, size.conclusion.args[1], (symbols.a, symbols.b)
-    known = [closed_form(scope, tail.having(side * ceiling)) for side in (-1, 1)]
+def _tail(scope: Scope, tail: Integral, size: Theorem) -> Bounds:
+    known = [closed_form(scope, tail.having(side * value_of(size))) for side in (-1, 1)]
     exists = dominated(scope, tail.span, tail.x, size, known[1])
-    found = []
-    for goal, value, is_upper in zip((le(-b, a), le(a, b)), known, (False, True), strict=True):
-        pointwise = resting_on(at(hence(goal, le(absolute(a), b)), {a: body, b: ceiling}), size)
-        found.append(compared(scope, tail.span, tail.x, pointwise, value, is_upper, exists))
-    return found[0], found[1]
+    pairs = zip(sides_of(size), known, strict=True)
+    below, above = (compared(scope, tail.span, tail.x, *pair, exists) for pair in pairs)
+    return below, above

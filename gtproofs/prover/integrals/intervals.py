@@ -75,6 +75,11 @@ class Integral(NamedTuple):
         return self.span.total(self.x, self.body)
 
     @property
+    def ends(self) -> list[Term]:
+        """Those that are finite."""
+        return [end for end in (self.low, self.high) if end]
+
+    @property
     def conditions(self) -> list[Term]:
         return between(self.x, self.low, self.high)
 

@@ -1,12 +1,26 @@
 """The table of methods for integrals and derivatives."""
 
 from gtproofs.kernel.definedness import branch_taken, evaluated_parts
-from gtproofs.kernel.terms import FALSE, FOLDS, Term, le, opposite
+from gtproofs.kernel.fractions import rank
+from gtproofs.kernel.terms import (
+    FALSE,
+    FOLDS,
+    ONE,
+    ZERO,
+    Term,
+    eq,
+    le,
+    lt,
+    ne,
+    opposite,
+    substitute,
+)
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import at, defined_by
+from gtproofs.logic.deduction import at, defined_by, restated
 from gtproofs.logic.totals import span_of
 from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.integrals import comparing, convergence, derivatives, enclosing
+from gtproofs.prover.integrals.bounding import Bounds
 from gtproofs.prover.integrals.closed_forms import closed_form
 from gtproofs.prover.integrals.intervals import Integral, completed, over_nothing
 from gtproofs.prover.integrals.products import is_explicit
@@ -36,7 +50,7 @@ def _is_defined(scope: Scope, total: Term, depth: int) -> Theorem:
     return need(scope.once(convergence.converges, integral))
 
 
-def bounds_on(scope: Scope, total: Term, tolerance: float) -> enclosing.Bounds:
+def bounds_on(scope: Scope, total: Term, tolerance: float) -> Bounds:
     """Closed terms below and above an integral or series that has no parameters."""
     if total.op == "integral":
         return enclosing.enclosed(scope, Integral.of(scope, total), tolerance)
@@ -60,6 +74,36 @@ def by_enclosures(scope: Scope, goal: Term, depth: int) -> Theorem:
     raise Failed
 
 
+def by_parameter_cases(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """A closed form may hold only where a parameter is beyond some value."""
+    for total in (
+        a for a in atoms(goal) if span_of(a) and a.op not in FOLDS and a.free == a.variables
+    ):
+        names = sorted(total.args[-1].variables, key=rank)[:3]
+        for place, name in enumerate(names):
+            for value in (ZERO, ONE, -ONE, *names[place + 1 :]):
+                if scope.find(ne(name, value)) or name.op != "real" and value in names:
+                    continue
+                sides = [
+                    lt(*pair)
+                    for pair in ((value, name), (name, value))
+                    if not scope.find(le(*pair[::-1]))
+                ]
+                if sides and all(rewritten(scope.assuming(side), total) for side in sides):
+                    return _by_trichotomy(scope, goal, name, value, depth)
+    raise Failed
+
+
+def _by_trichotomy(scope: Scope, goal: Term, name: Term, value: Term, depth: int) -> Theorem:
+    for side in (lt(value, name), lt(name, value)):
+        if side in scope.hypotheses:
+            return scope.prove(goal, depth)
+        if not scope.find(opposite(side)):
+            return scope.split(side, lambda case: _by_trichotomy(case, goal, name, value, depth))
+    at_value = scope.prove(substitute(goal, {name: value}), depth)
+    return restated(goal, at_value, scope.prove(eq(name, value)))
+
+
 def known_totals(scope: Scope) -> list[Term]:
     """Those that are known to be defined, and have no closed form."""
     stated = [fact.conclusion for fact in scope.facts]
@@ -69,10 +113,9 @@ def known_totals(scope: Scope) -> list[Term]:
 
 def _by_divergence(scope: Scope, goal: Term, depth: int) -> Theorem:
     need(goal is FALSE)
-    for part in [p for fact in scope.facts for p in evaluated_parts(fact.conclusion)]:
-        if part.op == "ite" and part.args[1].op == "integral":  # the ends are in order, or not
-            taken = (attempt(scope.close, branch_taken(part, side)) for side in (True, False))
-            scope = scope.knowing(*filter(None, taken))
+    for choice in comparing.orientations(*[fact.conclusion for fact in scope.facts]):
+        taken = (attempt(scope.close, branch_taken(choice, side)) for side in (True, False))
+        scope = scope.knowing(*filter(None, taken))
     found = (attempt(Integral.of, scope, total) for total in known_totals(scope))
     return first(attempt(convergence.diverges, scope, i) for i in found if i and not atoms(i.body))
 
@@ -81,6 +124,7 @@ FAMILY = Family(
     goals=[
         Method(by_enclosures, 2, ("lt", "le", "ne"), order=21),
         Method(comparing.by_comparison, 2, ("lt", "le"), order=41, as_written=True),
+        Method(by_parameter_cases, 2, order=23),
         Method(_by_divergence, 2, ("lt",), order=-1),
     ],
     definedness={"integral": _is_defined},

@@ -135,6 +135,9 @@ def _function(scope: Scope, op: str, args: list[Term], x: Term) -> list[Product]
     if op in ("sinh", "cosh", "tanh") and x in last.free:
         odd, even = exp(last) - exp(-last), exp(last) + exp(-last)
         return products(scope, {"sinh": odd / 2, "cosh": even / 2, "tanh": odd / even}[op], x)
+    if op == "binomial" and is_natural(last) and last.data <= _HIGHEST_POWER:
+        falling = [(args[0] - k) / (k + 1) for k in range(int(last.data.p))]
+        return products(scope, mul(*falling), x)
     if op == "tan" and x in last.free:
         return products(scope, build("sin", last) / build("cos", last), x)
     if op == "abs" and (side := sign_of(scope, last, strictly=False)):

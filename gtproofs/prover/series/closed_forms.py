@@ -31,7 +31,7 @@ from gtproofs.kernel.terms import (
     substitute,
 )
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import linked, resting_on, textbook
+from gtproofs.logic.deduction import for_all, linked, resting_on, textbook, using
 from gtproofs.logic.totals import Span, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, first, need
@@ -129,23 +129,21 @@ def _kernel_by_kernel(scope: Scope, series: Series) -> Theorem:
     return combined(scope, series.span, i, series.body, parts)
 
 
+def poles_of(term: Term, i: Term) -> list[tuple[Term, Term, int]]:
+    """The term is the sum of c/(i + a)^k, for these c, a and k. Raises Failed."""
+    polynomial, fractions = partial_fractions(need(is_rational_in(term, i) and term), i)
+    rows = [need(coefficients(fraction.base, i)) for fraction in fractions]
+    need(not polynomial and all(len(row) == 2 for row in rows))
+    pairs = zip(fractions, rows, strict=True)
+    return [(f.constant / slope**f.count, collected(c / slope), f.count) for f, (c, slope) in pairs]
+
+
 def _rational(scope: Scope, series: Series) -> Parts:
-    polynomial, fractions = partial_fractions(series.body, series.index)
-    need(not polynomial)
-    parts, poles = [], []
-    for constant, _, base, count in fractions:
-        row = need(coefficients(base, series.index))
-        need(len(row) == 2)
-        scale, shift = constant / row[1] ** count, collected(row[0] / row[1])
-        if count == 1:
-            poles.append((scale, shift))
-        else:
-            parts.append(
-                (scale, textbook(f"series of polygamma {count - 1}", a=shift, m=series.start))
-            )
-    need(collected(add(*[scale for scale, _ in poles])) is ZERO)
-    for scale, shift in poles[1:]:
-        parts.append((scale, textbook("series of digamma", a=shift, b=poles[0][1], m=series.start)))
+    poles, m = poles_of(series.body, series.index), series.start
+    simple = [(c, a) for c, a, k in poles if k == 1]
+    need(collected(add(*[c for c, _ in simple])) is ZERO)
+    parts = [(c, textbook(f"series of polygamma {k - 1}", a=a, m=m)) for c, a, k in poles if k > 1]
+    parts += [(c, textbook("series of digamma", a=a, b=simple[0][1], m=m)) for c, a in simple[1:]]
     return [(scale, scope.close(fact, depth=ARITHMETIC)) for scale, fact in parts]
 
 
@@ -280,16 +278,18 @@ def _by_shifts(scope: Scope, series: Series) -> Theorem:
     return telescoping(scope, series, add(*tail))
 
 
-def telescoping(scope: Scope, series: Series, tail: Term) -> Theorem:
-    """Each term is how much `tail` drops at its index."""
+def telescoping(scope: Scope, series: Series, tail: Term, size: Theorem | None = None) -> Theorem:
+    """Each term is how much `tail` drops at its index. `size` may bound it by what vanishes."""
     t, z = (scope.fresh(stem, tail, series.term) for stem in "tz")
-    moving = substitute(tail, {series.index: t})
-    known = limit_at_infinity(scope, moving, t)
-    y = value_of(known)
-    distance = pass_to_limit(absolute(z - y), t, (z, moving, y))
-    distance = scope.close(with_limit(distance, ZERO), known, depth=ARITHMETIC)
+    moving = substitute(value_of(size) if size else tail, {series.index: t})
+    distance = known = limit_at_infinity(scope, moving, t)
+    y = ZERO if size else value_of(known)
+    if not size:
+        distance = using(pass_to_limit(absolute(z - y), t, (z, moving, y)), known)
+    distance = completed(scope, with_limit(distance, ZERO))
     values = {"t": series.function(tail), "g": distance.conclusion.args[0], "y": y}
-    return scope.close(series.fact("series telescopes", **values), distance, depth=ARITHMETIC)
+    lemmas = [for_all(series.index, size, le(series.start, series.index))] if size else []
+    return completed(scope, series.fact("series telescopes", **values), distance, *lemmas)
 
 
 def _of_euler(scope: Scope, series: Series) -> Theorem:

@@ -2,37 +2,29 @@
 
 from collections.abc import Iterator
 from itertools import islice
+from math import factorial
 
-from gtproofs.kernel.facts import symbols
-from gtproofs.kernel.operators import absolute
-from gtproofs.kernel.terms import (
-    HALF,
-    ONE,
-    ZERO,
-    Term,
-    defined,
-    le,
-    lt,
-    substitute,
-)
+from gtproofs.kernel.algebra import combination
+from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, build, defined, le, lt, substitute
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import at, rearranged, restated, resting_on, textbook, using
-from gtproofs.logic.totals import span_of
+from gtproofs.logic.deduction import rearranged, restated, textbook
+from gtproofs.logic.totals import comparison, span_of
 from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.forms import collected
-from gtproofs.prover.forward import hence
 from gtproofs.prover.integrals import majorants
-from gtproofs.prover.integrals.antiderivatives import antiderivative, slope_of, solved
-from gtproofs.prover.integrals.comparing import (
+from gtproofs.prover.integrals.antiderivatives import antiderivative, slope_of
+from gtproofs.prover.integrals.bounding import (
+    claimed_bounds,
     compared,
     directions,
-    from_bound,
-    throughout,
-    within_bound,
+    from_bounds,
+    on_both_sides,
+    ordered,
+    seems,
 )
 from gtproofs.prover.integrals.intervals import completed, value_of
-from gtproofs.prover.integrals.majorants import ordered, seems
-from gtproofs.prover.series.closed_forms import Series, closed_form, telescoping
+from gtproofs.prover.series.closed_forms import Series, closed_form, poles_of, telescoping
+from gtproofs.prover.series.tails import alternating, below_tail
 from gtproofs.prover.sums.hypergeometric import ratio
 from gtproofs.prover.sums.ranges import folds, then
 from gtproofs.prover.sums.telescoping import _without_padding
@@ -40,24 +32,23 @@ from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.convexity import _rising
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
-from gtproofs.prover.tactics.solving import isolated
 from gtproofs.prover.tactics.summands import opened
 
 _MOST_PEELED, _MOST_CANDIDATES = 3, 10
 
 
 def by_comparison(scope: Scope, goal: Term, depth: int) -> Theorem:
-    return need(scope.once(_by_comparison, goal, scope.run.round))
+    return on_both_sides(scope, goal, lambda each: need(scope.once(_either, each, scope.run.round)))
 
 
-def _by_comparison(scope: Scope, goal: Term, round: int) -> Theorem:
+def _either(scope: Scope, goal: Term, round: int) -> Theorem:
     totals = [a for a in atoms(goal) if (span := span_of(a)) and span.kind in ("sum", "series")]
     return first(
         attempt(_after_first_terms, scope, goal, total, count, is_upper)
         for count in range(_MOST_PEELED + 1)
         for total in totals
         if not atoms(opened(scope, total)[3])
-        for is_upper in directions(scope, goal, total)
+        for is_upper in directions(goal, total)
     )
 
 
@@ -73,72 +64,55 @@ def _after_first_terms(
     else:
         split = textbook("series from two parts", s=total.args[-1], m=low, n=low + count)
     head, rest = value_of(split).args
-    written = rewritten_fully(scope, head)
+    written = _written_out(scope, head)
     theorem = _bounded(scope, with_atoms(goal, {total: value_of(written) + rest}), rest, is_upper)
     return restated(goal, theorem, then(completed(scope, split, theorem, written), written))
 
 
-def rewritten_fully(scope: Scope, total: Term) -> Theorem:
-    """A sum of a few terms, written out."""
+def _written_out(scope: Scope, total: Term) -> Theorem:
     equation = need(rewritten(scope, total))
-    parts = [rewritten_fully(scope, part) for part in folds(value_of(equation))]
+    parts = [_written_out(scope, part) for part in folds(value_of(equation))]
     return scope.close(then(equation, *parts)) if parts else equation
 
 
 def _bounded(scope: Scope, goal: Term, total: Term, is_upper: bool) -> Theorem:
     span, inner, i, body = opened(scope, total)
-    for primitive, shift in _primitives(scope, goal, total):
-        step = substitute(primitive, {i: i + 1}) - primitive
-        if seems(inner, ordered(body, step, is_upper)) and (
-            found := attempt(_by_primitive, scope, goal, total, primitive, shift, is_upper)
-        ):
-            return found
-    need(span.kind == "series")
+    for primitive in _primitives(scope, goal, total):
+        if seems(inner, ordered(body, substitute(primitive, {i: i + 1}) - primitive, is_upper)):
+            found = attempt(_by_primitive, scope, goal, total, primitive, is_upper)
+            if found:
+                return found
     series = Series(body, i, span.limits[0])
-    if is_upper and (found := attempt(_by_ratio, scope, goal, series)):
-        return found
-    for other in islice(majorants.bounds(inner, body, i, span.limits, is_upper), _MOST_CANDIDATES):
-        known = attempt(closed_form, scope, series.having(other))
-        theorem = known and attempt(
-            from_bound, scope, goal, total, ordered(total, value_of(known), is_upper)
-        )
-        if (
-            known
-            and theorem
-            and (pointwise := inner.find(ordered(body, other, is_upper), ARITHMETIC))
-        ):
-            return completed(scope, theorem, compared(scope, span, i, pointwise, known, is_upper))
-    raise Failed
+    if span.kind == "sum":
+        return _by_whole_series(scope, goal, total, series, is_upper)
+    methods = (_by_alternation, _by_ratio, _by_other_terms)
+    return first(attempt(method, scope, goal, series, is_upper) for method in methods)
 
 
-def _primitives(scope: Scope, goal: Term, total: Term) -> Iterator[tuple[Term, Term | None]]:
-    """Terms whose steps may bound the total's terms.
-
-    One that is an antiderivative at the index plus a shift comes with that shift.
-    """
+def _primitives(scope: Scope, goal: Term, total: Term) -> Iterator[Term]:
+    """Terms whose steps may bound the total's terms."""
     span, _, i, body = opened(scope, total)
     x = scope.fresh("x", total, i)
-    smooth = substitute(body, {i: x})
-    if integral := attempt(
-        antiderivative, scope.assuming(lt(span.limits[0], x), index=x), smooth, x
-    ):
+    smooth, beyond = substitute(body, {i: x}), scope.assuming(lt(span.limits[0], x), index=x)
+    if integral := attempt(antiderivative, beyond, smooth, x):
         for shift in (ZERO, -ONE, -HALF):  # rectangles from each side, and the midpoint rule
-            yield substitute(integral, {x: i + shift}), shift
+            yield substitute(integral, {x: i + shift})
         trapezoid = integral - smooth / 2
         for primitive in (trapezoid, trapezoid + slope_of(smooth, x) / 12):
-            yield substitute(primitive, {x: i}), None
-    bound = isolated(total, *goal.args)
-    for name in (
-        sorted(span.limits[0].variables, key=hash) if bound and span.kind == "series" else ()
-    ):
-        if not atoms(need(bound).value) and (
-            place := attempt(solved, scope, span.limits[0], name, i)
-        ):
-            yield -substitute(need(bound).value, {name: place}), None
+            yield substitute(primitive, {x: i})
+    if span.kind == "series":
+        yield from (-bound for bound in claimed_bounds(goal, total, span.limits[0], i))
+    elif poles := attempt(poles_of, body, i):  # then the steps are the terms themselves
+        yield add(
+            *[
+                -c * (-1) ** k * build("polygamma", k - 1, i + a) / factorial(k - 1)
+                for c, a, k in poles
+            ]
+        )
 
 
 def _by_primitive(
-    scope: Scope, goal: Term, total: Term, primitive: Term, shift: Term | None, is_upper: bool
+    scope: Scope, goal: Term, total: Term, primitive: Term, is_upper: bool
 ) -> Theorem:
     span, inner, i, body = opened(scope, total)
     step = substitute(primitive, {i: i + 1}) - primitive
@@ -148,16 +122,15 @@ def _by_primitive(
         value = substitute(primitive, {i: high + 1}) - substitute(primitive, {i: low})
         need(len(atoms(goal)) > 1 or seems(scope, with_atoms(goal, {total: value})))
         known = _without_padding(scope, span, i, step, primitive)
-    elif not (known := attempt(telescoping, scope, Series(step, i, span.limits[0]), -primitive)):
-        need(is_upper)
-        return _within(scope, goal, Series(body, i, span.limits[0]), -primitive)
-    theorem = from_bound(scope, goal, total, ordered(total, value_of(known), is_upper))
+    elif found := attempt(telescoping, scope, Series(step, i, span.limits[0]), -primitive):
+        known = found
+    else:
+        return _within(scope, goal, Series(body, i, span.limits[0]), -primitive, is_upper)
+    theorem = from_bounds(scope, goal, total, ordered(total, value_of(known), is_upper))
     wanted = ordered(body, step, is_upper)
-    pointwise = shift in (ZERO, -ONE) and attempt(
-        _by_mean_value, inner, wanted, body, primitive, i, is_upper
-    )
+    pointwise = attempt(_by_mean_value, inner, wanted, body, primitive, i, is_upper)
     pointwise = pointwise or inner.prove(wanted, ARITHMETIC)
-    return completed(scope, theorem, compared(scope, span, i, pointwise, known, is_upper))
+    return completed(scope, theorem, compared(scope, span, i, pointwise, known))
 
 
 def _by_mean_value(
@@ -169,33 +142,50 @@ def _by_mean_value(
     return inner.close(rearranged(wanted, _rising(inner, excess, x, i, i + 1, None)))
 
 
-def _by_ratio(scope: Scope, goal: Term, series: Series) -> Theorem:
-    """The terms fall at least as fast as they do at first."""
-    first_ratio = substitute(
-        collected(ratio(series.body, series.index)), {series.index: series.start}
+def _by_whole_series(
+    scope: Scope, goal: Term, total: Term, series: Series, is_upper: bool
+) -> Theorem:
+    """The terms that a sum leaves out have one sign."""
+    rest, side = series._replace(start=total.args[1] + 1), ONE if is_upper else -ONE
+    need(series.body.free.isdisjoint(total.args[1].free))
+    rest.inside(scope).prove(le(0, side * series.body))
+    known = closed_form(scope, series)
+    wanted = ordered(total, value_of(known), is_upper)
+    theorem = from_bounds(scope, goal, total, wanted)
+    split = completed(scope, series.fact("series in two parts", n=rest.start), known)
+    sign = completed(scope, comparison(rest.span, rest.index, [(side, rest.body)]), split)
+    step = combination(
+        wanted, (known.conclusion, side), (split.conclusion, -side), (sign.conclusion,)
     )
-    scope.prove(lt(first_ratio, 1), ARITHMETIC)
-    return _within(scope, goal, series, series.body / (1 - first_ratio))
+    return completed(scope, theorem, completed(scope, step, known, split, sign))
 
 
-def _within(scope: Scope, goal: Term, series: Series, tail: Term) -> Theorem:
-    total, value = series.term, substitute(tail, {series.index: series.start})
-    theorem = from_bound(scope, goal, total, le(total, value))
+def _by_alternation(scope: Scope, goal: Term, series: Series, is_upper: bool) -> Theorem:
+    bounds = need(scope.once(alternating, series))
+    theorem = from_bounds(scope, goal, series.term, *[bound.conclusion for bound in bounds])
+    return completed(scope, theorem, *bounds)
+
+
+def _by_ratio(scope: Scope, goal: Term, series: Series, is_upper: bool) -> Theorem:
+    """The terms fall at least as fast as they do at first."""
+    most = substitute(collected(ratio(series.body, series.index)), {series.index: series.start})
+    scope.prove(lt(most, 1), ARITHMETIC)
+    return _within(scope, goal, series, series.body / (1 - most), is_upper)
+
+
+def _within(scope: Scope, goal: Term, series: Series, tail: Term, is_upper: bool) -> Theorem:
+    value = substitute(need(is_upper and tail), {series.index: series.start})
+    theorem = from_bounds(scope, goal, series.term, le(series.term, value))
     return completed(scope, theorem, below_tail(scope, series, tail)[1])
 
 
-def below_tail(scope: Scope, series: Series, tail: Term) -> tuple[Theorem, Theorem]:
-    """Bounds on both sides, where no term is larger than the drop in `tail` at its index."""
-    a, b, i, inner = symbols.a, symbols.b, series.index, series.inside(scope)
-    drop = tail - substitute(tail, {i: i + 1})
-    fact = series.fact("series within a telescope", t=series.function(tail))
-    if positive := inner.find(le(0, series.body)):
-        below = inner.prove(le(series.body, drop), ARITHMETIC)
-        size = resting_on(at(within_bound(), {a: series.body, b: drop}), positive, below)
-        fact = using(fact, throughout(series.span, i, size))
-    size = completed(scope, fact)
-    values = {a: series.term, b: value_of(size)}
-    low, high = (
-        resting_on(at(hence(g, le(absolute(a), b)), values), size) for g in (le(-b, a), le(a, b))
-    )
-    return low, high
+def _by_other_terms(scope: Scope, goal: Term, series: Series, is_upper: bool) -> Theorem:
+    (body, i, start), inner, total = series, series.inside(scope), series.term
+    for other in islice(majorants.bounds(inner, body, i, [start], is_upper), _MOST_CANDIDATES):
+        if known := attempt(closed_form, scope, series.having(other)):
+            theorem = attempt(
+                from_bounds, scope, goal, total, ordered(total, value_of(known), is_upper)
+            )
+            if theorem and (pointwise := inner.find(ordered(body, other, is_upper), ARITHMETIC)):
+                return completed(scope, theorem, compared(scope, series.span, i, pointwise, known))
+    raise Failed

@@ -10,20 +10,19 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, defined_by
 from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.integrals import majorants
-from gtproofs.prover.integrals.comparing import dominated
+from gtproofs.prover.integrals.bounding import Bounds, dominated, seems
 from gtproofs.prover.integrals.convergence import like_a_power
-from gtproofs.prover.integrals.enclosing import Bounds, added, powers_above, rounded, value_at
+from gtproofs.prover.integrals.enclosing import added, powers_above, rounded, value_at
 from gtproofs.prover.integrals.intervals import completed, value_of
-from gtproofs.prover.integrals.majorants import seems
 from gtproofs.prover.series.closed_forms import Series, closed_form
-from gtproofs.prover.series.comparing import below_tail
+from gtproofs.prover.series.tails import alternating, below_tail
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 
 _MOST_DOUBLINGS = 12  # of the number of terms that are added up
 
 
 def converges(scope: Scope, series: Series) -> Theorem:
-    methods = (_as_a_tail, _like_a_power, _by_majorant)
+    methods = (_as_a_tail, _alternating, _like_a_power, _by_majorant)
     return first(attempt(method, scope, series) for method in methods)
 
 
@@ -38,6 +37,10 @@ def as_tail(scope: Scope, series: Series) -> list[Theorem]:
 
 def _as_a_tail(scope: Scope, series: Series) -> Theorem:
     return defined_by(as_tail(scope, series)[1], series.term)
+
+
+def _alternating(scope: Scope, series: Series) -> Theorem:
+    return defined_by(need(scope.once(alternating, series))[0], series.term)
 
 
 def _like_a_power(scope: Scope, series: Series) -> Theorem:
