@@ -15,6 +15,7 @@ from gtproofs.numerical.functions import UNDEFINED, Unknown
 Function = Callable[[float], Any]
 ACCURACY = 1e-8  # relative
 _LEVELS, _HALVINGS, _MOST_BREAKS = 5, 3, 40
+_FAR = (1e3, 1e5)
 _HEAD, _LONGEST_SERIES = 60, 1500
 
 
@@ -32,7 +33,11 @@ def grid(low: float, high: float, count: int = 24) -> list[float]:
 def breaks(piece_at: Callable[[float], object], low: float, high: float) -> list[float]:
     """Where `piece_at` changes: the corners, jumps and poles of a function."""
     found: list[float] = []
-    for (left, piece), (stop, last) in pairwise((x, piece_at(x)) for x in grid(low, high)):
+    places = grid(low, high)
+    far = [places[0] - size for size in _FAR if math.isinf(low)]
+    far += [places[-1] + size for size in _FAR if math.isinf(high)]
+    pieces = ((x, piece_at(x)) for x in sorted([*places, *far]))
+    for (left, piece), (stop, last) in pairwise(each for each in pieces if each[1] is not None):
         while piece != last:
             right, beyond = stop, last
             while right - left > 1e-15 * (abs(left) + abs(right)) + 1e-30:
@@ -59,7 +64,17 @@ def integral(f: Function, low: float, high: float, cuts: list[float]) -> Any:
         peak = max(sizes, default=(0, 0.0))[1]
         cuts = [*cuts, peak] if min(peak - low, high - peak) > 2 else cuts
     ends = [low, *sorted(x for x in cuts if low < x < high), high]
-    return sum(_piece(f, a, b, _HALVINGS) for a, b in pairwise(ends) if _is_wide(a, b))
+    parts = [(a, b) for a, b in pairwise(ends) if _is_wide(a, b)]
+    scale = sum(_rough_size(f, a, b) for a, b in parts) if parts[1:] else 0
+    return sum(_piece(f, a, b, _HALVINGS, scale / 100) for a, b in parts)
+
+
+def _rough_size(f: Function, low: float, high: float) -> Any:
+    width = min(high - low, 2)
+    inner = [x for x in (low + width / 2, high - width / 2) if math.isfinite(x)]
+    with suppress(OverflowError):
+        return width * max((abs(f(x)) for x in inner), default=0)
+    return 0
 
 
 def _is_wide(low: float, high: float) -> bool:
@@ -74,10 +89,13 @@ def _nodes(level: int) -> list[tuple[float, float]]:
     return [(math.exp(math.pi * math.sinh(t)), math.pi * math.cosh(t)) for t in times]
 
 
-def _piece(f: Function, low: float, high: float, halvings: int) -> Any:
-    """The double exponential rule, which does not mind a singularity at an end."""
+def _piece(f: Function, low: float, high: float, halvings: int, scale: Any) -> Any:
+    """The double exponential rule, which does not mind a singularity at an end.
+
+    An error that is small beside `scale` is small enough.
+    """
     if math.isinf(low):
-        return _piece(lambda x: f(-x), -high, -low, halvings)
+        return _piece(lambda x: f(-x), -high, -low, halvings, scale)
     width, unit = high - low, max(1.0, abs(low) / 8)
 
     def place(ratio: float, side: int) -> tuple[float, float]:
@@ -89,7 +107,7 @@ def _piece(f: Function, low: float, high: float, halvings: int) -> Any:
 
     centre, weight = place(1, 1)
     total = math.pi * weight * f(centre)
-    size, estimate, reach = abs(total), math.inf, {1: math.inf, -1: math.inf}
+    size, estimate, reach = abs(total) + scale, math.inf, {1: math.inf, -1: math.inf}
     for level in range(_LEVELS):
         for side in (1, -1):
             terms = []
@@ -116,7 +134,7 @@ def _piece(f: Function, low: float, high: float, halvings: int) -> Any:
     if not halvings:
         raise Unknown
     middle = low + 8 * unit if math.isinf(width) else centre
-    return _piece(f, low, middle, halvings - 1) + _piece(f, middle, high, halvings - 1)
+    return sum(_piece(f, *ends, halvings - 1, scale) for ends in ((low, middle), (middle, high)))
 
 
 def _require_decay(terms: list[Any], size: Any) -> None:

@@ -6,6 +6,7 @@ import math
 import operator
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from gtproofs.kernel import definitions
@@ -24,7 +25,7 @@ _JOINS: dict[str, tuple[Any, Any]] = {
     "maximum": (max, -math.inf),
 }
 _ROUGH = ("floor", "abs", "min", "max", "ite", "indicator", "apply", "named", "sin", "cos", *FOLDS)
-_STEPS = (*range(8), 10, 15, 25, 60)  # from an end of an infinite range
+_STEPS = (*range(8), 10, 15, 25, 60, 1000, 10**5, 10**8)  # from an end of an infinite range
 
 
 def compiled(program: Program, term: Term) -> Thunk | None:
@@ -34,10 +35,15 @@ def compiled(program: Program, term: Term) -> Thunk | None:
     if term.op in ("forall", "exists"):
         return _quantifier(program, term)
     head = term.data if term.op == "named" else term.op
-    if head in _ANALYTIC:
-        program.rounding = max(program.rounding, analysis.ACCURACY)
-        return _ANALYTIC[head](program, term)
-    return None
+    return _ANALYTIC[head](program, term) if head in _ANALYTIC else None
+
+
+@lru_cache(maxsize=20_000)
+def is_rough(term: Term) -> bool:
+    """Whether its value has only the accuracy of `analysis`."""
+    if (term.data if term.op == "named" else term.op) in _ANALYTIC:
+        return True
+    return any(map(is_rough, term.args)) or (term.op == "named" and is_rough(term.data.meaning))
 
 
 def _is_smooth(index: Term, body: Term) -> bool:

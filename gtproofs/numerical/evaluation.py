@@ -17,6 +17,7 @@ from typing import Any
 from gtproofs.kernel.operators import OPERATORS
 from gtproofs.kernel.terms import COMPARISONS, Term, body_at, variable_of
 from gtproofs.numerical import binders
+from gtproofs.numerical.analysis import ACCURACY
 from gtproofs.numerical.functions import FLOATS, UNDEFINED, Numbers, Unknown
 
 Thunk = Callable[[], Any]
@@ -156,6 +157,7 @@ class Program:
     def _comparison(self, term: Term) -> Thunk:
         op = term.op
         lefts, rights = (self._parts(term, s.args if s.op == "add" else [s]) for s in term.args)
+        rounding = max(self.rounding, ACCURACY * binders.is_rough(term))
         tie = TIE if op in ("le", "eq") else -TIE
 
         def margin() -> Any:
@@ -166,7 +168,7 @@ class Program:
             gap, size = sum(parts), sum(map(abs, parts))
             if not size < math.inf:
                 raise Unknown
-            if abs(gap) <= self.rounding * size + self.noise:
+            if abs(gap) <= rounding * size + self.noise:
                 return tie
             return (gap if op in ("lt", "le") else abs(gap) if op == "ne" else -abs(gap)) / size
 

@@ -10,6 +10,8 @@ from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.terms import COMPARISONS, Term
 from gtproofs.kernel.values import Evaluator, enclose, settle
 from gtproofs.logic.vocabulary import named_laws
+from gtproofs.numerical.analysis import ACCURACY
+from gtproofs.numerical.binders import is_rough
 from gtproofs.numerical.evaluation import Program
 from gtproofs.numerical.functions import UNDEFINED
 from gtproofs.refuter.examples import Example
@@ -55,7 +57,9 @@ def _side(example: Example, term: Term, digits: int) -> Side:
     program, rough = Program([], recurrences=example.witness.recurrences), Side(None)
     program.longest = 200_000
     try:
-        rough = Side(arb(value := program(term)(), abs(value) * program.rounding))
+        rough = Side(
+            arb(value := program(term)(), abs(value) * (ACCURACY if is_rough(term) else 1e-12))
+        )
     except UNDEFINED:
         rough = Side(None, term)
     except OverflowError:
@@ -78,8 +82,10 @@ def failure_of(example: Example) -> Failure:
     for digits in (12, 25, 50, 110, 250, 1100):
         sides = _sides(example, digits + 5)
         texts = tuple(_shown(side, digits) for side in sides)
-        is_rough = any(isinstance(s.value, arb) and s.value.rel_accuracy_bits() < 50 for s in sides)
-        if len(set(texts)) != 1 or "about" not in texts[0] or is_rough or example.ties:
+        is_coarse = any(
+            isinstance(s.value, arb) and s.value.rel_accuracy_bits() < 50 for s in sides
+        )
+        if len(set(texts)) != 1 or "about" not in texts[0] or is_coarse or example.ties:
             break
     undefined = next(filter(None, (side.undefined for side in sides)), None)
     return Failure(example.failed, undefined, tuple(side.value for side in sides), texts)
@@ -91,4 +97,5 @@ def _shown(side: Side, digits: int) -> str:
     if not isinstance(side.value, arb) and side.value.height_bits() < 4 * digits:
         return str(side.value)
     with ctx.workprec(4 * digits + 64):
-        return f"about {arb(side.value).str(digits, radius=False)}"
+        ball = arb(side.value)
+        return f"about {ball.str(min(digits, max(3, ball.rel_accuracy_bits() * 3 // 10)), radius=False)}"

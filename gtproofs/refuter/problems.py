@@ -68,7 +68,9 @@ class Shape:
     unrolling: Unrolling = field(default_factory=Unrolling)
 
     def reduced(self, term: Term) -> Term:
-        return self.unrolling(substitute(term, self.values))
+        rules = self.recurrences.items()
+        first = {name(i): value for name, r in rules for i, value in enumerate(r.first, r.start)}
+        return substitute(self.unrolling(substitute(term, self.values)), first)
 
 
 class Problem:

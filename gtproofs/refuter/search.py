@@ -142,8 +142,9 @@ class Search:
 
     def _turn(self, climber: "Climber", work: float, deadline: float) -> Iterator[Candidate]:
         """A shape that seems to miss the domain, or that raises false alarms, gets less."""
-        is_promising = climber.tested or climber.allowance < 5 * _FIRST_TURN
-        climber.allowance += work * (1 if is_promising else 0.2) / (1 + climber.false_alarms)
+        is_promising = climber.tested or not climber.allowance
+        share = 1 if is_promising else 0.04 if self.tested else 0.3
+        climber.allowance += work * share / (1 + climber.false_alarms)
         while climber.program.work < climber.allowance and not climber.is_done:
             if time.process_time() > deadline:
                 raise TimeoutError

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from gtproofs.kernel.terms import ZERO, Term, build, substitute
+from gtproofs.numerical import binders
 from gtproofs.numerical.evaluation import TIE, Program
 from gtproofs.numerical.functions import UNDEFINED, mpmath_numbers
 from gtproofs.refuter.examples import Example
@@ -41,13 +42,13 @@ def mpmath_agrees(example: Example) -> bool:
     expected = [(h, True) for h in example.hypotheses]
     expected += [(example.failed, False)] if example.failed else []
     reduced = [(substitute(witness.reduced(r), exact), truth) for r, truth in expected]
+    is_rough = bool(witness.accuracy) or any(binders.is_rough(part) for part, _ in reduced)
     for bits in (128, 1024, 4096, 16384):
         with mp.workprec(bits):
             program = Program([], mpmath_numbers(), witness.recurrences)
             program.longest = _LONGEST
             program.rounding = max(program.rounding, witness.accuracy)
             margins = [(program(relation), truth) for relation, truth in reduced]
-            is_rough = program.rounding > mpmath_numbers().rounding()
             if all(_agrees(margin, truth, is_rough) for margin, truth in margins):
                 return True
             if is_rough:

@@ -30,6 +30,7 @@ from gtproofs.prover.rounding import folded
 from gtproofs.refuter.existence import Recurrence, stepwise
 from gtproofs.refuter.problems import Exact, Shape
 from gtproofs.refuter.quantifiers import bounds
+from gtproofs.syntax.statements import exact_text
 
 Index = tuple[int, ...]
 
@@ -81,15 +82,19 @@ _TIDY = ("add", "mul", "pow")
 class Formula:
     name: Term
     function: Term
+    is_random: bool = False
 
     def make(self, exact: Exact) -> None:
         places = plain_places(self.name, exact)
         exact.point[self.name] = exact(self.function)
-        is_random = len(places) > 1 and places[-1].op != INTEGER
         shown = self.function(*places)
-        exact.described[label(self.name, places[: len(places) - is_random])] = formula_text(
-            exact, shown
-        )
+        if not (others := shown.free - shown.variables):
+            exact.described[label(self.name, places)] = formula_text(exact, shown)
+        elif self.is_random:  # its equation says the rest
+            name = label(self.name, places[:-1]) if places[1:] else name_of(self.name)
+            exact.described[name] = f"as given by {', '.join(sorted(map(name_of, others)))}"
+        else:
+            exact.described[label(self.name, places)] = exact_text(substitute(shown, exact.numbers))
 
 
 def _constant(name: Term, i: Term) -> tuple[Term, list[Term]]:

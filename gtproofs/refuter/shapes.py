@@ -89,7 +89,7 @@ class Shapes:
             laws.add_variables(shape, names, self.stated, atoms, indices, vary)
         for name, definition in self.defined.items():
             shape.values[name] = substitute(definition, shape.values)
-            shape.parts.append(Formula(name, definition))
+            shape.parts.append(Formula(name, definition, name in self.random))
         return shape
 
     def _lists(self) -> Iterator[Shape]:
