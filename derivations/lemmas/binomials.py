@@ -13,6 +13,13 @@ binomial_theorem = claim(
     "lemma.binomial_theorem", "The binomial theorem", f"sum({_TERM}, k, 0, n) = (a + b)^n", "n >= 0"
 )
 
+reciprocal_moment = claim(
+    "lemma.binomial_reciprocal",
+    "The binomial theorem, integrated",
+    f"(n + 1)*a*sum({_TERM}/(k + 1), k, 0, n) = (a + b)^(n+1) - b^(n+1)",
+    "n >= 0",
+)
+
 tilted_head = claim(
     "lemma.binomial_tilt",
     "The first terms of a binomial sum, by tilting",

@@ -84,6 +84,20 @@ def _(proof: Proof) -> None:
     )
 
 
+hoelder_signed = claim(
+    "lemma.hoelder_signed",
+    "Hölder's inequality for an inner product",
+    f"abs(sum(x[i]*y[i], i, m, n)) <= {_powers('x[i]')}^(1/p)*{_powers('y[i]', 'q')}^(1/q)",
+    hoelder.where,
+)
+
+
+@hoelder_signed.proof
+def _(proof: Proof) -> None:
+    proof.have("abs(sum(x[i]*y[i], i, m, n)) <= sum(abs(x[i]*y[i]), i, m, n)", "term by term")
+    proof.cite(hoelder)
+
+
 minkowski = claim(
     "lemma.minkowski",
     "Minkowski's inequality",

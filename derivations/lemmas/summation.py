@@ -53,6 +53,53 @@ def _(proof: Proof) -> None:
     proof.have("c*y[m] <= sum(x[i]*y[i], i, m, n)", by=parts.at({k: n}))
 
 
+product_difference = claim(
+    "lemma.product_difference",
+    "Products differ by no more than their factors do",
+    "abs(prod(x[i], i, m, n) - prod(y[i], i, m, n)) <= sum(abs(x[i] - y[i]), i, m, n)",
+    ["m <= n", "abs(x[i]) <= 1 for m <= i <= n", "abs(y[i]) <= 1 for m <= i <= n"],
+)
+
+
+@product_difference.proof
+def _(proof: Proof) -> None:
+    first, second = "prod(x[i], i, m, k)", "prod(y[i], i, m, k)"
+    shrinks = proof.have("abs(a*u) <= abs(a)", where="abs(u) <= 1")
+    step = proof.have(
+        "abs(a*u - b*t) <= abs(a - b) + abs(u - t)",
+        "change one factor at a time",
+        by=[
+            proof.have("abs(a + b) <= abs(a) + abs(b)").at({a: (a - b) * u, b: (u - t) * b}),
+            shrinks.at({a: a - b}),
+            shrinks.at({a: u - t, u: b}),
+        ],
+        where=["abs(u) <= 1", "abs(b) <= 1"],
+    )
+    with proof.given("m <= k <= n"):
+        small = proof.have(f"abs({second}) <= 1", by=shrinks.at({a: second, u: y[k + 1]}))
+        every = proof.have(
+            f"abs({first} - {second}) <= sum(abs(x[i] - y[i]), i, m, k)",
+            "by induction",
+            by=[small, step.at({a: first, b: second, u: x[k + 1], t: y[k + 1]})],
+        )
+    proof.have(product_difference.statement[0], by=every.at({k: n}))
+
+
+gronwall = claim(
+    "lemma.gronwall",
+    "The discrete Grönwall inequality",
+    "x[n] <= c*(1 + b)^n",
+    ["n >= 0", "b >= 0", "x[k] <= c + b*sum(x[j], j, 0, k - 1) for 0 <= k <= n"],
+)
+
+
+@gronwall.proof
+def _(proof: Proof) -> None:
+    whole = "c + b*sum(x[j], j, 0, k - 1) <= c*(1 + b)^k"
+    every = proof.have(whole, "by induction", where="0 <= k <= n")
+    proof.have("x[n] <= c*(1 + b)^n", by=every.at({k: n}))
+
+
 _AVERAGE = "(sum(x[j], j, 1, i)/i)"
 
 hardy = claim(

@@ -9,6 +9,7 @@ from gtproofs.kernel.terms import (
     ZERO,
     Term,
     body_at,
+    build,
     eq,
     function_of,
     is_whole,
@@ -18,13 +19,14 @@ from gtproofs.kernel.terms import (
     substitute,
 )
 from gtproofs.kernel.theorems import Theorem, assume
-from gtproofs.logic.deduction import for_all, linked, restated, resting_on, using
+from gtproofs.logic.deduction import for_all, linked, restated, resting_on, taking, using
 from gtproofs.logic.totals import span_of
 from gtproofs.prover import forms
-from gtproofs.prover.context import need
+from gtproofs.prover.context import attempt, need
 from gtproofs.prover.sums.ranges import around, folds
 from gtproofs.prover.tactics.arithmetic import by_arithmetic, by_lemma, rewritten, survey
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
+from gtproofs.prover.tactics.solving import isolated
 from gtproofs.prover.tactics.summands import opened
 
 
@@ -41,7 +43,12 @@ def _above_term(scope: Scope, maximum: Term, index: Term) -> Theorem:
 def _sign_of_maximum(scope: Scope, total: Term) -> Theorem:
     first = _above_term(scope, total, total.args[0])
     term = first.conclusion.args[0]
-    return linked(ZERO, scope.find(lt(0, term)) or scope.prove(le(0, term)), first)
+    if sign := scope.find(lt(0, term)) or scope.find(le(0, term)):
+        return linked(ZERO, sign, first)
+    span, inner, index, body = opened(scope, total)
+    sign = inner.find(lt(body, 0)) or inner.prove(le(body, 0))
+    attained = scope.close(span.fact("is attained", total.args[-1]))
+    return taking(index, attained, linked(total, assume(eq(total, body)), sign))
 
 
 def bounds_of_maximum(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
@@ -156,9 +163,19 @@ def with_logarithms(scope: Scope, goal: Term, depth: int) -> Theorem:
         for total in (t for t in folds(fact.conclusion) if t.op == "prod"):
             equation = scope.close(need(span_of(total)).fact("by logs", total.args[-1]))
             relation = substitute(fact.conclusion, {total: equation.conclusion.args[1]})
-            found += [] if relation in scope.known else [restated(relation, fact, equation)]
+            if relation not in scope.known:
+                found.append(restated(relation, fact, equation))
+                found += filter(None, [attempt(_solved, scope, found[-1], *folds(relation)[:1])])
     need(found and not any(total.op == "prod" for total in folds(goal)))
     return scope.knowing(*found).prove(goal, depth)
+
+
+def _solved(scope: Scope, fact: Theorem, total: Term) -> Theorem:
+    """The same comparison, with the total alone on one side."""
+    stated = fact.conclusion
+    value, is_upper = need(isolated(total, *stated.args))
+    wanted = build(stated.op, *((total, value) if is_upper else (value, total)))
+    return by_lemma(scope, wanted, stated, lambda: fact)
 
 
 def _by_sign(scope: Scope, goal: Term, total: Term, depth: int) -> Theorem:

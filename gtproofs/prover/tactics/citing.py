@@ -35,13 +35,16 @@ _TRIED = (4, 10, 30)  # by round
 def by_fitting_lemma(scope: Scope, goal: Term, depth: int) -> Theorem:
     """One that speaks of all the goal's atoms, and of no others."""
     fitting = [match for match in scope.once(matches, goal, 0) or () if not match.cost[0]]
-    return first(attempt(_applied, scope, goal, match) for match in fitting[: _TRIED[0]])
+    return first(attempt(_applied, scope, goal, match) for match in _some(scope, fitting))
 
 
 def by_any_lemma(scope: Scope, goal: Term, depth: int) -> Theorem:
     found = scope.once(matches, goal, 1) or []
-    tried = found[: _TRIED[min(scope.run.round, len(_TRIED) - 1)]]
-    return first(attempt(_applied, scope, goal, match) for match in tried)
+    return first(attempt(_applied, scope, goal, match) for match in _some(scope, found))
+
+
+def _some(scope: Scope, found: list[Match]) -> list[Match]:
+    return found[: _TRIED[min(scope.run.round, len(_TRIED) - 1)]]
 
 
 def by_likely_lemma(scope: Scope, goal: Term, depth: int) -> Theorem:

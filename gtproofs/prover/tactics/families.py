@@ -17,7 +17,7 @@ _TOTALS = ("sum", "prod", "maximum", "series", "integral", "mean")
 HOMES: dict[str, tuple[str, ...]] = {
     "gtproofs.prover.tactics.totals": _TOTALS,
     "gtproofs.prover.sums.methods": ("sum", "prod", "maximum", "apply"),
-    "gtproofs.prover.tactics.citing": (*_TOTALS, "or_zero"),
+    "gtproofs.prover.tactics.citing": (*_TOTALS, "apply", "or_zero"),
     "gtproofs.prover.integrals.methods": ("integral", "derivative"),
     "gtproofs.prover.series.methods": ("sum", "series"),
 }

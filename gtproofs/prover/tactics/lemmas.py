@@ -112,7 +112,8 @@ def matches(scope: Scope, goal: Term, spare: int) -> list[Match]:
                 for whole in _completed(pattern, values, goal):
                     instance = substitute(pattern.conclusion, whole)
                     missed = set(own) - met - {*atoms(instance)}
-                    cost = len(missed), new, sum(map(_weight, values.values()))
+                    guessed = len(whole) - len(values)
+                    cost = len(missed), new + guessed, sum(map(_weight, values.values()))
                     found.setdefault(instance, Match(cost, pattern, whole, likenesses))
     return sorted(found.values(), key=lambda match: match.cost)
 
