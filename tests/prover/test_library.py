@@ -46,7 +46,8 @@ import sys
 from gtproofs.prover import library
 from gtproofs.prover.tactics.engine import prove
 from gtproofs.syntax.parsing import parse_statement
-stated = parse_statement("sum(a[i]*b[i], i, 0, 99)^2 <= sum(a[i]^2, i, 0, 99)*sum(b[i]^2, i, 0, 99)")
+claim = "sum(a[i]*b[i], i, 0, 99)^2 <= sum(a[i]^2, i, 0, 99)*sum(b[i]^2, i, 0, 99)"
+stated = parse_statement(claim)
 prove(*stated.goals, [], 60)
 print(*[lemma.id for lemma in library.REPLAYED.values()], "sympy" in sys.modules)
 """

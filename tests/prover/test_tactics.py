@@ -30,32 +30,14 @@ def proofs_of(name):
     return proofs(row["claim"], row["where"], row["integers"])
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        "pair_differences",
-        "mediant",
-        "triangle",
-        "weighted_cauchy_schwarz",
-        "chebyshev_opposite",
-        "entropy_most",
-        "bhatia_davis",
-        "regret",
-        "pinsker",
-        "euclidean_triangle",
-        "soft_max_lower",
-        "linear_rate",
-        "fibonacci_sum",
-        "heron",
-        "squares",
-        "row_squares",
-        "adagrad_square",
-        "am_gm",
-        "harmonic_half",
-        "hundred",
-        "binomial_lower_tail",
-    ],
-)
+EXAMPLES = """
+pair_differences mediant triangle weighted_cauchy_schwarz chebyshev_opposite entropy_most
+bhatia_davis regret pinsker euclidean_triangle soft_max_lower linear_rate fibonacci_sum heron
+squares row_squares adagrad_square am_gm harmonic_half hundred binomial_lower_tail
+"""
+
+
+@pytest.mark.parametrize("name", EXAMPLES.split())
 def test_each_method_proves_its_example(name):
     lines = "\n".join(map(str, explain(*proofs_of(name))))
     assert not [mark for mark in ('"[', "or_zero", "?") if mark in lines]

@@ -99,6 +99,7 @@ def _positive(scope: Scope, total: Term, weights: Term) -> Theorem:
 def by_single_terms(scope: Scope, goal: Term, depth: int) -> Theorem:
     """Arithmetic, knowing that the terms in sight are at most their sums and maxima."""
     stated = (fact.conclusion for fact in scope.facts if fact.conclusion.op != "defined")
+    need(goal.op != "eq" or ZERO in goal.args or depth > ARITHMETIC)
     rules = {"sum": _term_within_sum, "maximum": _above_term}
     own = survey(scope, goal)
     found = [

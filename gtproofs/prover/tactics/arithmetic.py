@@ -23,7 +23,7 @@ Given = tuple[Term, ...]
 Rewrite = Callable[[Scope, Term], Theorem | None]
 _ALLOWANCES = ((2, 5_000), (3, 25_000), (MOST_EFFORT, 100_000), (MOST_EFFORT, inf))  # by round
 _SIDE_ALLOWANCES = ((1, 2_000), (2, 4_000), (2, 15_000), (3, 50_000))  # an effort, and some work
-_MOST_ATOMS, _SWEEPS, _UNROLLED = 40, 2, 14
+_MOST_ATOMS, _SWEEPS, _UNROLLED, _DEEPEST_BOUNDS = 40, 2, 14, 3
 
 
 def rewritten(scope: Scope, atom: Term) -> Theorem | None:
@@ -112,7 +112,8 @@ class Survey:
         scope, sight = self.scope, list(self._seen)
         found = list(instances(scope, sight, self.goal))
         for atom in sight:
-            if atom not in self._bounded and not rewritten(scope, atom):
+            is_near = scope.home(atom).nesting < _DEEPEST_BOUNDS  # a sign may call for another
+            if is_near and atom not in self._bounded and not rewritten(scope, atom):
                 self._bounded.add(atom)
                 for family in scope.families(atom):
                     if bounds := family.bounds.get(head(atom)):

@@ -94,6 +94,7 @@ def some_point(
         return None
     for name in order:
         alike = [value for other, value in point.items() if other.op == name.op]
+        alike += [0] * (twins > 0.5)
         point[name] = 0
         due = [r for r in relations if name in r.variables and r.variables <= point.keys()]
         binding = [r for r in due if r.op == "eq"] or due

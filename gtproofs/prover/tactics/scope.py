@@ -79,6 +79,7 @@ class Scope:
     def __init__(self, run: Run, parent: Scope | None = None) -> None:
         self.run, self.parent = run, parent
         self.level: int = parent.level + 1 if parent else 0
+        self.nesting: int = parent.nesting if parent else 0  # of totals and quantifiers
         self.index: Term | None = None  # if set, all that it adds to its parent is about this
         self.hypotheses: frozenset[Term] = parent.hypotheses if parent else frozenset()
         self.known: dict[Term, Theorem] = dict(parent.known) if parent else {}
@@ -96,6 +97,7 @@ class Scope:
         if key not in self._cache:
             child = self._cache[key] = type(self)(self.run, self)
             child.hypotheses, child.index = self.hypotheses.union(propositions), index
+            child.nesting += index is not None
             for proposition in propositions:
                 child._learn(assume(proposition))
         return self._cache[key]  # type: ignore[no-any-return]

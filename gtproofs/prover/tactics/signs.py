@@ -3,7 +3,7 @@
 from gtproofs.kernel.algebra import by_signs, possible_signs
 from gtproofs.kernel.terms import ZERO, Term, le, lt, ne
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.prover.context import need
+from gtproofs.prover.context import attempt, need
 from gtproofs.prover.tactics.scope import SIDE, Scope
 
 _BY_PARTS = ("mul", "pow", "abs", "exp")
@@ -16,6 +16,12 @@ def by_form(scope: Scope, goal: Term, depth: int) -> Theorem:
     found = _signs(scope, term, goal.op != "le")
     form = term if low is ZERO else -term
     return scope.close(by_signs(goal, form, *dict.fromkeys(s.conclusion for s in found)), *found)
+
+
+def plainly(scope: Scope, goal: Term) -> Theorem | None:
+    """A sign that is not worth a search: of a product or power, only that which its parts give."""
+    is_compound = any(side.op in _BY_PARTS for side in goal.args)
+    return attempt(by_form, scope, goal, SIDE) if is_compound else scope.find(goal)
 
 
 def _signs(scope: Scope, term: Term, strictly: bool) -> list[Theorem]:

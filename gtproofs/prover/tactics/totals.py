@@ -22,6 +22,7 @@ from gtproofs.prover.tactics.arithmetic import by_arithmetic
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import Family, Method
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+from gtproofs.prover.tactics.signs import plainly
 from gtproofs.prover.tactics.summands import expanded, opened
 
 
@@ -46,7 +47,7 @@ def _sign(scope: Scope, total: Term) -> Theorem:
     for side in (ONE, -ONE):
         if inner.find(le(0, side * body)):
             summands = [(side, body)]
-            is_strict = span.kind == "sum" and inner.find(lt(0, side * body))
+            is_strict = span.kind == "sum" and plainly(inner, lt(0, side * body))
             strict = is_strict and attempt(scope.close, comparison(span, index, summands, True))
             return strict or scope.close(comparison(span, index, summands))
     raise Failed
