@@ -334,7 +334,7 @@ class Proof:
         def search(_: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
             theorem = self.search(goal, self._standing(), lemmas, _indices(relation))
             for name, step in reversed(self._witnesses):
-                theorem = deduction.taking(name, *self._theorems(step), theorem)
+                theorem = deduction.taking(name, self._theorems(step)[0], theorem)
             return theorem
 
         reason = "from the steps above" if steps else AUTOMATIC

@@ -184,7 +184,7 @@ def restated(goal: Term, theorem: Theorem, *equations: Theorem) -> Theorem:
 
 def with_arguments(term: Term, arguments: Sequence[Term]) -> Theorem:
     """The term equals that with other numbers as arguments, if it is defined and they are equal."""
-    old, new, values = list(term.args), list(term.args), {}
+    old, new, values = list(term.args), list(term.args), dict[Term, Term]()
     equations = []
     for place, (given, wanted) in enumerate(zip(term.args, arguments, strict=True)):
         if given is not wanted:  # by way of variables, so that nothing else is replaced

@@ -127,6 +127,7 @@ def _general(span: Span, relation: str, count: int) -> Theorem:
         steps.append(resting_on(span.fact("is linear", *functions, a=1, b=scale), steps[-1]))
         body, totals = body + scale * term, add(totals, scale * span.total(index, term))
     whole = function_of(index, body)
+    parts: list[tuple[Term, ...]]
     if relation == "eq":
         given = _function(span, "body")
         last = span.fact("of equal terms", whole, as_argument(given))

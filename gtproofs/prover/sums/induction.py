@@ -140,7 +140,7 @@ def _peeled(scope: Scope, goal: Term, n: Term, depth: int) -> Theorem:
     """The goal, with the terms that are new at n + 1 taken out of their totals."""
     if found := attempt(by_recurrence, scope, goal, n, depth):
         return found
-    equations = []
+    equations: list[Theorem] = []
     for total in folds(goal):
         high = total.args[1]
         before = forms.collected(substitute(high, {n: n - 1}))

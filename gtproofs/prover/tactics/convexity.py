@@ -113,13 +113,14 @@ def _function(scope: Scope, index: Term, name: Term, u: Term, v: Term, w: Term) 
             function = substitute(with_atoms(candidate, rest), {index: ONE})
             function = function if candidate is function and leaves == [point] else tidied(function)
             need(not any(name in atom.free for atom in atoms(function)))
-            return need(_bend(scope, name, function, 0.4) and shortest(function))
+            need(_bend(scope, name, function))
+            return shortest(function)
     raise Failed
 
 
-def _bend(scope: Scope, name: Term, function: Term, place: float) -> int:
-    """1 if the function seems convex about that place, -1 if concave, and 0 if straight."""
-    places = (place - 0.05, place, place + 0.05)
+def _bend(scope: Scope, name: Term, function: Term) -> int:
+    """1 if the function seems convex, -1 if concave, and 0 if straight."""
+    places = (0.35, 0.4, 0.45)
     left, middle, right = (scope.sample.having({name: x})(function) for x in places)
     if is_close(left + right, 2 * middle):
         return 1 if "abs" in {part.op for part in forms.atoms(function)} else 0
@@ -162,7 +163,7 @@ def _by_tangent(scope: Scope, goal: Term, triple: _Triple, depth: int) -> Theore
 
         return by_lemma(scope, goal, lemma, prove)
 
-    side = _bend(scope, triple.name, triple.function, 0.4)
+    side = _bend(scope, triple.name, triple.function)
     may_differ = not triple.function.variables <= {triple.name} or len(bounds) > 1
     sides = (side, -side) if may_differ or not atoms(centre) else (side,)
     return first(attempt(with_side, each) for each in sides)
@@ -229,7 +230,7 @@ def _by_chord(scope: Scope, goal: Term, triple: _Triple, depth: int) -> Theorem:
     name, bounds = triple.name, _range(scope, triple)
     low = need(next((b.args[0] for b in bounds if b.args[1] is name), None))
     high = need(next((b.args[1] for b in bounds if b.args[0] is name), None))
-    side = -_bend(scope, name, triple.function, 0.4)
+    side = -_bend(scope, name, triple.function)
     slope = shortest((triple.at(high) - triple.at(low)) / (high - low))
     start = shortest(triple.at(low) - slope * low)
     difference = combined(triple.values) - start * triple.weights - slope * triple.points

@@ -18,7 +18,7 @@ from gtproofs.prover.tactics.solving import shortest
 from gtproofs.prover.tactics.summands import expanded
 from gtproofs.prover.tactics.termwise import measures, spans, summed, totals, views
 
-_Quadratic = list[tuple[Term, Term, Term]]  # each a coefficient and two totals
+_Quadratic = list[tuple[Term, ...]]  # each a coefficient and two totals
 _MOST_FACTS = 4
 
 
@@ -28,7 +28,7 @@ def by_two_copies(scope: Scope, goal: Term, depth: int) -> Theorem:
         attempt(_over_pairs, scope, goal, span, form, depth)
         for view in views(scope, goal)
         for span, among in spans(view).items()
-        for measure in [*measures(scope, span).items()] or [None]
+        for measure in measures(scope, span).items() or (None,)
         if (form := attempt(_quadratic, view, among, measure))
     )
 
@@ -52,7 +52,8 @@ def _quadratic(view: Term, among: list[Term], measure: tuple[Term, Term] | None)
             total, value = need(measure)
             pair, rest = [*pair, total], [*rest, 1 / value]
         found.append((shortest(mul(*rest) / below), *pair))
-    return need(is_product and found)  # type: ignore[return-value]
+    need(is_product)
+    return found
 
 
 def _over_pairs(scope: Scope, goal: Term, span: Span, form: _Quadratic, depth: int) -> Theorem:

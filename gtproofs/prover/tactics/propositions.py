@@ -160,7 +160,7 @@ def by_definitions(scope: Scope, goal: Term, depth: int, names: list[str]) -> Th
 
 def by_branches(scope: Scope, goal: Term, depth: int) -> Theorem:
     """Settle an indicator, or a choice whose branches have atoms that may be undefined."""
-    part = need(next(filter(_branches, sorted(evaluated_parts(goal), key=hash)), None))
+    part = first(each for each in sorted(evaluated_parts(goal), key=hash) if _branches(each))
     condition = part.args[0]
 
     def taking(inner: Scope, is_true: bool) -> Theorem:

@@ -100,7 +100,7 @@ class Scope:
             child.nesting += index is not None
             for proposition in propositions:
                 child._learn(assume(proposition))
-        return self._cache[key]  # type: ignore[no-any-return]
+        return self._cache[key]
 
     def knowing(self, *theorems: Theorem) -> Scope:
         """With these too. One with further hypotheses is used wherever they can be proved."""
@@ -110,7 +110,7 @@ class Scope:
             child.cited += theorems
             for theorem in theorems:
                 child._learn(theorem)
-        return self._cache[key]  # type: ignore[no-any-return]
+        return self._cache[key]
 
     def only(self, hypotheses: Iterable[Term]) -> Scope:
         """With some of the hypotheses. The rest become conditions of what was known."""
@@ -119,7 +119,7 @@ class Scope:
             root = type(self)(self.run).assuming(*sorted(kept, key=rank))
             self._cache[key] = root.knowing(*self.cited)
             self._cache[key].has_invariants = self.has_invariants
-        return self._cache[key]  # type: ignore[no-any-return]
+        return self._cache[key]
 
     def _learn(self, theorem: Theorem, variables: tuple[Term, ...] = ()) -> None:
         stated = theorem.conclusion
@@ -211,7 +211,7 @@ class Scope:
             result = attempt(function, self, *inputs)
             self._cache[key] = self.run.round, result
             kept += [result] if isinstance(result, Theorem) else []
-        return result  # type: ignore[no-any-return]
+        return result
 
     def solve(self, goal: Term, depth: int) -> Theorem:
         raise NotImplementedError

@@ -13,11 +13,8 @@ from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 
 def respelled(scope: Scope, atom: Term, others: Sequence[Term]) -> Theorem | None:
     """That the atom equals one of the others, if it does so argument by argument."""
-    for other in others:
-        is_alike = may_be_same(scope, atom, other)
-        if theorem := is_alike and scope.home(atom, other).once(_same, atom, other):
-            return theorem
-    return None
+    alike = (other for other in others if may_be_same(scope, atom, other))
+    return next(filter(None, (scope.home(atom, a).once(_same, atom, a) for a in alike)), None)
 
 
 def may_be_same(scope: Scope, atom: Term, other: Term) -> bool:
