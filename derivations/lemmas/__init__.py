@@ -6,6 +6,7 @@ SECTIONS = (
     "means",
     "divergences",
     "summation",
+    "integrals",
     "binomials",
     "lobes",
     "stirling",

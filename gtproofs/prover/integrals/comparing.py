@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, product
 
 from gtproofs.kernel.algebra import combination
-from gtproofs.kernel.definedness import branch, evaluated_parts
+from gtproofs.kernel.definedness import branch
 from gtproofs.kernel.terms import ONE, ZERO, Term, body_at, defined, le, lt, opposite, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import restated
@@ -25,18 +25,14 @@ from gtproofs.prover.integrals.bounding import (
 from gtproofs.prover.integrals.closed_forms import closed_form
 from gtproofs.prover.integrals.intervals import Integral, completed, fundamental, value_of
 from gtproofs.prover.integrals.products import is_explicit
+from gtproofs.prover.integrals.ranges import orientations
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.convexity import _by_second_derivative
 from gtproofs.prover.tactics.samples import is_close
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+from gtproofs.prover.tactics.solving import isolated
 
 _MOST_CANDIDATES = 16  # in the first round
-
-
-def orientations(*terms: Term) -> list[Term]:
-    """The choices that say which way an integral runs."""
-    parts = frozenset().union(*map(evaluated_parts, terms))
-    return sorted((p for p in parts if p.op == "ite" and p.args[1].op == "integral"), key=hash)
 
 
 def by_comparison(scope: Scope, goal: Term, depth: int) -> Theorem:
@@ -54,12 +50,18 @@ def _either(scope: Scope, goal: Term, round: int) -> Theorem:
     return first(
         attempt(_in_direction, scope, goal, integral, is_upper)
         for integral in found
-        if integral and is_explicit(integral.body, integral.x)
+        if integral
         for is_upper in directions(goal, integral.term)
     )
 
 
 def _in_direction(scope: Scope, goal: Term, integral: Integral, is_upper: bool) -> Theorem:
+    if not is_explicit(integral.body, integral.x):  # the goal's bound is spread over the range
+        height = need(isolated(integral.term, *goal.args)).value / (
+            need(integral.high) - need(integral.low)
+        )
+        known = closed_form(scope, integral.having(collected(height)))
+        return _by_integrand(scope, goal, integral, known, is_upper)
     others = filter(None, _candidates(scope, goal, integral, is_upper))
     found = (attempt(_by_integrand, scope, goal, integral, known, is_upper) for known in others)
     ends = product((integral.low, ZERO, -ONE, None), (integral.high, ONE, None))

@@ -1,6 +1,6 @@
 """The table of methods for integrals and derivatives."""
 
-from gtproofs.kernel.definedness import branch_taken, evaluated_parts
+from gtproofs.kernel.definedness import evaluated_parts
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import (
     FALSE,
@@ -17,12 +17,12 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, defined_by, restated
+from gtproofs.logic.shapes import ends_of
 from gtproofs.logic.totals import span_of
 from gtproofs.prover.context import Failed, attempt, first, need
-from gtproofs.prover.integrals import comparing, convergence, derivatives, enclosing
+from gtproofs.prover.integrals import comparing, convergence, derivatives, enclosing, ranges
 from gtproofs.prover.integrals.bounding import Bounds
-from gtproofs.prover.integrals.closed_forms import closed_form
-from gtproofs.prover.integrals.intervals import Integral, completed, over_nothing
+from gtproofs.prover.integrals.intervals import Integral, completed
 from gtproofs.prover.integrals.products import is_explicit
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
@@ -34,20 +34,21 @@ _TOLERANCES = (1e-3, 1e-7, 1e-13, 1e-24)
 
 def _value(scope: Scope, total: Term) -> Theorem:
     scope = scope.home(total)
-    integral = Integral.of(scope, total)
-    if integral.low and integral.high:
-        if scope.find(le(integral.high, integral.low)):
-            return over_nothing(scope, integral)
-        scope.prove(le(integral.low, integral.high), ARITHMETIC)
-    return closed_form(scope, integral)
+    if ends_of(total.args[0]):
+        return ranges.value(scope, Integral.of(scope, total))
+    return ranges.over_an_interval(scope, total)
 
 
 def _is_defined(scope: Scope, total: Term, depth: int) -> Theorem:
     if equation := rewritten(scope, total):
         return defined_by(equation, total)
     integral = Integral.of(scope, total)
-    need(is_explicit(integral.body, integral.x))
-    return need(scope.once(convergence.converges, integral))
+    is_written_out = is_explicit(integral.body, integral.x)
+    methods = (
+        ranges.as_mentioned,
+        convergence.converges if is_written_out else ranges.between_its_ends,
+    )
+    return first(scope.once(method, integral) for method in methods)
 
 
 def bounds_on(scope: Scope, total: Term, tolerance: float) -> Bounds:
@@ -113,9 +114,7 @@ def known_totals(scope: Scope) -> list[Term]:
 
 def _by_divergence(scope: Scope, goal: Term, depth: int) -> Theorem:
     need(goal is FALSE)
-    for choice in comparing.orientations(*[fact.conclusion for fact in scope.facts]):
-        taken = (attempt(scope.close, branch_taken(choice, side)) for side in (True, False))
-        scope = scope.knowing(*filter(None, taken))
+    scope = scope.knowing(*ranges.oriented(scope))
     found = (attempt(Integral.of, scope, total) for total in known_totals(scope))
     return first(attempt(convergence.diverges, scope, i) for i in found if i and not atoms(i.body))
 
@@ -128,5 +127,6 @@ FAMILY = Family(
         Method(_by_divergence, 2, ("lt",), order=-1),
     ],
     definedness={"integral": _is_defined},
+    bounds={"integral": ranges.aligned},
     rewrites={"integral": _value, "derivative": derivatives.value},
 )

@@ -101,6 +101,8 @@ class _Search(Scope):
             return propositions.with_witness(self, existential, goal, depth)
         methods = [*_METHODS, *[m for family in self.families(goal) for m in family.goals]]
         if goal.op in COMPARISONS:
+            if cited := propositions.as_cited(self, goal):
+                return cited
             equations = [e for atom in atoms(goal) if (e := rewritten(self, atom))]
             simpler = substitute(goal, dict(e.conclusion.args for e in equations))  # type: ignore[misc]
             if simpler is not goal:
@@ -109,8 +111,6 @@ class _Search(Scope):
                 return self._by([m for m in methods if m.as_written], goal, depth)
         if goal.op in ("le", "eq") and goal.args[0] is goal.args[1]:
             return self.close(by_signs(goal, ZERO), depth=min(depth, ARITHMETIC))
-        if goal.op in COMPARISONS and (cited := propositions.as_cited(self, goal)):
-            return cited
         need(depth == SIDE or goal.op not in COMPARISONS or not is_false(self, goal))
         return self._by(methods, goal, depth)
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from gtproofs.kernel.terms import REAL, Term, body_at, build, fresh
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import linked, with_arguments
+from gtproofs.logic.deduction import flipped, linked, textbook, with_arguments
+from gtproofs.logic.shapes import ends_of
 from gtproofs.logic.totals import of_equal_terms, span_of
 from gtproofs.prover.context import need
 from gtproofs.prover.tactics.samples import is_close
@@ -25,9 +26,17 @@ def may_be_same(scope: Scope, atom: Term, other: Term) -> bool:
     return len(atom.args) == len(other.args) and all(
         a is b
         or (a.sort == REAL and is_close(scope.sample(a), scope.sample(b)))
+        or (atom.op == "integral" and a is atom.args[0] and _have_same_ends(scope, a, b))
         or (is_total and a is atom.args[-1] and _agree(scope, a, b))
         for a, b in pairs
     )
+
+
+def _have_same_ends(scope: Scope, first: Term, second: Term) -> bool:
+    ours, theirs = ends_of(first), ends_of(second)
+    pairs = zip(ours or (), theirs or (), strict=False)
+    same = (a is b or (a and b and is_close(scope.sample(a), scope.sample(b))) for a, b in pairs)
+    return bool(ours and theirs and all(same))
 
 
 def _agree(scope: Scope, first: Term, second: Term) -> bool:
@@ -36,10 +45,17 @@ def _agree(scope: Scope, first: Term, second: Term) -> bool:
     return all(is_close(sample(first(at)), sample(second(at))) for sample in samples)
 
 
+def _with_limits(atom: Term, moved: Term) -> Theorem:
+    if atom.op != "integral":
+        return with_arguments(atom, moved.args)
+    sets = {"A": moved.args[0], "B": atom.args[0]}
+    return flipped(textbook("integral over the same set", f=atom.args[1], **sets))
+
+
 def _same(scope: Scope, atom: Term, other: Term) -> Theorem:
     span = span_of(other)
     moved = build(atom.op, *other.args[:-1], atom.args[-1], data=atom.data) if span else other
-    links = [scope.close(with_arguments(atom, moved.args))] if moved is not atom else []
+    links = [scope.close(_with_limits(atom, moved))] if moved is not atom else []
     if moved is not other:
         _, index = scope.inside(span := need(span), atom, other)
         bodies = body_at(moved, index), body_at(other, index)
