@@ -40,7 +40,7 @@ from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_t
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
 from gtproofs.prover.sampling.folds import below_sup, empty_sum, last_term, split_sum
-from gtproofs.prover.sampling.sums import product_of_sums
+from gtproofs.prover.sampling.pairs import product_of_sums
 from gtproofs.syntax.general import (
     BigO,
     BigTheta,

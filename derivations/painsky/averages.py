@@ -1,10 +1,11 @@
 """Propositions 2 and 3 (Appendix B)"""
 
-from sympy import Function, Lambda, Max
+from sympy import Lambda, Max
 
 from gtproofs.derive import (
     Finding,
     Flaw,
+    IsDefined,
     Le,
     PairSum,
     Proof,
@@ -17,10 +18,11 @@ from gtproofs.derive import (
     erratum,
     pu,
     pv,
+    real_functions,
 )
 from gtproofs.occupancy.formulas import q, q1, q2
 
-psi, phi = Function("psi"), Function("phi")
+psi, phi = real_functions("psi phi")
 _pairs = PairSum(pu * pv * psi(pu, pv))
 _top = Sup(Sup(psi(q1, q2), q2, 0, 1 - q1), q1, 0, 1)
 
@@ -28,6 +30,7 @@ prop2 = erratum(
     "painsky.prop2",
     "Proposition 2",
     Le(_pairs, _top),
+    [IsDefined(_pairs), IsDefined(_top)],
     finding=Finding(
         Flaw.FALSE,
         "The weights p(u)p(v) over u != v sum to less than 1, so the bound fails when psi is"
@@ -43,7 +46,8 @@ prop2_corrected = claim(
     "painsky.prop2.corrected",
     "Proposition 2, corrected",
     Le(_pairs, Max(0, _top, evaluate=False)),
-    remark="For every bounded psi.",
+    [IsDefined(_pairs), IsDefined(_top)],
+    remark="For any psi whose sum converges. If it is unbounded above, nothing is claimed.",
 )
 
 
@@ -54,19 +58,21 @@ def _(proof: Proof) -> None:
     )
 
 
+_singles, _highest = SymbolSum(pu * phi(pu)), Sup(phi(q), q, 0, 1)
+
 prop3 = claim(
     "painsky.prop3",
     "Proposition 3",
-    Le(SymbolSum(pu * phi(pu)), Sup(phi(q), q, 0, 1)),
-    remark="For every bounded phi, with a supremum where no maximum exists.",
+    Le(_singles, _highest),
+    [IsDefined(_singles), IsDefined(_highest)],
+    remark="For any phi whose sum converges, with a supremum where no maximum exists.",
 )
 
 
 @prop3.proof
 def _(proof: Proof) -> None:
-    top = Sup(phi(q), q, 0, 1)
     proof.chain(
-        SymbolSum(pu * phi(pu)),
-        at_most(SymbolSum(pu * top), "each value is at most the supremum"),
-        equals(top, "the weights sum to 1"),
+        _singles,
+        at_most(SymbolSum(pu * _highest), "each value is at most the supremum"),
+        equals(_highest, "the weights sum to 1"),
     )

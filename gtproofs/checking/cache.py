@@ -9,6 +9,7 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
@@ -20,8 +21,10 @@ from gtproofs.checking.tables import Tables
 from gtproofs.claims.runs import Search
 from gtproofs.kernel.certificates import read_steps, read_terms
 from gtproofs.kernel.terms import Term
-from gtproofs.kernel.theorems import RULES, Theorem
+from gtproofs.kernel.theorems import RULES, Theorem, premises
 from gtproofs.prover.deriving import derive
+from gtproofs.prover.lemmas import GENERAL
+from gtproofs.prover.library import REPLAYED
 
 MAX_BYTES = 200_000_000  # of the folder, and of one entry when unpacked
 _SUFFIX = ".proof"
@@ -40,6 +43,7 @@ class Cache:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._made: dict[tuple[Any, ...], Theorem] = {}  # entries share nearly half their steps
+        self._general: dict[str, Theorem | None] = {}  # the general lemmas met, by entry
 
     def prove(
         self,
@@ -48,7 +52,7 @@ class Cache:
         lemmas: Sequence[Theorem],
         indices: Sequence[Term],
     ) -> Theorem:
-        file = self.folder / f"{_key(goal, hypotheses, lemmas, indices)}{_SUFFIX}"
+        file = self._file(_key(goal, hypotheses, lemmas, indices))
         if (theorem := self._replayed(file, lemmas)) and theorem.establishes(goal, hypotheses):
             return theorem
         theorem = derive(goal, hypotheses, lemmas, indices)
@@ -56,16 +60,33 @@ class Cache:
             self._store(file, theorem, lemmas)
         return theorem
 
+    def _file(self, key: str) -> Path:
+        return self.folder / f"{key}{_SUFFIX}"
+
+    def _lemma(self, key: str) -> Theorem | None:
+        if key not in self._general and re.fullmatch("[0-9a-f]{40}", key):
+            self._general[key] = None  # in case it cites itself
+            self._general[key] = self._replayed(self._file(key), ())
+        return self._general.get(key)
+
+    def _stored_lemma(self, theorem: Theorem) -> str:
+        key = _key(theorem.conclusion, sorted(theorem.hypotheses, key=hash), (), ())
+        if not self._general.get(key):
+            self._store(self._file(key), theorem, ())
+            self._general[key] = theorem
+        return key
+
     def _replayed(self, file: Path, lemmas: Sequence[Theorem]) -> Theorem | None:
-        def step(name: str, *inputs: Any) -> Theorem:
+        def step(name: str, *inputs: Any) -> Any:
             if name == "cite":
-                return lemmas[inputs[0]]
+                return cited[inputs[0]]
             if (theorem := self._made.get(key := (name, inputs))) is None:
                 theorem = self._made[key] = RULES[name](*inputs)
             return theorem
 
         with suppress(Exception):  # a rule that is handed the wrong things may raise anything
             entry = json.loads(zlib.decompressobj().decompress(file.read_bytes(), MAX_BYTES))
+            cited = [*lemmas, *map(self._lemma, entry["general"])]
             lines = [["cite", *line] for line in entry["steps"]]  # each goes through `step`
             theorem = read_steps(lines, read_terms(entry["terms"]), step)[entry["proof"]]
             if theorem.assumes <= frozenset().union(*[lemma.assumes for lemma in lemmas]):
@@ -73,8 +94,13 @@ class Cache:
         return None
 
     def _store(self, file: Path, theorem: Theorem, lemmas: Sequence[Theorem]) -> None:
-        tables = Tables(lemmas)
-        content = zlib.compress(tables.document(proof=str(tables.step(theorem))).encode(), 1)
+        general = _general_lemmas(theorem, lemmas)
+        tables, keys = (
+            Tables([*lemmas, *general]),
+            json.dumps(list(map(self._stored_lemma, general))),
+        )
+        document = tables.document(general=keys, proof=str(tables.step(theorem)))
+        content = zlib.compress(document.encode(), 1)
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         draft = file.with_suffix(f".{os.getpid()}{_SUFFIX}")
         draft.write_bytes(content)
@@ -89,6 +115,17 @@ class Cache:
         for status, path in sorted(entries, key=lambda entry: -entry[0].st_mtime):
             if (total := total + max(status.st_size, 4096)) > MAX_BYTES:
                 path.unlink(missing_ok=True)
+
+
+def _general_lemmas(theorem: Theorem, cited: Sequence[Theorem]) -> list[Theorem]:
+    """The nearest ones that the proof rests on. Each has an entry of its own."""
+    seen, pending, found = {*cited, theorem}, [theorem] * (theorem not in cited), []
+    while pending:
+        for premise in premises(pending.pop().inputs):
+            if premise not in seen:
+                seen.add(premise)
+                (found if premise in GENERAL or premise in REPLAYED else pending).append(premise)
+    return found
 
 
 def _key(

@@ -135,7 +135,9 @@ def _facts(theorems: Sequence[Theorem]) -> tuple[str, ...]:
     return tuple(sorted({fact.name for theorem in theorems for fact in theorem.facts}))
 
 
-def _certificate(decision: Decision, point: Mapping[Term, Term], theorems: Sequence[Theorem]) -> str:
+def _certificate(
+    decision: Decision, point: Mapping[Term, Term], theorems: Sequence[Theorem]
+) -> str:
     from gtproofs.checking.certifying import certificate_of
     from gtproofs.checking.evidence import Evidence
 

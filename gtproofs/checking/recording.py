@@ -13,7 +13,7 @@ from gtproofs.checking.evidence import Evidence
 from gtproofs.checking.tables import Tables
 from gtproofs.claims.model import Claim, Entry, Verdict
 from gtproofs.claims.results import Result
-from gtproofs.claims.runs import Run
+from gtproofs.claims.runs import Run, refuted_statement
 from gtproofs.kernel.certificates import read_steps, read_terms
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.statements import Statement
@@ -47,7 +47,7 @@ class Recorder:
             proof = Evidence("proved", statement, {}, self._run.attempt(claim).theorems, claim.id)
             return self._at_point(claim, proof) or proof
         if result.verdict is Verdict.REFUTED:
-            statement = Statement(claim.goals, claim.hypotheses)
+            statement = Statement(*refuted_statement(claim))
             return self._at_point(claim, Evidence("refuted", statement, {}, (), claim.id))
         return None
 

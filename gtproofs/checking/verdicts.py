@@ -12,11 +12,9 @@ from gtproofs.claims.hints import case_of
 from gtproofs.claims.model import Claim, Computation, Family, Verdict, Witness
 from gtproofs.claims.proofs import Step
 from gtproofs.claims.results import Counterexample, Link, Result
-from gtproofs.claims.runs import Attempt, Run
-from gtproofs.kernel.terms import Term, le
+from gtproofs.claims.runs import Attempt, Run, failing_family
+from gtproofs.kernel.terms import Term
 from gtproofs.kernel.verdicts import require_proved, require_refuted
-from gtproofs.logic.sampling import SAMPLING, is_sampled, kind
-from gtproofs.refuter.search import find_point
 from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester, Trial
 from gtproofs.syntax.notation import to_term
 from gtproofs.typeset.layout import Tags
@@ -25,7 +23,6 @@ from gtproofs.typeset.text import text
 _STRENGTH = (Verdict.TESTED, Verdict.CERTIFIED, Verdict.PROVED)
 _LINKS_TESTED = 3
 _FEW_VARIABLES = 6
-_SECONDS_FOR_A_POINT = 5
 
 
 def undecided(item: Item, reason: str = "") -> Result:
@@ -69,7 +66,7 @@ def verdict_on(item: Item, run: Run, seed: int) -> Result:
     elif isinstance(entry, Claim) and isinstance(entry.witness, Family):
         result = _along_family(entry, entry.witness, run.attempt(entry), result, seed)
     elif isinstance(entry, Claim) and result.is_erratum:
-        result = _searched(entry, result, seed, run)
+        result = _searched(entry, run, result, seed)
     elif isinstance(entry, Claim):
         result = _proved(entry, run, result, seed)
     verdict, expected = result.verdict, result.expected
@@ -118,31 +115,30 @@ def _proved(claim: Claim, run: Run, result: Result, seed: int) -> Result:
     if found.is_assumed and not claim.source:
         result = replace(result, reason="It only restates an assumption, which is no proof.")
     if found.is_assumed or not found.complete:
-        return _tested(result, claim, run, whole.run(THOROUGH))
+        return _tested(result, claim, run, _hinted(whole, claim) or whole.run(THOROUGH))
     tester = Tester(claim.goals, covered, seed)
     is_wide = len(tester.cases.variables) > _FEW_VARIABLES  # its domain is slow to hit
     net = tester.run(replace(SAFETY_NET, cases=1) if is_wide else SAFETY_NET)
     if net.failure and found.assumes:
         reason = f"It follows from {', '.join(result.assumes)}, so an assumption is false."
         return replace(_tested(result, claim, run, net), reason=reason)
-    if net.failure:
-        witness = describing.counterexample(net.failure, claim.statement)
+    if failure := net.failure or (None if found.assumes else net.unconfirmed):
+        witness = describing.counterexample(failure, claim.statement, covered)
         reason = (
             f"INTERNAL ERROR: the kernel accepted a proof of this claim, yet it fails {witness}."
             " This is a fault in gtproofs; trust no verdict until it is mended."
         )
         return replace(result, witness=witness, reason=reason)
-    if is_sampled(*covered) or any(kind(h) == "standing" for h in covered):
-        is_inhabited = tester.domain_is_inhabited(net)
-    else:
-        is_inhabited = _has_point(claim, covered, run)
-    if not is_inhabited:
+    if example := tester.example() if covered and not tester.has_features else None:
+        require_proved(claim.goals, covered, example.point, (*found.theorems, example.theorem))
+        run.points[claim] = example.point, example.theorem
+    elif covered and not (tester.has_features and tester.outline_can_be_met(net)):
         reason = "No case was found that meets its conditions: they may contradict one another."
         return replace(result, reason=reason)
     checked = f"The kernel checked {_plural(len(found.steps), 'step')}"
     if not claim.within:
         return replace(result, verdict=Verdict.PROVED, cases=net.passed, evidence=f"{checked}.")
-    trial = whole.run(BRIEF)
+    trial = _hinted(whole, claim) or whole.run(BRIEF)
     if trial.failure:
         return _tested(result, claim, run, trial)
     part = ", ".join(map(str, result.within))
@@ -155,36 +151,25 @@ def _proved(claim: Claim, run: Run, result: Result, seed: int) -> Result:
     )
 
 
-def _has_point(claim: Claim, hypotheses: tuple[Term, ...], run: Run) -> bool:
-    """With a point of the domain, the kernel says whether the proof earns its verdict."""
-    if not (example := find_point(hypotheses, _SECONDS_FOR_A_POINT)):
-        return False
-    theorems = (*run.attempt(claim).theorems, example.theorem)
-    require_proved(claim.goals, hypotheses, example.point, theorems)
-    if hypotheses:
-        run.points[claim] = example.point, example.theorem
-    return True
-
-
-def _searched(claim: Claim, result: Result, seed: int, run: Run) -> Result:
+def _searched(claim: Claim, run: Run, result: Result, seed: int) -> Result:
     tester, hint = Tester(claim.goals, claim.hypotheses, seed), claim.witness
-    if isinstance(hint, Witness) and (failure := tester.follow(case_of(hint), bool(hint.p))):
-        return _tested(result, claim, run, Trial(failure=failure))
-    trial = tester.run(replace(THOROUGH, seconds=20))
+    trial = _hinted(tester, claim) or tester.run(replace(THOROUGH, seconds=20))
     if not trial.failure:
         missed = "The kernel confirmed neither the given witness nor any other."
         result = replace(result, reason=missed if hint else "No counterexample was found.")
     return _tested(result, claim, run, trial)
 
 
+def _hinted(tester: Tester, claim: Claim) -> Trial | None:
+    hint = claim.witness
+    failure = isinstance(hint, Witness) and tester.follow(case_of(hint), bool(hint.p))
+    return Trial(failure=failure) if failure else None
+
+
 def _along_family(
     claim: Claim, family: Family, found: Attempt, result: Result, seed: int
 ) -> Result:
-    index = to_term(family.index)
-    context = [le(family.start, index), SAMPLING]
-    context += [] if family.constant is None else [le(to_term(family.constant), index)]
-    context += [] if family.law is None else [to_term(family.law)]
-    result = _with_steps(result, claim, found, tuple(context), seed)
+    result = _with_steps(result, claim, found, tuple(failing_family(claim).context), seed)
     if not found.complete:
         return result
     witness = describing.family_counterexample(family, claim.statement[0])
@@ -194,17 +179,21 @@ def _along_family(
 
 def _tested(result: Result, claim: Claim, run: Run, trial: Trial) -> Result:
     result = replace(result, cases=trial.passed)
-    if trial.failure:
-        if example := trial.failure.example:
-            require_refuted(example.goals, example.hypotheses, example.point, example.theorem)
-            run.points[claim] = example.point, example.theorem
-        witness = describing.counterexample(trial.failure, claim.statement)
-        facts = tuple(sorted(trial.failure.refutation.facts, key=lambda fact: fact.name))
+    if trial.failure and (example := trial.failure.example):
+        require_refuted(claim.goals, claim.hypotheses, example.point, example.theorem)
+        run.points[claim] = example.point, example.theorem
+        witness = describing.counterexample(trial.failure, claim.statement, claim.hypotheses)
+        facts = tuple(sorted(example.facts, key=lambda fact: fact.name))
         evidence = "The kernel confirmed a counterexample."
         if not any(link.witness for link in result.steps):
             result = replace(result, reason="")  # that a false claim is unproved is no news
         result = replace(result, facts=facts, assumptions=())  # a counterexample assumes nothing
         return replace(result, verdict=Verdict.REFUTED, witness=witness, evidence=evidence)
+    if trial.unconfirmed:
+        place = describing.counterexample(trial.unconfirmed, claim.statement, claim.hypotheses)
+        return replace(
+            result, reason=f"It seems to fail {place}, but the kernel could not confirm that."
+        )
     unsettled = trial.outcomes[Outcome.UNSETTLED] + trial.outcomes[Outcome.UNKNOWN]
     if trial.passed:
         evidence = f"No counterexample in {_plural(trial.passed, 'case')} that met the conditions."
@@ -241,7 +230,7 @@ def _with_steps(
 def _against(step: Step, hypotheses: tuple[Term, ...], seed: int) -> Counterexample | None:
     conditions = (*hypotheses, *map(to_term, step.where))
     failure = Tester([to_term(step.relation)], conditions, seed).run(BRIEF).failure
-    return describing.counterexample(failure, [step.relation]) if failure else None
+    return describing.counterexample(failure, [step.relation], conditions) if failure else None
 
 
 def _link(step: Step, witness: Counterexample | None, tags: Tags) -> Link:

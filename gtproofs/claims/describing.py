@@ -1,4 +1,4 @@
-"""From claims and kernel refutations to the plain records in `results`.
+"""From claims and counterexamples to the plain records in `results`.
 
 What is shown is printed from terms. A formula from `define` stays a named definition in them.
 """
@@ -13,9 +13,18 @@ from flint import arb, ctx, fmpq
 from gtproofs.claims.model import Family
 from gtproofs.claims.results import Binding, Counterexample
 from gtproofs.kernel.balls import Value
-from gtproofs.kernel.terms import INTEGER, Definition, Term, as_argument, number, subterms, variable
-from gtproofs.kernel.worlds import World
-from gtproofs.logic.sampling import is_sampled, kind, notion_of, uniform
+from gtproofs.kernel.terms import (
+    INTEGER,
+    Definition,
+    Term,
+    as_argument,
+    name_of,
+    number,
+    subterms,
+    variable,
+)
+from gtproofs.logic.sampling import is_sampled, notion_of, uniform
+from gtproofs.refuter.sampling.worlds import World
 from gtproofs.refuter.testing import Failure
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.statements import with_provisos
@@ -116,28 +125,30 @@ def _binding(definition: Definition, tags: Tags) -> Binding:
     return Binding(*(shown(side, look.hints, tags) for side in sides))
 
 
-def counterexample(failure: Failure, statement: Sequence[Any]) -> Counterexample:
-    refutation, world = failure.refutation, failure.world
-    used = list(subterms(*refutation.goals, *refutation.hypotheses))
-    values = [Binding(shown(name), shown(value)) for name, value in refutation.witness]
-    for name in sorted(
-        {part.args[0].data[0] for part in used if kind(part) == "call"} & set(world.functions)
-    ):
-        function = world.functions[name]
-        head = Form(
-            "call", tuple(_form(v, None)[0] for v in (variable(name), *function.parameters))
-        )
-        values.append(Binding(Formula.of(head), shown(function.body)))
-    has_distribution = is_sampled(*used)
-    undefined = "" if refutation.undefined is None else repr(refutation.undefined)
+def counterexample(
+    failure: Failure, statement: Sequence[Any], hypotheses: Sequence[Term]
+) -> Counterexample:
+    case, world = failure.case, failure.case.world
+    if failure.example and failure.example.witness.described is not None:
+        described = failure.example.witness.values.items()
+        values = [Binding(_words(name), _words(value)) for name, value in described]
+    else:
+        values = [
+            Binding(shown(name), shown(case.values[name]))
+            for name in sorted(case.values, key=name_of)
+        ]
+    for name, function in sorted(world.functions.items()):
+        head = tuple(_form(v, None)[0] for v in (variable(name), *function.parameters))
+        values.append(Binding(Formula.of(Form("call", head)), shown(function.body)))
+    undefined = "" if failure.undefined is None else repr(failure.undefined)
     if len(undefined) > _LONGEST_QUOTE:
         undefined = "a part of it"
     return Counterexample(
         values=tuple(values),
-        p=_distribution(world) if has_distribution else None,
+        p=_distribution(world) if is_sampled(*map(to_term, statement), *hypotheses) else None,
         sample=_counts(world),
-        relation=relation(next(r for r in statement if to_term(r) is refutation.failed)),
-        sides=_sides(refutation.sides),
+        relation=relation(next(r for r in statement if to_term(r) is failure.goal)),
+        sides=_sides(failure.sides),
         description=undefined and f"{undefined} has no value",
     )
 
@@ -156,6 +167,10 @@ def family_counterexample(family: Family, printed: Any) -> Counterexample:
         relation=relation(printed),
         description=reach,
     )
+
+
+def _words(text: str) -> Formula:
+    return Formula(text, (boxes.words(text),))
 
 
 def _uniform(size: Formula) -> Formula:

@@ -6,8 +6,8 @@ from gtproofs.claims.model import Witness
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import is_variable, is_whole
 from gtproofs.kernel.theorems import Refused
-from gtproofs.kernel.worlds import Function, World, levels_of
 from gtproofs.refuter.cases import Case
+from gtproofs.refuter.sampling.worlds import Function, World, levels_of
 from gtproofs.syntax.notation import to_term
 
 

@@ -284,21 +284,24 @@ def claim(
     finding: Finding | None = None,
     within: Any = (),
     expect: str = "",
+    witness: Witness | None = None,
 ) -> Claim:
     """Declare a claim. If it needs steps, write them in a function under `@the_claim.proof`.
 
     `expect` is the weakest verdict that counts as success: proved, or certified when `within`
-    narrows the domain that the proof covers.
+    narrows the domain that the proof covers. `witness` is a case to try first, if it may be false.
     """
     (stated, where), part = with_conditions(statement, where), relations(within)
     if not stated:
         raise InputError(f"the claim {id} states nothing")
     if expect not in ("", Verdict.PROVED, Verdict.CERTIFIED, Verdict.TESTED):
         raise InputError(f"expect must be proved, certified or tested, not {expect!r}")
+    if isinstance(witness, Family):
+        raise InputError("a Family needs a proof that it fails, so it belongs to an erratum")
     level = Verdict(expect or ("certified" if part else "proved"))
     domain = _with_declared_signs(stated, where)
     location = Location.of_caller()
-    return Claim(id, title, remark, location, stated, domain, proof, level, part, finding)
+    return Claim(id, title, remark, location, stated, domain, proof, level, part, finding, witness)
 
 
 def erratum(

@@ -19,6 +19,7 @@ from gtproofs.claims.model import (
     Lt,
     Verdict,
     parts,
+    standing,
 )
 from gtproofs.claims.stating import exact, relations
 from gtproofs.errors import InputError
@@ -38,8 +39,10 @@ from gtproofs.kernel.terms import (
 from gtproofs.kernel.theorems import Refused, Theorem, cut, instantiate
 from gtproofs.logic import deduction
 from gtproofs.logic.padding import padded_instance
+from gtproofs.logic.sampling import kind
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.prover.search import Stuck
+from gtproofs.refuter.sampling.standing import without_standing
 from gtproofs.syntax.general import Exists
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.sampling import Sup
@@ -117,6 +120,7 @@ class Proof:
         self._hypotheses = tuple(hypotheses)
         self._given: tuple[Any, ...] = ()  # by the enclosing `given` blocks
         self._witnesses: list[tuple[Term, Step]] = []  # each with the step that says it exists
+        self._unsaid: list[Term] = []  # standing hypotheses that only the steps need
         self._lines: list[Step] = []
         self._uncited: list[Step] = []
         self._assumed: set[Term] = set()  # what the cited assumptions say
@@ -188,7 +192,11 @@ class Proof:
     def _standing(self) -> list[Term]:
         """The claim's conditions, and what is known of the witnesses so far."""
         found = [body_at(to_term(step.relation), name) for name, step in self._witnesses]
-        return [*self._hypotheses, *[part for whole in found for part in conjuncts(whole)]]
+        return [
+            *self._hypotheses,
+            *self._unsaid,
+            *[part for whole in found for part in conjuncts(whole)],
+        ]
 
     def increasing(
         self,
@@ -275,8 +283,11 @@ class Proof:
         self._uncited = [step for step in self._uncited if step not in sources]
         theorems: tuple[Theorem, ...] = ()
         try:
-            hypotheses = [*self._standing(), *map(to_term, conditions)]
-            theorems = (search(hypotheses, [t for use in uses for t in self._theorems(use)]),)
+            lemmas = [theorem for use in uses for theorem in self._theorems(use)]
+            borrowed = [h for lemma in lemmas for h in lemma.hypotheses if kind(h) == "standing"]
+            for unsaid in (*standing(relation, *conditions), *sorted(borrowed, key=hash)):
+                self._unsaid += [unsaid] * (unsaid not in self._standing())
+            theorems = (search([*self._standing(), *map(to_term, conditions)], lemmas),)
             trusted = [use for use in uses if self._is_trusted(_source(use))]
             self._assumed |= {t.conclusion for use in trusted for t in self._theorems(use)}
         except (Stuck, Refused) as error:
@@ -335,7 +346,7 @@ class Proof:
             theorem = self.search(goal, self._standing(), lemmas, _indices(relation))
             for name, step in reversed(self._witnesses):
                 theorem = deduction.taking(name, self._theorems(step)[0], theorem)
-            return theorem
+            return without_standing(theorem, hypotheses) if self._unsaid else theorem
 
         reason = "from the steps above" if steps else AUTOMATIC
         last = self._step(relation, reason, steps, (), search, location)

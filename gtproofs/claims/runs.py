@@ -10,14 +10,15 @@ from gtproofs.claims.model import Claim, Family
 from gtproofs.claims.proofs import Proof, Step
 from gtproofs.errors import InputError
 from gtproofs.kernel.connectives import all_of, implies
-from gtproofs.kernel.families import FailingFamily
 from gtproofs.kernel.terms import Term
-from gtproofs.kernel.theorems import Assumption, Fact, Theorem, postulate
+from gtproofs.kernel.theorems import Assumption, Fact, Refused, Theorem, postulate
+from gtproofs.kernel.verdicts import require_refuted
 from gtproofs.logic.deduction import conjuncts, consequence
 from gtproofs.prover import library
 from gtproofs.prover.deriving import derive
 from gtproofs.prover.memory import remembering
 from gtproofs.prover.search import Stuck
+from gtproofs.refuter.sampling.families import FailingFamily, for_some_constant
 from gtproofs.syntax.notation import to_term
 
 Search = Callable[[Term, Sequence[Term], Sequence[Theorem], Sequence[Term]], Theorem]
@@ -70,7 +71,7 @@ class Run:
     @remembering()
     def _made(self, claim: Claim) -> Attempt:
         if isinstance(claim.witness, Family):
-            return self._refuting(claim, claim.witness)
+            return self._refuting(claim)
         with library.proving(claim.id):
             return _assumed(claim) if claim.source else self._proving(claim)
 
@@ -88,30 +89,50 @@ class Run:
         facts = frozenset().union(*[theorem.facts for theorem in sound])
         return _finished(proof, len(sound) == len(found), facts, sound)
 
-    def _refuting(self, claim: Claim, family: Family) -> Attempt:
-        if len(claim.goals) != 1:
-            raise InputError("an erratum with a family of witnesses states one comparison")
-        values = {to_term(name): to_term(value) for name, value in family.values.items()}
-        law, constant = (
-            None if part is None else to_term(part) for part in (family.law, family.constant)
-        )
-        index = to_term(family.index)
-        failing = FailingFamily(
-            claim.goals[0], claim.hypotheses, values, index, family.start, law, constant
-        )
+    def _refuting(self, claim: Claim) -> Attempt:
+        failing = failing_family(claim)
         proof = Proof(failing.context, self)
         claim.derive(proof)
-        *conditions, (failure, context) = failing.obligations
         try:
-            found = [self.search(goal, hypotheses, [], []) for goal, hypotheses in conditions]
+            found = [self.search(goal, given, [], []) for goal, given in failing.obligations]
         except Stuck as stuck:
             raise InputError(f"the family may leave the claim's domain: {stuck}") from None
         printed = claim.statement[0]
-        sides = (side.xreplace(dict(family.values)) for side in printed.args)
+        sides = (side.xreplace(dict(claim.witness.values)) for side in printed.args)
         negated = printed.negated.func(*sides, evaluate=False)
-        if last := proof._conclude(negated, failure, context, claim.location):
-            return _finished(proof, True, failing.confirm([*found, last]), [])
-        return _finished(proof, False, frozenset(), [])
+        last = proof._conclude(negated, failing.failure, failing.context, claim.location)
+        if not last:
+            return _finished(proof, False, frozenset(), [])
+        theorem, point = failing.refutation(last, found), {} if failing.constant else failing.values
+        require_refuted(*refuted_statement(claim), point, theorem)
+        self.points[claim] = point, theorem
+        return _finished(proof, True, theorem.facts, [])
+
+
+def failing_family(claim: Claim) -> FailingFamily:
+    family = claim.witness
+    assert isinstance(family, Family)
+    if len(claim.goals) != 1:
+        raise InputError("an erratum with a family of witnesses states one comparison")
+    values = {to_term(name): to_term(value) for name, value in family.values.items()}
+    law, constant = (
+        part if part is None else to_term(part) for part in (family.law, family.constant)
+    )
+    index = to_term(family.index)
+    try:
+        return FailingFamily(
+            claim.goals[0], claim.hypotheses, values, index, family.start, law, constant
+        )
+    except Refused as refusal:
+        raise InputError(f"that is no family of witnesses: {refusal}") from None
+
+
+def refuted_statement(claim: Claim) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
+    """The goals and hypotheses that a refutation is of. A family's constant is "some constant"."""
+    if isinstance(claim.witness, Family) and claim.witness.constant is not None:
+        constant = to_term(claim.witness.constant)
+        return (for_some_constant(claim.goals[0], claim.hypotheses, constant),), ()
+    return claim.goals, claim.hypotheses
 
 
 def _finished(

@@ -8,9 +8,10 @@ import sympy
 
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import Term, is_proposition, name_of
-from gtproofs.logic.sampling import OUTCOME
+from gtproofs.logic.sampling import OUTCOME, is_sampled
 from gtproofs.syntax.general import ForAll, Surely
 from gtproofs.syntax.notation import to_term
+from gtproofs.syntax.sampling import EverySymbol, pu, pv
 from gtproofs.syntax.scoping import bound_names, finiteness, indices
 from gtproofs.syntax.statements import with_provisos
 from gtproofs.syntax.translation import Translator
@@ -74,7 +75,7 @@ def with_conditions(statement: Any, where: Any) -> tuple[tuple[Any, ...], tuple[
         Surely(each) if OUTCOME in term.free and term.free & reader.hints.random else each
         for each, term in zip(conditions, hypotheses, strict=True)
     ]
-    conditions = _for_every_index(reader, goals, conditions)
+    conditions = _for_every_symbol(goals, _for_every_index(reader, goals, conditions))
     claims += [
         Vocabulary().formula(t, reader.hints) for t in with_provisos(goals) if t not in goals
     ]
@@ -83,6 +84,19 @@ def with_conditions(statement: Any, where: Any) -> tuple[tuple[Any, ...], tuple[
         assumed = dict.fromkeys(finiteness(reader.hints, goals, given))
         conditions += [Vocabulary().formula(t, reader.hints) for t in assumed if t not in given]
     return tuple(claims), tuple(conditions)
+
+
+def _for_every_symbol(goals: Sequence[Term], conditions: list[Any]) -> list[Any]:
+    """`pu <= 1/2` is about every symbol, unless the statement is itself about one `pu`."""
+    names = [name for name in (pu, pv) if all(to_term(name) not in g.free for g in goals)]
+    found = []
+    for condition in conditions:
+        own = [name for name in names if to_term(name) in to_term(condition).free]
+        if len(own) > 1 and is_sampled(*goals):
+            raise InputError(f"the condition {condition} may speak of p_u or p_v, but not of both")
+        is_general = own and is_sampled(*goals)
+        found.append(EverySymbol(condition.xreplace({pv: pu})) if is_general else condition)
+    return found
 
 
 def _for_every_index(reader: Translator, goals: Sequence[Term], conditions: list[Any]) -> list[Any]:

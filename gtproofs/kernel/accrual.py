@@ -3,12 +3,14 @@
 from collections.abc import Callable, Mapping
 from inspect import signature
 
+from gtproofs.kernel.connectives import exists
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.sampling import AVERAGES
 from gtproofs.kernel.terms import (
     PI,
     Operand,
     Term,
+    as_argument,
     build,
     defined,
     eq,
@@ -38,8 +40,11 @@ from gtproofs.logic.accrual import (
     weibull,
 )
 from gtproofs.logic.sampling import (
+    PROBABILITIES,
     SAMPLING,
+    distribution,
     is_random,
+    is_sampled,
     kind,
     notion_of,
     operands,
@@ -200,6 +205,23 @@ def geometric_series(name: str, which: int, *terms: Term) -> Sequent:
 def zeta_series(name: str, which: int, *terms: Term) -> Sequent:
     """the tail of a power law"""
     return _consequence(POWER_LAWS, name, which, terms)
+
+
+EXISTS: Mapping[str, Callable[[Term], list[Term]]] = {
+    "geometric": lambda q: [lt(0, q), lt(q, 1)],
+    "powerlaw": lambda s: [lt(1, s)],
+    "weibull": lambda k: [lt(0, k)],
+}
+
+
+@rule(AVERAGES)
+def law_exists(law: Term) -> Sequent:
+    """some distribution has this law"""
+    require(kind(law) == "law" and law.data.name in EXISTS, "not a named law")
+    (parameter,) = operands(law)
+    require(not is_sampled(parameter), "the law's parameter cannot depend on the law")
+    some = exists(PROBABILITIES, distribution(as_argument(PROBABILITIES)), law)
+    return EXISTS[law.data.name](parameter), some
 
 
 @rule()

@@ -1,16 +1,13 @@
 """What independent draws imply about the counts Phi_j and the masses M_j."""
 
-from gtproofs.kernel.terms import Term, body_at, build, eq, fresh, is_variable, is_whole, le, mul
-from gtproofs.kernel.theorems import Fact, Sequent, require
+from gtproofs.kernel.terms import Term, body_at, fresh, is_variable, is_whole, le
+from gtproofs.kernel.theorems import Fact, require
 from gtproofs.logic.sampling import (
     OUTCOME,
     SAMPLING,
-    expectation,
     is_random,
     kind,
     operands,
-    over_pairs,
-    over_symbols,
 )
 
 MULTINOMIAL = Fact(
@@ -37,10 +34,6 @@ def bound_variables(binder: Term, *others: Term) -> tuple[Term, ...]:
     return tuple(fresh(s, binder, *others, integer=binder.op == "sum") for s in stems)
 
 
-def pair_variables(*others: Term) -> tuple[Term, ...]:
-    return fresh("p_u", *others), fresh("p_v", *others)
-
-
 def opened(binder: Term, variables: tuple[Term, ...]) -> Term:
     """The body at arbitrary values, named by variables that the binder does not mention."""
     require(kind(binder) in BINDERS, "not a sum, mean or supremum")
@@ -60,33 +53,3 @@ def sample_conditions(atom: Term) -> list[Term]:
     )
     draws, seen = operands(atom)
     return [SAMPLING, le(0, draws), le(1 if kind(atom) == "phi" else 0, seen)]
-
-
-def first_moment(atom: Term) -> Sequent:
-    """The binomial law of one count."""
-    return sample_conditions(atom), eq(expectation(atom), _one_symbol(atom))
-
-
-def second_moment(left: Term, right: Term) -> Sequent:
-    """The joint law of two counts."""
-    conditions = sample_conditions(left) + sample_conditions(right)
-    (n, i), (draws, j) = operands(left), operands(right)
-    require(n is draws, "the two must come from one sample")
-    u, v = pair_variables(left, right)
-    trinomial = build("binomial", n, i) * build("binomial", n - i, j)
-    joint = trinomial * u ** _order(left) * v ** _order(right) * (1 - u - v) ** (n - i - j)
-    pairs = over_pairs((u, v), build("ite", le(i + j, n), joint, 0))
-    diagonal = build("ite", eq(i, j), 1, 0) * _one_symbol(left, weighted=kind(right) == "mass")
-    return conditions, eq(expectation(mul(left, right)), pairs + diagonal)
-
-
-def _order(atom: Term) -> Term:
-    """The power of p_u left in the body, once the sum has taken one as its weight."""
-    return operands(atom)[1] if kind(atom) == "mass" else operands(atom)[1] - 1
-
-
-def _one_symbol(atom: Term, weighted: bool = False) -> Term:
-    n, j = operands(atom)
-    (u,) = pair_variables(atom)[:1]
-    chance = build("binomial", n, j) * u ** (_order(atom) + int(weighted)) * (1 - u) ** (n - j)
-    return over_symbols(u, build("ite", le(j, n), chance, 0))

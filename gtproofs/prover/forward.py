@@ -58,6 +58,8 @@ def hence(goal: Term, *premises: Theorem | Term) -> Theorem:
     known = [each if isinstance(each, Theorem) else assume(each) for each in premises]
     if same := _stating(goal, known):
         return same
+    if goal.op == "defined" and (is_atom(goal.args[0]) or not needs(goal)):
+        return is_defined(goal.args[0], *known)
     if goal.op == "eq" and (same := _stating(eq(*goal.args[::-1]), known)):
         return flipped(same)
     if goal.op == "eq" and goal.args[0] is goal.args[1]:
@@ -124,6 +126,17 @@ def selected(choice: Term, case: Theorem) -> Theorem:
         return using(branch(choice, holds), case)
     reason = case if holds else supposing(condition, hence(FALSE, condition, case))
     return using(connectives.indicated(condition, holds), reason)
+
+
+def with_values(term: Term, *equations: Theorem) -> Term:
+    """With the right side of each equation in place of its left."""
+    return substitute(term, {e.conclusion.args[0]: e.conclusion.args[1] for e in equations})
+
+
+def by_algebra(goal: Term, *equations: Theorem) -> Theorem:
+    """An equation that is algebra once these values are put in."""
+    simpler = with_values(goal, *equations)
+    return restated(goal, identity(*simpler.args), *equations)
 
 
 def either_way(comparison: Term, prove: Callable[[Term], Theorem]) -> Theorem:

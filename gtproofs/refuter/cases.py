@@ -14,12 +14,10 @@ from random import Random
 from flint import arb, fmpq
 
 from gtproofs.kernel import terms
+from gtproofs.kernel.accrual import EXISTS
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.families import EXISTS
 from gtproofs.kernel.terms import Term, is_variable, number, subterms
 from gtproofs.kernel.values import Evaluator
-from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
-from gtproofs.kernel.worlds_means import Level, Sample, sample_size
 from gtproofs.logic.sampling import (
     OUTCOME,
     is_random,
@@ -30,13 +28,17 @@ from gtproofs.logic.sampling import (
 )
 from gtproofs.refuter.domains import sample_points
 from gtproofs.refuter.evaluation import is_plain
+from gtproofs.refuter.sampling.jumps import beside_jump, thresholds
+from gtproofs.refuter.sampling.means import Level, Sample, sample_size
+from gtproofs.refuter.sampling.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 
 Weights = list[tuple[int | Fraction | fmpq, int]]  # (weight, how many symbols have it)
 # The orders of magnitude that successive points span. Small ones give exact values.
 MIXED_SIZES = (1, 1, 2, 1, 4, 1, 2, 8)
 SMALL_FIRST = (*[2] * 30, 8)
 _LARGEST_SAMPLE = 2000
-_FITTING_WORK = 4000
+_FITTING_WORK, _JUMPING_WORK = 4000, 10_000
+_SMALL_WORLDS: list[Weights] = [[(1, 2)], [(1, 2)], [(1, 3)], [(2, 1), (1, 1)], [(9, 1), (1, 1)]]
 _LONGEST_BITS = 1000
 
 
@@ -86,12 +88,17 @@ class Cases:
         )
         self.arities = {p.args[0].data[0]: len(p.args) - 1 for p in parts if kind(p) == "call"}
         self.has_distribution = is_sampled(*goals, *hypotheses)
+        self.thresholds = thresholds(goals)
         self._random_part = next((r for r in (*hypotheses, *goals) if is_random(r)), None)
 
     def drawn(self, sizes: Sequence[int] = MIXED_SIZES) -> Iterator[Case]:
         for turn, point in enumerate(self._points(sizes)):
             case = Case({name: number(point[name]) for name in self.variables}, World())
-            yield self._furnished(self._on_edge(case) if turn % 3 == 2 else case)
+            yield self._with_world(self._on_edge(case) if turn % 3 == 2 else case)
+
+    def with_jumps(self, sizes: Sequence[int]) -> Iterator[Case]:
+        for case in self.drawn(sizes):
+            yield from (case, *(self._at_jumps(case) if self.thresholds else ()))
 
     def _points(self, sizes: Sequence[int]) -> Iterator[dict[Term, fmpq]]:
         conditions = [*self.hypotheses, *law_conditions(self.hypotheses)]
@@ -116,7 +123,7 @@ class Cases:
         ties += [{small: self.random.randrange(4), large: 10 ** self.random.randint(2, 9)}] * 4
         return case.having(self.random.choice(ties))
 
-    def _furnished(self, case: Case) -> Case:
+    def _with_world(self, case: Case) -> Case:
         if self.has_distribution:
             case = case.under(self._weights([abs(value) for value in case.integers.values()]))
         return case.calling(
@@ -174,6 +181,23 @@ class Cases:
         seen = Counter((p, self.random.randrange(min(size, reach))) for p, size in chosen)
         return tuple(sorted(((p, times) for (p, _), times in seen.items()), reverse=True))
 
+    def _at_jumps(self, case: Case) -> Iterator[Case]:
+        """Small cases where some probability jumps, which is where a bound on it is tightest."""
+        event, name = self.random.choice(self.thresholds)
+        largest = sorted(case.integers, key=case.integers.__getitem__)[-1:]
+        case = case.having(dict.fromkeys(largest, self.random.randint(2, 8)))
+        case = self.fitted(case.under(self.random.choice(_SMALL_WORLDS)))
+        levels, start = case.world.levels, case.values[name]
+        with suppress(Undefined, Unsettled):
+            draws = sample_size(case.evaluator(Allowance(_FITTING_WORK)), event)
+            samples = [((levels[-1][0], draws),), self._sample(levels, draws)]
+            for sample in dict.fromkeys(samples) if start.op == "num" and draws > 0 else ():
+                seen = replace(case, world=replace(case.world, sample=sample))
+                values = beside_jump(
+                    seen.evaluator(Allowance(_JUMPING_WORK)), event, name, start.data
+                )
+                yield from (case.having({name: value}) for value in values)
+
     def near(self, case: Case) -> Case:
         """A small random change, for climbing towards the tightest case."""
         random = self.random
@@ -195,6 +219,11 @@ class Cases:
         else:
             weights[index] = (p, max(1, _stretched(fmpq(size), factor)))
         return case.under(weights)
+
+    def simplest(self, case: Case) -> Case:
+        """With one symbol, and constant functions."""
+        functions = {name: _functions(arity)[0] for name, arity in self.arities.items()}
+        return Case(case.values, World(functions=functions))
 
     def simpler(self, case: Case) -> Iterator[Case]:
         """Candidates for a smaller witness, the boldest first."""
@@ -227,8 +256,9 @@ class Cases:
 
 def law_conditions(hypotheses: Sequence[Term]) -> list[Term]:
     """What the parameters of the named laws must meet."""
+    laws = [(h.data.name, h.args[-1]) for h in hypotheses if kind(h) == "law"]
     return [
-        need for h in hypotheses if kind(h) == "law" for need in EXISTS[h.data.name](h.args[-1])
+        c for name, x in laws for c in ([terms.le(1, x)] if name == "uniform" else EXISTS[name](x))
     ]
 
 

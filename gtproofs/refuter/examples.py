@@ -31,8 +31,8 @@ class Witness:
     """Random variables whose named laws say all that matters. The point leaves them open."""
     described: Mapping[str, str] | None = None
     reduction: Callable[[Term], Term] | None = None
-    accuracy: float = 0  # of the values that `reduced` puts in
     verifier: Callable[[], Verifier] = Verifier
+    accuracy: float = 0  # of the values that `reduced` puts in
     recurrences: Mapping[Term, tuple[int, Term]] = field(default_factory=dict)  # for `numerical`
 
     @property
@@ -116,7 +116,8 @@ class _Confirmation:
             conditions.append(negation(all_of(*goals)))
         stated = all_of(*[part.conclusion for part in parts])
         whole = using(connectives.conjoin(stated), *parts) if parts[1:] or not parts else parts[0]
-        theorem = self._closed(example(conditions, point), whole)
+        theorem = for_some_values(whole)
+        require(theorem.conclusion is example(conditions, point), "it is another statement")
         if hidden:
             theorem = at(theorem, hidden)
             wanted = [*conditions_for(hidden), *[substitute(law, hidden) for law in laws]]
@@ -137,15 +138,14 @@ class _Confirmation:
                 return goal, connectives.discharge(claim, absurdity)
         raise Failed
 
-    def _closed(self, wanted: Term, theorem: Theorem) -> Theorem:
-        """With "for some" put before each variable that is still open."""
-        names = sorted(theorem.conclusion.free, key=lambda v: (name_of(v), str(sort_of(v))))
-        for name in reversed(names):
-            theorem = using(
-                connectives.exhibit(connectives.exists(name, theorem.conclusion), name), theorem
-            )
-        require(theorem.conclusion is wanted, "it is another statement")
-        return theorem
+
+def for_some_values(theorem: Theorem) -> Theorem:
+    """With "for some" put before each variable that is still open."""
+    names = sorted(theorem.conclusion.free, key=lambda v: (name_of(v), str(sort_of(v))))
+    for name in reversed(names):
+        some = connectives.exists(name, theorem.conclusion)
+        theorem = using(connectives.exhibit(some, name), theorem)
+    return theorem
 
 
 def _is_law(hypothesis: Term) -> bool:

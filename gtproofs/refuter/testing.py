@@ -8,30 +8,31 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from functools import partial
 from itertools import chain, count, islice
-from types import SimpleNamespace
-from typing import cast
 
 from flint import arb
 
 from gtproofs.kernel import terms
-from gtproofs.kernel.balls import Undefined, Unsettled
-from gtproofs.kernel.refutation import Refutation, refute
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.terms import FALSE, Term
-from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.values import settle
-from gtproofs.kernel.worlds import Allowance, World, WorldEvaluator
 from gtproofs.logic.sampling import (
+    is_sampled,
     kind,
+    notion_of,
+    uniform,
 )
-from gtproofs.prover.search import Stuck, find_proof
+from gtproofs.prover.search import Stuck
+from gtproofs.prover.tactics import engine
+from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.refuter.cases import MIXED_SIZES, SMALL_FIRST, Case, Cases, law_conditions
 from gtproofs.refuter.describing import failure_of
 from gtproofs.refuter.domains import sample_points
 from gtproofs.refuter.evaluation import is_plain
 from gtproofs.refuter.examples import Example, Witness, confirmed
-from gtproofs.refuter.search import find_counterexample, find_point
+from gtproofs.refuter.sampling.verifying import confirmed_case
+from gtproofs.refuter.sampling.worlds import Allowance, World, WorldEvaluator
+from gtproofs.refuter.search import Search, find_counterexample, find_point
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ SAFETY_NET = Effort(cases=8, work=10_000, work_per_case=4_000, sizes=SMALL_FIRST
 BRIEF = Effort(cases=60, work=100_000, work_per_case=20_000, seconds=0.3)
 THOROUGH = Effort(cases=300, work=500_000, work_per_case=40_000, seconds=1.5)
 _WORK_TO_CONFIRM = 3_000_000
+_MOST_CONFIRMATIONS = 5
 _PRECISION = 384
 _MOST_MISSES, _MOST_REPEATS = 500, 150
 _SHRINKING_TRIES = 400
@@ -69,23 +71,25 @@ FAILURES = (Outcome.FALSE, Outcome.UNDEFINED)
 
 @dataclass(frozen=True)
 class Failure:
-    refutation: Refutation
-    world: World
+    """How a goal fails in a case. The kernel has confirmed that only if there is an `example`."""
+
+    case: Case
+    goal: Term
+    sides: tuple[Value | None, ...] = ()  # None for a side without a value
+    undefined: Term | None = None  # the part of it that has none
     example: Example | None = None
 
     @classmethod
     def of(cls, example: Example) -> Failure:
-        goal, undefined, sides, _ = failure_of(example)
-        witness = tuple(sorted(example.point.items(), key=lambda pair: terms.name_of(pair[0])))
-        fields = {"failed": goal, "undefined": undefined, "sides": sides, "facts": example.facts}
-        view = SimpleNamespace(**vars(example) | fields | {"witness": witness})
-        return cls(cast(Refutation, view), World(), example)
+        found = failure_of(example)
+        return cls(Case(example.point, World()), found.goal, found.values, found.undefined, example)
 
 
 @dataclass(frozen=True)
 class Trial:
     outcomes: Counter[Outcome] = field(default_factory=Counter)
     failure: Failure | None = None
+    unconfirmed: Failure | None = None
 
     @property
     def passed(self) -> int:
@@ -99,15 +103,26 @@ class Tester:
         self.goals, self.hypotheses, self.seed = goals, hypotheses, seed
         self.cases = Cases(goals, hypotheses, seed)
         self._is_plain = all(map(is_plain, [*goals, *hypotheses]))
+        self._suits_cases = _suits_cases(*goals, *hypotheses)
         self._spent = 0.0
 
     def run(self, effort: Effort) -> Trial:
-        outcomes: Counter[Outcome] = Counter()
+        if not self._suits_cases:
+            search = Search(self.goals, self.hypotheses, self.seed)
+            found = search.run(effort.seconds) if effort.seconds else None
+            return Trial(
+                Counter({Outcome.HOLDS: search.tested}), Failure.of(found) if found else None
+            )
+        outcomes, doubts = Counter[Outcome](), list[Failure]()
         self._spent = 0
         for case, outcome in self._judged_cases(effort):
             if outcome in FAILURES:
-                if failure := self.confirm(self._shrunk(case, outcome, effort)):
+                small = self._shrunk(case, outcome, effort)
+                if failure := self.confirm(small):
                     return Trial(outcomes, failure)
+                doubts += filter(None, [self._failure(small)])
+                if len(doubts) >= _MOST_CONFIRMATIONS:
+                    break
                 outcome = Outcome.UNSETTLED
             outcomes[outcome] += 1
             misses = outcomes[Outcome.OUTSIDE]
@@ -116,13 +131,15 @@ class Tester:
             is_opaque = tried == outcomes[Outcome.UNKNOWN] >= effort.cases / 4
             if tried >= effort.cases or misses >= _MOST_MISSES or is_spent or is_opaque:
                 break
-        if self._is_plain and effort.seconds:
-            found = find_counterexample(self.goals, self.hypotheses, effort.seconds, self.seed)
-            return Trial(outcomes, Failure.of(found) if found else None)
-        return Trial(outcomes)
+        is_searched = self._is_plain and effort.seconds
+        if is_searched and (
+            found := find_counterexample(self.goals, self.hypotheses, effort.seconds, self.seed)
+        ):
+            return Trial(outcomes, Failure.of(found))
+        return Trial(outcomes, unconfirmed=next(iter(doubts), None))
 
     def _judged_cases(self, effort: Effort) -> Iterator[tuple[Case, Outcome]]:
-        drawn, seen, repeats = self.cases.drawn(effort.sizes), set(), 0
+        drawn, seen, repeats = self.cases.with_jumps(effort.sizes), set(), 0
         tightest: tuple[float, Case] | None = None
         for turn in count():
             place = turn % (_DRAWN + _CLIMBED)
@@ -184,9 +201,28 @@ class Tester:
         if self._is_plain:
             example = confirmed(self.goals, self.hypotheses, Witness(case.values))
             return Failure.of(example) if example else None
-        at = partial(WorldEvaluator, world=case.world, allowance=Allowance(_WORK_TO_CONFIRM))
-        with suppress(Refused):
-            return Failure(refute(self.goals, self.hypotheses, case.values, at), case.world)
+        if failure := self._failure(case):
+            example = confirmed_case(self.goals, self.hypotheses, case, [failure.goal])
+            return replace(failure, example=example) if example else None
+        return None
+
+    def _failure(self, case: Case) -> Failure | None:
+        """The first goal that evaluation shows to fail."""
+        for goal in self.goals:
+
+            def attempt(goal: Term = goal) -> Failure | None:
+                evaluator, undefined = case.evaluator(Allowance(_WORK_TO_CONFIRM)), None
+                try:
+                    if evaluator.holds(goal):
+                        return None
+                except Undefined as error:
+                    undefined = terms.substitute(error.args[0] if error.args else goal, case.values)
+                sides = goal.args if goal.op in terms.COMPARISONS else ()
+                return Failure(case, goal, tuple(_value(evaluator, s) for s in sides), undefined)
+
+            with suppress(Unsettled):
+                if failure := settle(attempt):
+                    return failure
         return None
 
     def follow(self, hint: Case, has_distribution: bool) -> Failure | None:
@@ -206,17 +242,42 @@ class Tester:
                 return failure
         return None
 
-    def domain_is_inhabited(self, trial: Trial) -> bool:
-        """Whether some case met the hypotheses.
-
-        Where they speak of what no finite case can show, such as a rate, it is enough that they
-        can be met with each such quantity taken as a free number.
-        """
-        if trial.passed or trial.outcomes[Outcome.UNSETTLED]:
-            return True
-        if not trial.outcomes[Outcome.UNKNOWN] and not all(
-            is_plain(h) or kind(h) == "standing" for h in self.hypotheses
+    def example(self) -> Example | None:
+        """A confirmed case that meets the hypotheses."""
+        if not _suits_cases(*self.hypotheses):
+            return _point_of(self.hypotheses)
+        domain, tried = Tester([], self.hypotheses, self.seed), 0
+        plain = [h for h in self.hypotheses if is_plain(h)]
+        is_easy = all(h in plain or kind(h) == "standing" for h in self.hypotheses)
+        for case, outcome in islice(
+            domain._judged_cases(SAFETY_NET), 20 if is_easy else _MOST_MISSES
         ):
+            if outcome is not Outcome.OUTSIDE:
+                case = (
+                    domain.cases.simplest(case)
+                    if is_easy
+                    else domain._shrunk(case, outcome, SAFETY_NET)
+                )
+                if example := confirmed_case([], self.hypotheses, case):
+                    return example
+                if (tried := tried + 1) >= _MOST_CONFIRMATIONS:
+                    break
+        found = _point_of(plain) if is_easy else None
+        if found and len(plain) < len(self.hypotheses):
+            return confirmed_case(
+                [], self.hypotheses, domain.cases.simplest(Case(found.point, World()))
+            )
+        return found
+
+    @property
+    def has_features(self) -> bool:
+        """Whether the hypotheses speak of what no finite case can show, such as a rate."""
+        parts = terms.subterms(*self.hypotheses)
+        return any(kind(p) in ("feature", "law") and notion_of(p) is not uniform for p in parts)
+
+    def outline_can_be_met(self, trial: Trial) -> bool:
+        """Whether the hypotheses can be met with each feature taken as a free number."""
+        if not trial.outcomes[Outcome.UNKNOWN]:
             return False
         relations = [h for h in self.hypotheses if h.op in terms.COMPARISONS]
         opaque = [p for p in terms.subterms(*relations) if p.op in _OPAQUE and not p.loose]
@@ -225,24 +286,39 @@ class Tester:
             terms.substitute(r, names) for r in (*relations, *law_conditions(self.hypotheses))
         ]
         laws = {h.data for h in self.hypotheses if kind(h) == "law"}
-        is_drawn = bool(trial.outcomes[Outcome.UNKNOWN]) and _can_be_drawn(outline)
-        return len(laws) < 2 and (is_drawn or _can_be_met(outline))
+        is_drawn = _can_be_drawn(outline)
+        return len(laws) < 2 and (is_drawn or _point_of(outline) is not None)
 
 
 _OPAQUE = ("named", "sum", "apply")
+
+
+def _suits_cases(*stated: Term) -> bool:
+    """Whether numbers, a finite distribution and a few functions are all that it takes."""
+    if is_sampled(*stated) or any(kind(relation) == "standing" for relation in stated):
+        return True
+    parts = atoms(*stated)
+    return all(kind(part) in ("sum", "sup") and part.free == part.variables for part in parts)
+
+
+def _value(evaluator: WorldEvaluator, term: Term) -> Value | None:
+    with suppress(Undefined, Unsettled):
+        return evaluator.value(term)
+    return None
 
 
 def _can_be_drawn(conditions: Sequence[Term]) -> bool:
     return next(sample_points(conditions, decades=2), None) is not None
 
 
-def _can_be_met(conditions: Sequence[Term]) -> bool:
-    if find_point(conditions, seconds=0.3) is not None:
-        return True
+def _point_of(conditions: Sequence[Term]) -> Example | None:
+    """A long search is made only if the conditions are not seen to contradict one another."""
+    if found := find_point(conditions, seconds=0.3):
+        return found
     with suppress(Stuck):
-        find_proof(FALSE, conditions, seconds=2)
-        return False
-    return find_point(conditions, seconds=10) is not None
+        engine.prove(FALSE, conditions, seconds=2)
+        return None
+    return find_point(conditions, seconds=10)
 
 
 def _first_failure(evaluator: WorldEvaluator, relations: Sequence[Term]) -> Outcome | None:

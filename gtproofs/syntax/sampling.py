@@ -4,6 +4,7 @@ import sympy
 
 from gtproofs.errors import InputError
 from gtproofs.kernel import terms
+from gtproofs.kernel.connectives import forall
 from gtproofs.kernel.terms import Term, build, function_of
 from gtproofs.logic import sampling
 from gtproofs.logic.vocabulary import probability
@@ -33,13 +34,13 @@ class _Total(Notation):
 
 
 class SymbolSum(_Total):
-    """The sum over all symbols u of a summand in `pu`, which must carry a factor of `pu`."""
+    """The sum of a summand in `pu` over the symbols u of positive probability."""
 
     notion, weights = sampling.symbol_sum, (pu,)
 
 
 class PairSum(_Total):
-    """The sum over u != v of a summand in `pu` and `pv`, which must carry a factor of each."""
+    """The sum of a summand in `pu` and `pv` over distinct symbols of positive probability."""
 
     notion, weights = sampling.pair_sum, (pu, pv)
 
@@ -58,7 +59,7 @@ class Sup(Notation):
 
 
 class Phi(Notation):
-    """`Phi(n, k)`: how many symbols appear exactly k >= 1 times in n draws."""
+    """`Phi(n, k)`: how many symbols of positive probability appear exactly k times in n draws."""
 
     nargs = 2
 
@@ -99,6 +100,16 @@ class Probability(Notation):
         return probability(function_of(sampling.OUTCOME, args[0]))
 
 
+class EverySymbol(Notation):
+    """The condition that a relation in `pu` holds at every symbol of positive probability."""
+
+    template, nargs = r"#1 \text{ for every symbol } u", 1
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        return forall(to_term(pu), args[0], sampling.occurs(to_term(pu)))
+
+
 class Uniform(Notation):
     """The condition that the distribution is uniform on m symbols."""
 
@@ -111,10 +122,7 @@ class Uniform(Notation):
 
 def _weighted(total: sampling.Notion, summand: Term, *weights: Term) -> Term:
     for weight in weights:
-        quotient = _without_factor(summand, weight)
-        if quotient is None:
-            raise InputError(f"a summand needs a factor of {weight}, or its sum may diverge")
-        summand = quotient
+        summand = _without_factor(summand, weight) or summand / weight
     refuse_namesakes(summand, *weights)
     return total(function_of(weights, summand))
 

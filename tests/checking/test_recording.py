@@ -34,5 +34,5 @@ def test_the_steps_of_a_proof_about_distributions_replay(derivation, tmp_path):
     file = derivation('claim("mass", "", Le(0, Mean(Mass(n, 0))), n >= 1)')
     gtproofs.check(file, jobs=0, certificate=tmp_path / "paper.json")
     (mass,) = gtproofs.replay(tmp_path / "paper.json").claims
-    assert mass.verdict == "proved" or mass.reason.startswith("the steps check")
+    assert mass.verdict == "proved"
     assert "M_0" in str(mass.statement) and not mass.definitions

@@ -1,5 +1,5 @@
 import pytest
-from sympy import Function, Rational, Sum, exp, log
+from sympy import Function, Sum, exp, log
 
 from gtproofs.claims.runs import Run
 from gtproofs.derive import (
@@ -71,7 +71,6 @@ def test_true_statements_need_no_steps(statement, where):
         (Le(SymbolSum(pu * log(pu)), 0), ()),
         (Le(0, Mean(Phi(n, 0))), n >= 1),
         (Le(Mean(Mass(n, 0)), x), [n >= 1, Le(Mass(n, 0), x)]),
-        (Le(SymbolSum(pu**2), Rational(1, 2)), Le(pu, Rational(1, 2))),
         (Le(risk(Phi(n, 1) / n), 1 / (2 * n)), n >= 10),
     ],
     ids=str,

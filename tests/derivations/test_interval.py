@@ -13,8 +13,8 @@ from gtproofs.counts.profiles import Profile
 from gtproofs.derivations.own import interval, interval_mean, interval_tilted
 from gtproofs.derive import Mass, integers, reals
 from gtproofs.kernel.terms import substitute
-from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
 from gtproofs.occupancy import intervals
+from gtproofs.refuter.sampling.worlds import World, WorldEvaluator, levels_of
 from gtproofs.syntax.notation import to_term
 
 n, k, i = integers("n k i")

@@ -8,8 +8,8 @@ from hypothesis import given
 import gtproofs
 from gtproofs.derivations.painsky.gt_risk import gt_sums
 from gtproofs.derivations.painsky.ml_risk import ml_sums
-from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
 from gtproofs.occupancy.formulas import k, n
+from gtproofs.refuter.sampling.worlds import World, WorldEvaluator, levels_of
 from gtproofs.syntax.notation import point, to_term
 from gtproofs.testing import distributions, sizes
 

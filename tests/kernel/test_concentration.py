@@ -16,8 +16,8 @@ from gtproofs.kernel.terms import (
     variable,
 )
 from gtproofs.kernel.theorems import Refused
-from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
 from gtproofs.logic import sampling as notions
+from gtproofs.refuter.sampling.worlds import World, WorldEvaluator, levels_of
 
 n, t = variable("n", integer=True), variable("t")
 RULES = (missing_mass_tail, singletons_tail)

@@ -23,9 +23,9 @@ from gtproofs.kernel.terms import (
     variable,
 )
 from gtproofs.kernel.theorems import Refused, assume
-from gtproofs.kernel.worlds import World, WorldEvaluator, levels_of
-from gtproofs.kernel.worlds_means import samples
 from gtproofs.logic import sampling as notions
+from gtproofs.refuter.sampling.means import samples
+from gtproofs.refuter.sampling.worlds import World, WorldEvaluator, levels_of
 
 n, k, j = (variable(name, integer=True) for name in "nkj")
 p, x, y, b = map(variable, "pxyb")

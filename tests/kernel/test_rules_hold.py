@@ -39,9 +39,9 @@ from gtproofs.kernel.terms import (
     variable_of,
 )
 from gtproofs.kernel.theorems import RULES, Refused, Theorem, assume, in_order, instantiate
-from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.logic import sampling as notions
 from gtproofs.prover.search import find_proof
+from gtproofs.refuter.sampling.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.syntax.parsing import parse_statement
 
 load_rules()

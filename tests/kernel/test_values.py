@@ -21,7 +21,7 @@ from gtproofs.kernel.values import Evaluator, enclose
 from gtproofs.logic import sampling as notions
 from gtproofs.refuter.second_opinion import mpmath_function
 from gtproofs.syntax.notation import define, expanded, reals, to_term
-from gtproofs.syntax.sampling import SymbolSum, pu
+from gtproofs.syntax.sampling import pu
 from gtproofs.typeset.enclosures import Enclosure
 
 x, y = variable("x"), variable("y")
@@ -96,7 +96,7 @@ def test_definitions_mean_their_formula():
     assert enclose(to_term(difference(b, a)), {to_term(a): 1, to_term(b): 5}) == 3
 
 
-@pytest.mark.parametrize("formula", [SymbolSum(1 - pu), sympy.Float(0.1), sympy.zeta(pu), "1"])
+@pytest.mark.parametrize("formula", [sympy.Float(0.1), sympy.besselj(0, pu), "1"])
 def test_what_the_kernel_cannot_read_is_refused(formula):
     with pytest.raises(InputError):
         to_term(formula)

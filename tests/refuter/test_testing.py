@@ -6,6 +6,7 @@ from sympy import Rational, log
 
 from gtproofs.claims.describing import counterexample
 from gtproofs.claims.hints import case_of
+from gtproofs.claims.model import standing
 from gtproofs.derive import (
     Eq,
     Le,
@@ -36,13 +37,19 @@ RISK = Mean(((k + 1) * Phi(n, k + 1) / n - Mass(n, k)) ** 2)
 QUICK = replace(BRIEF, seconds=0)
 
 
+def is_sympy(formula):
+    return isinstance(formula, sympy.Basic)
+
+
 def about(goal, *where, seed=0):
-    return Tester([to_term(goal)], list(map(to_term, where)), seed)
+    return Tester(
+        [to_term(goal)], [*map(to_term, where), *standing(*filter(is_sympy, (goal, *where)))], seed
+    )
 
 
 def witness(goal, *where):
-    failure = about(goal, *where).run(THOROUGH).failure
-    return counterexample(failure, [goal]).to_json()
+    tester = about(goal, *where)
+    return counterexample(tester.run(THOROUGH).failure, [goal], tester.hypotheses).to_json()
 
 
 @pytest.mark.parametrize(
@@ -126,7 +133,12 @@ RATE = features.LOWER_RATE
 )
 def test_whether_a_domain_has_a_point(where, expected):
     tester = about(Le(0, x**2), *where)
-    assert tester.domain_is_inhabited(tester.run(SAFETY_NET)) is expected
+    found = (
+        tester.outline_can_be_met(tester.run(SAFETY_NET))
+        if tester.has_features
+        else tester.example()
+    )
+    assert bool(found) is expected
 
 
 def test_a_hint_is_only_a_hint():
@@ -135,10 +147,10 @@ def test_a_hint_is_only_a_hint():
     def follow(values, p=()):
         return tester.follow(case_of(Witness(values, p)), bool(p))
 
-    assert follow({n: 2}, [1] * 10).refutation.sides == (
+    assert follow({n: 2}, [1] * 10).sides == (
         terms.number(81).data / 100,
         terms.HALF.data,
     )
-    assert follow({n: 7}).refutation.witness == ((to_term(n), terms.number(7)),)
+    assert follow({n: 7}).example.point == {to_term(n): terms.number(7)}
     assert follow({n: 2}, [1, 1]) is None
     assert follow({n: 0}, [1, 1]) is None

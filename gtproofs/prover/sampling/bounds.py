@@ -36,8 +36,9 @@ from gtproofs.prover.forward import applied
 from gtproofs.prover.sampling import sizes
 from gtproofs.prover.sampling.folds import bounded_supremum
 from gtproofs.prover.sampling.moments import bounded_atom
+from gtproofs.prover.sampling.ranges import range_of
 from gtproofs.prover.sampling.shapes import RANDOM, TOTALS, places_for
-from gtproofs.prover.sampling.sums import bounded_total, range_of
+from gtproofs.prover.sampling.sums import bounded_total
 from gtproofs.prover.search import Stuck
 
 Prove = Callable[[Term, Sequence[Term]], Theorem]  # a goal, under these further hypotheses

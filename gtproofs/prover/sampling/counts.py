@@ -1,7 +1,6 @@
 """How often a symbol is drawn: the multinomial law, from the independence of the draws."""
 
 from collections.abc import Sequence
-from functools import cache
 from itertools import combinations
 
 from gtproofs.kernel.algebra import combination, identity
@@ -44,6 +43,7 @@ from gtproofs.logic.sampling import DRAWS, OUTCOME, count, indicator, where
 from gtproofs.logic.totals import Span
 from gtproofs.prover.forward import (
     applied,
+    by_algebra,
     by_induction,
     either_way,
     folded,
@@ -53,7 +53,9 @@ from gtproofs.prover.forward import (
     obtained,
     selected,
     shown,
+    with_values,
 )
+from gtproofs.prover.lemmas import proved_once
 from gtproofs.prover.sampling.distribution import AVERAGE, P, meaning, point_mass, u, w
 from gtproofs.prover.sampling.folds import empty_sum, with_term
 from gtproofs.prover.sampling.weighted import MEAN, Basic, combined
@@ -80,14 +82,14 @@ def seen(draws: Operand, symbol: Term, times: Operand) -> Term:
     return indicator(eq(counted(draws, symbol), times))
 
 
-@cache
+@proved_once
 def _as_sum() -> Theorem:
     total = unfolded(counted(n, u), ["count"])
     exists = meeting(textbook("sum is defined", s=total.args[-1], m=1), (i,))
     return folded(eq(counted(n, u), total), using(identity(total, total), exists), "count")
 
 
-@cache
+@proved_once
 def count_sign() -> Theorem:
     """0 <= the count of u in n draws."""
     draws = Basic(Span("sum", (ONE, n)), i)
@@ -95,13 +97,13 @@ def count_sign() -> Theorem:
     return hence(le(0, counted(n, u)), resting_on(sign, _as_sum()), _as_sum())
 
 
-@cache
+@proved_once
 def _first() -> Theorem:
     total = at(_as_sum(), {n: 0})
     return linked(counted(0, u), total, shown(empty_sum(total.conclusion.args[1])))
 
 
-@cache
+@proved_once
 def _next() -> Theorem:
     sums = _as_sum(), at(_as_sum(), {n: n + 1})
     longer = shown(with_term(sums[0].conclusion.args[1]), le(0, n))
@@ -110,7 +112,7 @@ def _next() -> Theorem:
     return restated(step, longer, *sums)
 
 
-@cache
+@proved_once
 def counts_add_up() -> Theorem:
     """The counts of all the symbols add up to n >= 0."""
     share, drawn = 1 / P(u), indicator(eq(_NEXT, u))
@@ -125,7 +127,8 @@ def counts_add_up() -> Theorem:
             eq(u, w),
             lambda case: hence(
                 eq(where(eq(u, w), 1 / P(w)), drawn * share),
-                *[case, is_w, supported[1], lt(0, P(u)), *[here] * (case.op == "eq")],
+                *(case, is_w, supported[1], lt(0, P(u))),
+                *[here] * (case.op == "eq"),
             ),
         )
         same = resting_on(AVERAGE.same(drawn * share, where(eq(u, w), 1 / P(w)), each), alone)
@@ -140,7 +143,7 @@ def counts_add_up() -> Theorem:
     return by_induction(n, 0, AVERAGE.expand(counted(0, u) * share, [], _first()), step, claim(n))
 
 
-@cache
+@proved_once
 def power_terms() -> dict[str, Theorem]:
     """For an integer m."""
     term, names = power_term(m, x), ["power_term"]
@@ -160,13 +163,7 @@ def _term(name: str, times: Term, chance: Term) -> Theorem:
     return at(power_terms()[name], {m: times, x: chance})
 
 
-def _identity(goal: Term, *equations: Theorem) -> Theorem:
-    """An equation that is algebra once these values are put in."""
-    simpler = substitute(goal, dict(e.conclusion.args for e in equations))  # type: ignore[misc]
-    return restated(goal, identity(*simpler.args), *equations)
-
-
-@cache
+@proved_once
 def _one_more() -> Theorem:
     hit = indicator(eq(z, u))
     either = hit * indicator(eq(x, k - 1)) + (1 - hit) * indicator(eq(x, k))
@@ -251,13 +248,13 @@ class Multinomial:
             if place == len(pairs):
                 return using(absurd(goal), hence(FALSE, self._adds_up(0), *known))
             times, chance = pairs[place]
-            nought = _identity(goal, zero, _term("vanishes", times, chance))
+            nought = by_algebra(goal, zero, _term("vanishes", times, chance))
             return cases(lt(times, 0), nought, vanishing(place + 1, zero, *known, le(0, times)))
 
         zeros = [eq(times, 0) for times in self.times]
         starts = [shown(_term("starts", *pair), self._adds_up(0), *zeros) for pair in pairs]
         ones = [factor(place, zero) for place, zero in enumerate(zeros)]
-        theorem = _identity(goal, *ones, *starts, hence(eq(factorial(0), 1)))
+        theorem = by_algebra(goal, *ones, *starts, hence(eq(factorial(0), 1)))
         for place, times in enumerate(self.times):
             other = vanishing(0, factor(place, ne(times, 0)), ne(times, 0))
             theorem = cases(zeros[place], theorem, other)
@@ -269,7 +266,7 @@ class Multinomial:
         return linked(
             MEAN.of(event),
             scaled,
-            resting_on(_identity(eq(value * MEAN.of(1), value), unit), scaled),
+            resting_on(by_algebra(eq(value * MEAN.of(1), value), unit), scaled),
         )
 
     def _step(self, before: Theorem) -> Theorem:
@@ -306,15 +303,15 @@ class Multinomial:
             counts = {x: counted(n, symbol), y: counted(n + 1, symbol)}
             factor = at(_one_more(), {**counts, z: _NEXT, u: symbol, k: times})
             factors.append(using(resting_on(factor, at(_next(), {u: symbol})), is_defined(_NEXT)))
-        opened = substitute(goal, dict(e.conclusion.args for e in factors))  # type: ignore[misc]
-        theorem = _identity(opened, *[selected(h, assume(ne(*h.args[0].args))) for h in hits])
+        opened = with_values(goal, *factors)
+        theorem = by_algebra(opened, *[selected(h, assume(ne(*h.args[0].args))) for h in hits])
         for symbol in self.symbols:
             known = [eq(_NEXT, symbol), *self.distinct()]
             signs = [
                 hence((eq if other is symbol else ne)(_NEXT, other), *known)
                 for other in self.symbols
             ]
-            theorem = cases(known[0], _identity(opened, *map(selected, hits, signs)), theorem)
+            theorem = cases(known[0], by_algebra(opened, *map(selected, hits, signs)), theorem)
         return restated(goal, theorem, *factors)
 
     def distinct(self) -> list[Term]:
@@ -332,7 +329,7 @@ class Multinomial:
         return resting_on(combination(goal, *summands), hence(grows, le(0, n)), *lemmas)
 
 
-@cache
+@proved_once
 def _multinomial(size: int) -> Theorem:
     return Multinomial(size).law()
 

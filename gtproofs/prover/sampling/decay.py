@@ -5,7 +5,6 @@ is linear in that factor then comes down to two inequalities between rational fu
 """
 
 from collections.abc import Callable
-from functools import cache
 from math import factorial, inf
 
 from gtproofs.kernel.algebra import combination, gap
@@ -24,6 +23,7 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Theorem, cut, instantiate
 from gtproofs.prover.forms import collected, is_linear
+from gtproofs.prover.lemmas import proved_once
 from gtproofs.prover.sampling.polya import by_polya
 from gtproofs.prover.search import find_proof
 
@@ -44,7 +44,7 @@ def _falling(top: Term, count: Term) -> Term:
     return mul(*[(top - j) / (j + 1) for j in range(int(count.data.p))])
 
 
-@cache
+@proved_once
 def _envelope() -> Theorem:
     goal = le((1 - _X) ** _N * _taylor(_N * _X), 1)
     return find_proof(goal, [le(0, _X), le(_X, 1), le(0, _N)], seconds=inf)

@@ -1,6 +1,5 @@
 """What `SAMPLING` says, and the first lemmas on averages over the symbols."""
 
-from functools import cache
 from typing import NamedTuple
 
 from gtproofs.kernel.algebra import identity
@@ -24,6 +23,7 @@ from gtproofs.logic.deduction import at, conjuncts, linked, resting_on, textbook
 from gtproofs.logic.sampling import PROBABILITIES, SAMPLING, where
 from gtproofs.logic.totals import Span
 from gtproofs.prover.forward import applied, hence, is_defined, obtained, shown
+from gtproofs.prover.lemmas import proved_once
 from gtproofs.prover.sampling.weighted import Basic, Nested, Weighted, combined, series_over
 
 P = PROBABILITIES
@@ -40,7 +40,7 @@ class Meaning(NamedTuple):
     law: Theorem
 
 
-@cache
+@proved_once
 def meaning() -> Meaning:
     """The parts of `SAMPLING`, in the order of its definition."""
     halves = written_out(assume(SAMPLING), "sampling")
@@ -61,7 +61,7 @@ PARTNERS = Weighted(average(v), ne(u, v))
 PAIRS = Nested(AVERAGE, PARTNERS)
 
 
-@cache
+@proved_once
 def whole_mass() -> Theorem:
     """The average of 1 is 1."""
     facts = meaning()
@@ -69,7 +69,7 @@ def whole_mass() -> Theorem:
     return linked(AVERAGE.of(1), resting_on(same, facts.whole), facts.whole)
 
 
-@cache
+@proved_once
 def lone_term() -> Theorem:
     """A series whose only term is c, at w >= 1."""
     body = where(eq(u, w), c)
@@ -85,7 +85,7 @@ def lone_term() -> Theorem:
     return hence(eq(series_over(u).of(body), c), whole, rest, only, after, before)
 
 
-@cache
+@proved_once
 def _point_mass() -> Theorem:
     body, alone = where(eq(u, w), c), at(lone_term(), {c: P(w) * c})
     here = restate(eq(P(u), P(w)), eq(P(w), P(w)), eq(u, w))
@@ -101,7 +101,7 @@ def point_mass(symbol: Term, value: Operand) -> Theorem:
     return at(_point_mass(), {w: symbol, c: value})
 
 
-@cache
+@proved_once
 def at_most_whole(count: int) -> Theorem:
     """The probability of u, or those of the distinct symbols u and v, add up to at most 1."""
     symbols = [variable(f"s{place}", integer=True) for place in range(count)]

@@ -1,12 +1,11 @@
 """The steps on finite sums and suprema that a derivation may cite."""
 
-from functools import cache
-
 from gtproofs.kernel.algebra import identity
 from gtproofs.kernel.connectives import all_of, forall
-from gtproofs.kernel.logic import cases, next_integer
+from gtproofs.kernel.logic import absurd, cases, next_integer
 from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import (
+    FALSE,
     FUNCTION,
     SEQUENCE,
     Term,
@@ -16,6 +15,7 @@ from gtproofs.kernel.terms import (
     eq,
     function_of,
     le,
+    lt,
     variable,
     variable_of,
 )
@@ -34,9 +34,11 @@ from gtproofs.prover.forward import (
     characterised,
     folded,
     hence,
+    is_defined,
     meeting,
     shown,
 )
+from gtproofs.prover.lemmas import proved_once
 
 a, b, c, x = map(variable, "abcx")
 i, k, m, n = (variable(name, integer=True) for name in "ikmn")
@@ -54,7 +56,7 @@ def _of_sum(lemma: Theorem, total: Term, middle: Term = k) -> Theorem:
     return at(lemma, {**dict(zip((m, n, s), total.args, strict=True)), k: middle})
 
 
-@cache
+@proved_once
 def _split() -> Theorem:
     parts = shown(textbook("sum in two parts"), le(m - 1, k), le(k, n))
     goal = eq(_sum(m, n), _sum(m, k) + _sum(1 + k, n))
@@ -66,7 +68,7 @@ def split_sum(total: Term, middle: Term) -> Theorem:
     return _of_sum(_split(), total, middle)
 
 
-@cache
+@proved_once
 def _last() -> Theorem:
     parts = shown(textbook("sum in two parts", k=n - 1), le(m, n))
     term = shown(textbook("sum has defined terms", i=n), le(m, n))
@@ -79,7 +81,7 @@ def last_term(total: Term) -> Theorem:
     return _of_sum(_last(), total)
 
 
-@cache
+@proved_once
 def _extended() -> Theorem:
     longer = _sum(m, n + 1)
     earlier = textbook("sum has defined terms")
@@ -100,7 +102,7 @@ def empty_sum(total: Term) -> Theorem:
     return _of_sum(textbook("empty sum"), total)
 
 
-@cache
+@proved_once
 def _least_upper_bound() -> list[Theorem]:
     return characterised(assume(defined(_TOP)), *_NAMES)[:2]
 
@@ -110,7 +112,7 @@ def _of_supremum(lemma: Theorem, supremum: Term, values: dict[Term, Term]) -> Th
     return at(lemma, {**dict(zip((a, b, f), supremum.args, strict=True)), **values})
 
 
-@cache
+@proved_once
 def _below() -> Theorem:
     return folded(le(f(x), _TOP), applied(_least_upper_bound()[0], x), *_NAMES)
 
@@ -120,7 +122,7 @@ def below_sup(supremum: Term, place: Term) -> Theorem:
     return _of_supremum(_below(), supremum, {x: place})
 
 
-@cache
+@proved_once
 def _least() -> Theorem:
     return folded(le(_TOP, c), applied(_least_upper_bound()[1], c), *_NAMES)
 
@@ -130,7 +132,20 @@ def least_bound(supremum: Term, ceiling: Term) -> Theorem:
     return _of_supremum(_least(), supremum, {c: ceiling})
 
 
-@cache
+@proved_once
+def _has_values() -> Theorem:
+    lower = using(least_bound(_TOP, _TOP - 1), is_defined(_TOP - 1))
+    vacuous = using(absurd(le(f(x), _TOP - 1)), hence(FALSE, lt(b, a), le(a, x), le(x, b)))
+    lower = using(lower, for_all(x, vacuous, le(a, x), le(x, b)))
+    return cases(le(a, b), assume(le(a, b)), hence(le(a, b), lower))
+
+
+def has_values(supremum: Term) -> Theorem:
+    """The range of a supremum that is defined is not empty."""
+    return _of_supremum(_has_values(), supremum, {})
+
+
+@proved_once
 def _bounded() -> Theorem:
     inside = (le(a, x), le(x, b))
     universal = assume(forall(x, le(absolute(f(x)), c), *inside))

@@ -18,6 +18,8 @@ from gtproofs.logic.totals import Summands
 from gtproofs.prover.sampling import sums
 from gtproofs.prover.sampling.folds import below_sup, least_bound
 from gtproofs.prover.sampling.moments import first_moment, second_moment
+from gtproofs.prover.sampling.pairs import mirror_pairs
+from gtproofs.prover.sampling.ranges import range_of
 from gtproofs.prover.sampling.shapes import linear_form, quadratic_form, totals
 from gtproofs.prover.sampling.weighted import combined
 from gtproofs.prover.search import Stuck
@@ -58,7 +60,7 @@ def by_opening(step: Step, goal: Term) -> Iterator[Method]:
 
 def _inside(step: Step, binder: Term, places: tuple[Term, ...], goal: Term) -> Step:
     """The step within a total. Any supremum in sight is at least its value at this place."""
-    situation = step.situation.for_every(places, sums.range_of(binder, places))
+    situation = step.situation.for_every(places, range_of(binder, places))
     suprema = _suprema(goal, *situation.relations)
     for place in places if kind(binder) not in ("sum", "mean") else ():
         found = [below_sup(supremum, place) for supremum in suprema]
@@ -76,7 +78,7 @@ def _under_supremum(step: Step, goal: Term) -> Theorem:
     supremum, ceiling = goal.args
     places = step.places(supremum, goal)
     each = _inside(step, supremum, places, ceiling).prove(le(body_at(supremum, *places), ceiling))
-    universal = for_all(places, each, *sums.range_of(supremum, places))
+    universal = for_all(places, each, *range_of(supremum, places))
     return step.situation.discharged(using(least_bound(supremum, ceiling), universal))
 
 
@@ -159,7 +161,7 @@ def _symmetrised(
     step: Step, goal: Term, relation: str, constant: Term, parts: Summands
 ) -> list[tuple[Term, Theorem]]:
     """Sums over pairs, compared after averaging each with its mirror image."""
-    mirrors = [(coefficient, sums.mirror_pairs(total)) for coefficient, total in parts]
+    mirrors = [(coefficient, mirror_pairs(total)) for coefficient, total in parts]
     both = (*parts, *[(c, mirror.conclusion.args[1]) for c, mirror in mirrors])
     doubled = _summed(step, goal, relation, 2 * constant if constant is not ZERO else ZERO, both)
     return [(HALF, doubled), *[(-HALF * c, mirror) for c, mirror in mirrors]]
@@ -173,7 +175,7 @@ def _summed(step: Step, goal: Term, relation: str, constant: Term, parts: Summan
     bodies = [(coefficient, body_at(total, *places)) for coefficient, total in parts]
     pointwise = build(relation, 0, constant + combined(bodies))
     each = _inside(step, binder, places, pointwise).prove(pointwise)
-    theorem = using(theorem, for_all(places, each, *sums.range_of(binder, places)))
+    theorem = using(theorem, for_all(places, each, *range_of(binder, places)))
     if le(0, constant) in theorem.hypotheses:
         theorem = cut(theorem, _with_corners(step.situation, constant).prove(le(0, constant)))
     return step.situation.discharged(theorem)

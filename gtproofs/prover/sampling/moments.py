@@ -1,6 +1,5 @@
 """The counts Phi_k and the masses M_k: their ranges, and their first and second moments."""
 
-from functools import cache
 from typing import NamedTuple
 
 from gtproofs.kernel.algebra import identity
@@ -56,6 +55,7 @@ from gtproofs.prover.forward import (
     obtained,
     shown,
 )
+from gtproofs.prover.lemmas import proved_once
 from gtproofs.prover.sampling.counts import (
     chance_of_counts,
     count_sign,
@@ -67,13 +67,14 @@ from gtproofs.prover.sampling.counts import (
     y,
 )
 from gtproofs.prover.sampling.distribution import AVERAGE, PAIRS, P, at_most_whole, u, v, whole_mass
+from gtproofs.prover.sampling.pairs import product_of_averages
 from gtproofs.prover.sampling.sizes import of_operator
-from gtproofs.prover.sampling.sums import bounded_total, product_of_averages
+from gtproofs.prover.sampling.sums import bounded_total
+from gtproofs.prover.sampling.supports import SUPPORT_SIZE
 from gtproofs.prover.sampling.weighted import MEAN, Total
 from gtproofs.prover.tactics.atoms import atoms
 
 i, j = (variable(name, integer=True) for name in "ij")
-SUPPORT_SIZE = over_symbols(x, x**-1)
 _NAMES = ("symbol_sum", "pair_sum")
 
 
@@ -109,7 +110,7 @@ def _tally(atom: Term, times: Term) -> tuple[Tally, dict[Term, Term]]:
     return Tally(name, times), {n: draws, times: own}
 
 
-@cache
+@proved_once
 def _size(tally: Tally) -> Theorem:
     """A bound on the absolute value of its average."""
     body = tally.body()
@@ -156,7 +157,7 @@ def _whole(total: Term) -> Theorem:
     return cases(lt(below, total), impossible, tight)
 
 
-@cache
+@proved_once
 def _value(tally: Tally) -> Theorem:
     """The atom is the average of its body."""
     name = "Mass" if tally.name == "mass" else "Phi"
@@ -176,7 +177,7 @@ def _value(tally: Tally) -> Theorem:
     return folded(eq(tally.atom, average), linked(written, whole, same), name)
 
 
-@cache
+@proved_once
 def _ranges(tally: Tally) -> tuple[Theorem, Theorem, Theorem]:
     atom, value, times = tally.atom, _value(tally), tally.times
     sign = hence(
@@ -224,6 +225,25 @@ def _binomial_law(times: Term, shift: int) -> Term:
     )
 
 
+def _trinomial_law(left: Tally, right: Tally) -> Term:
+    trinomial = build("binomial", n, i) * build("binomial", n - i, j)
+    powers = x ** (i + left.shift) * y ** (j + right.shift) * (1 - x - y) ** (n - i - j)
+    return where(le(i + j, n), trinomial * powers)
+
+
+def _moment(left: Tally, right: Tally | None = None) -> Term:
+    if right is None:
+        return over_symbols(x, _binomial_law(i, left.shift))
+    diagonal = over_symbols(x, _binomial_law(i, 1 + left.shift + right.shift))
+    return over_pairs((x, y), _trinomial_law(left, right)) + where(eq(i, j), 1) * diagonal
+
+
+def moment_formula(*atoms: Term) -> Term:
+    """What `first_moment` or `second_moment` says the mean of their product is."""
+    tallies, values = zip(*map(_tally, atoms, (i, j)), strict=True)
+    return substitute(_moment(*tallies), values[0] | values[-1])
+
+
 def _mean_of_total(total: Total, weight: Term, times: tuple[Term, ...], formula: Term) -> Theorem:
     """The mean of a weighted total over the symbols with these counts, if it is defined."""
     chances = dict(zip((x, y), map(P, total.variables), strict=False))
@@ -254,7 +274,7 @@ def _from_conditions(theorem: Theorem, *tallies: Tally) -> Theorem:
     return shown(theorem, le(0, n), *[le(int(t.name == "phi"), t.times) for t in tallies])
 
 
-@cache
+@proved_once
 def _first_moment(tally: Tally) -> Theorem:
     formula, value = _binomial_law(tally.times, tally.shift), _value(tally)
     same = using(
@@ -263,7 +283,7 @@ def _first_moment(tally: Tally) -> Theorem:
     total = resting_on(
         _mean_of_total(AVERAGE, _weight(tally.shift, x), (tally.times,), formula), same
     )
-    goal = eq(MEAN.of(tally.atom), over_symbols(x, formula))
+    goal = eq(MEAN.of(tally.atom), _moment(tally))
     return _from_conditions(abbreviated(linked(goal.args[0], same, total), _NAMES, goal), tally)
 
 
@@ -273,7 +293,7 @@ def first_moment(atom: Term) -> Theorem:
     return at(_first_moment(tally), values)
 
 
-@cache
+@proved_once
 def _second_moment(left: Tally, right: Tally) -> Theorem:
     product, shift = left.atom * right.atom, 1 + left.shift + right.shift
     own, same_times = _weight(shift, P(u)) * seen(n, u, i), where(eq(i, j), 1)
@@ -301,15 +321,10 @@ def _second_moment(left: Tally, right: Tally) -> Theorem:
     sizes = [_ranges(tally)[2] for tally in (left, right)]
     exists = _mean_exists(of_operator("mul", *sizes)), _mean_exists(small)
     rest = using(rest, *exists, hence(defined(-same_times)))
-    trinomial = build("binomial", n, i) * build("binomial", n - i, j)
-    powers = x ** (i + left.shift) * y ** (j + right.shift) * (1 - x - y) ** (n - i - j)
-    formulas = where(le(i + j, n), trinomial * powers), _binomial_law(i, shift)
+    formulas = _trinomial_law(left, right), _binomial_law(i, shift)
     pairs = resting_on(_mean_of_total(PAIRS, weight, (i, j), formulas[0]), rest)
     singles = using(_mean_of_total(AVERAGE, _weight(shift, x), (i,), formulas[1]), exists[1])
-    goal = eq(
-        MEAN.of(product),
-        over_pairs((x, y), formulas[0]) + same_times * over_symbols(x, formulas[1]),
-    )
+    goal = eq(MEAN.of(product), _moment(left, right))
     theorem = abbreviated(hence(unfolded(goal, _NAMES), rest, pairs, singles), _NAMES, goal)
     return _from_conditions(theorem, left, right)
 

@@ -1,13 +1,12 @@
 """Bounds on the absolute value of a term, from bounds on those of its parts."""
 
-from functools import cache
-
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.operators import absolute, exp
 from gtproofs.kernel.terms import Term, add, build, le, number, variable
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, using
 from gtproofs.prover.forward import hence, is_defined
+from gtproofs.prover.lemmas import proved_once
 
 x, y, a, b = map(variable, "xyab")
 _GIVEN = (le(absolute(x), a), le(absolute(y), b))
@@ -31,7 +30,7 @@ def _applied(lemma: Theorem, *sizes: Theorem, **others: Term) -> Theorem:
     return using(theorem, *sizes, *[is_defined(term, *sizes) for term in wanted])
 
 
-@cache
+@proved_once
 def _of_operator(op: str, arity: int) -> Theorem:
     goal, given = le(absolute(build(op, *(x, y)[:arity])), _CEILINGS[op]), _GIVEN[:arity]
     if op != "mul":
@@ -50,7 +49,7 @@ def of_operator(op: str, *sizes: Theorem) -> Theorem:
     return _applied(_of_operator(op, len(sizes)), *sizes)
 
 
-@cache
+@proved_once
 def _of_power(exponent: Term) -> Theorem:
     raised = using(
         law("powers increase", absolute(x), a, exponent),
@@ -69,7 +68,7 @@ def of_power(size: Theorem, exponent: Term) -> Theorem:
     return _applied(_of_power(exponent), size)
 
 
-@cache
+@proved_once
 def _itself() -> Theorem:
     return hence(le(absolute(x), absolute(x)))
 
@@ -78,7 +77,7 @@ def of_itself(term: Term) -> Theorem:
     return at(_itself(), {x: term})
 
 
-@cache
+@proved_once
 def _through() -> Theorem:
     return hence(le(absolute(x), b), _GIVEN[0], le(absolute(a), b))
 
@@ -89,7 +88,7 @@ def through(size: Theorem, of_ceiling: Theorem) -> Theorem:
     return using(theorem, of_ceiling)
 
 
-@cache
+@proved_once
 def _loosened(is_first: bool) -> Theorem:
     return hence(le(absolute(x), add(*map(absolute, (a, b) if is_first else (b, a)))), _GIVEN[0])
 

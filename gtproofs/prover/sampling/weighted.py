@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from functools import cache
 
 from gtproofs.kernel.connectives import forall
 from gtproofs.kernel.definedness import branch_taken
@@ -36,6 +35,7 @@ from gtproofs.logic.deduction import at, linked, resting_on, textbook, using
 from gtproofs.logic.sampling import OUTCOME, where
 from gtproofs.logic.totals import Span, Summands, comparison, expansion
 from gtproofs.prover.forward import applied, hence, is_defined, meeting
+from gtproofs.prover.lemmas import proved_once
 
 
 def combined(summands: Summands) -> Term:
@@ -118,14 +118,14 @@ def _everywhere(total: Total, relation: Term, *others: Term) -> Theorem:
     return applied(assume(forall(places, relation, *total.conditions)), *places)
 
 
-@cache
+@proved_once
 def _linear(total: Total, count: int) -> tuple[Theorem, Term, Summands]:
     whole = arbitrary("f", total.variables)
     parts = [(variable(f"a{i}"), arbitrary(f"f{i}", total.variables)) for i in range(count)]
     return total._expand(whole, parts, _everywhere(total, eq(combined(parts), whole))), whole, parts
 
 
-@cache
+@proved_once
 def _dominated(total: Total) -> tuple[Theorem, Term, Term]:
     small, large = (arbitrary(name, total.variables) for name in "fg")
     return (
@@ -135,7 +135,7 @@ def _dominated(total: Total) -> tuple[Theorem, Term, Term]:
     )
 
 
-@cache
+@proved_once
 def _exchanged(total: Total) -> tuple[Theorem, Term]:
     body = arbitrary("f", (*total.variables, OUTCOME))
     return total._averaged(body, _everywhere(total, le(0, body), OUTCOME)), body

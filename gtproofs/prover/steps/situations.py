@@ -14,6 +14,7 @@ from gtproofs.kernel.terms import (
     COMPARISONS,
     ZERO,
     Term,
+    body_at,
     defined,
     is_proposition,
     le,
@@ -27,6 +28,8 @@ from gtproofs.logic.sampling import (
     OUTCOME,
     is_random,
     kind,
+    notion_of,
+    uniform,
 )
 from gtproofs.prover.forms import collected, is_linear, is_rational
 from gtproofs.prover.forward import applied
@@ -34,7 +37,10 @@ from gtproofs.prover.memory import active_memory
 from gtproofs.prover.sampling.bounds import defined_total
 from gtproofs.prover.sampling.decay import by_decay
 from gtproofs.prover.sampling.moments import bounded_atom, ranges
+from gtproofs.prover.sampling.ranges import range_of
 from gtproofs.prover.sampling.shapes import RANDOM, TOTALS, guarded_choice, places_for
+from gtproofs.prover.sampling.sums import on_uniform
+from gtproofs.prover.sampling.supports import SUPPORT_SIZE, on_finite_support
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.prover.steps.abstraction import by_arithmetic, linked_to, shared_blocks
 from gtproofs.prover.steps.additions import additions
@@ -219,6 +225,23 @@ class Situation:
         memory.keep(theorem)
         return theorem
 
+    def _convergent(self, total: Term) -> Theorem:
+        outer = self if is_random(total) else self.for_every([OUTCOME], ())
+        try:
+            return defined_total(
+                total, lambda goal, given: outer.assuming(*given).prove(goal), self.relations
+            )
+        except Stuck:
+            sizes = [h.args[-1] for h in self.hypotheses if notion_of(h) is uniform]
+            if sizes and kind(total) in ("symbols", "pairs"):
+                return defined_by(on_uniform(total, sizes[0]), total)
+            if kind(total) != "symbols" or not self._presupposed(SUPPORT_SIZE):
+                raise
+        places = places_for(total, *self.relations)
+        between = range_of(total, places)
+        each = self.for_every(places, between).prove(defined(body_at(total, *places)))
+        return using(on_finite_support(total), for_all(places, each, *between))
+
     def _in_domain(self, atom: Term) -> Theorem:
         if kind(atom) == "feature":
             return accrual.defined_feature(atom)
@@ -231,10 +254,7 @@ class Situation:
             fact = textbook("sum is defined", m=low, n=high, s=terms)
             return using(fact, for_all(index, each, *between))
         if kind(atom) in TOTALS:
-            outer = self.for_every([OUTCOME], ()) if not is_random(atom) else self
-            return defined_total(
-                atom, lambda goal, given: outer.assuming(*given).prove(goal), self.relations
-            )
+            return self._convergent(atom)
         if defined(atom) not in (theorem := defined_by_parts(atom)).hypotheses:
             return theorem
         return engine.prove(defined(atom), self.hypotheses, GUESS_SECONDS, self.known)

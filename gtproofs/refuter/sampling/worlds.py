@@ -1,8 +1,5 @@
-"""The rigorous value of a term under one finite distribution, with one sample and one choice of
-the arbitrary functions.
-
-A sum over symbols takes its value on the support, and whether its body is bounded elsewhere is
-not examined. So a value here encloses the term's value if it has one, and Undefined is certain.
+"""The value of a term under one finite distribution, with one sample and one choice of the
+arbitrary functions. It guides the search, and no verdict of proved or refuted rests on it.
 """
 
 from __future__ import annotations
@@ -19,19 +16,20 @@ from flint import arb, fmpq
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.operators import OPERATORS
-from gtproofs.kernel.sampling import RANDOM, bound_variables, opened
-from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, number
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, body_at, build, fresh, number
 from gtproofs.kernel.theorems import require
 from gtproofs.kernel.values import Evaluator
-from gtproofs.kernel.worlds_means import Level, Sample, mean
-from gtproofs.kernel.worlds_suprema import supremum
 from gtproofs.logic.sampling import (
     is_random,
     kind,
     notion_of,
+    occurs,
     operands,
     uniform,
 )
+from gtproofs.prover.sampling.shapes import RANDOM, places_for
+from gtproofs.refuter.sampling.means import Level, Sample, mean
+from gtproofs.refuter.sampling.suprema import peak
 
 
 @dataclass(frozen=True)
@@ -57,6 +55,14 @@ class World:
         seen = Counter(p for p, _ in self.sample)
         require(all(size <= sizes.get(p, 0) for p, size in seen.items()), "no such sample")
         require(all(count > 0 for _, count in self.sample), "a count must be positive")
+
+    def counts(self) -> list[int]:
+        """Of every symbol in turn. On each level the unseen come last."""
+        found: list[int] = []
+        for level, size in self.levels:
+            seen = [times for p, times in self.sample if p == level]
+            found += seen + [0] * (size - len(seen))
+        return found
 
 
 def levels_of(weights: Iterable[tuple[int | Fraction | fmpq, int]]) -> tuple[Level, ...]:
@@ -119,6 +125,14 @@ class WorldEvaluator(Evaluator):
             (size,) = operands(relation)
             levels = self.world.levels
             return self.holds(build("eq", size, levels[0][1])) and len(levels) == 1
+        if relation.op == "forall" and relation.args[0].data == ("real",):
+            body = body_at(relation, chance := fresh("x", relation))
+            if body.op == "implies" and body.args[0] is occurs(chance):
+                return all(
+                    self.inside({chance: p}).holds(body.args[1]) for p, _ in self.world.levels
+                )
+        if relation.op in ("and", "or", "implies"):
+            return self.is_true(relation)
         return super().holds(relation)
 
     def whole(self, term: Term, holder: Term) -> int:
@@ -198,7 +212,7 @@ class WorldEvaluator(Evaluator):
         if op == "mean":
             return mean(self, _opened(term)[1])
         if op == "sup":
-            return supremum(self, term)
+            return peak(self, term)[0]
         raise Unsettled
 
     def _total(self, binder: Term, weighted: Iterable[tuple[fmpq, tuple[fmpq, ...]]]) -> Value:
@@ -237,5 +251,7 @@ class WorldEvaluator(Evaluator):
 
 @lru_cache(maxsize=2000)
 def _opened(binder: Term) -> tuple[tuple[Term, ...], Term]:
-    variables = bound_variables(binder)
-    return variables, opened(binder, variables)
+    variables = places_for(binder)
+    if not binder.variables.isdisjoint(variables):
+        raise Unsettled  # a mean with this outcome's value inside it
+    return variables, body_at(binder, *variables)

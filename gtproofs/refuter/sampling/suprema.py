@@ -19,13 +19,16 @@ from gtproofs.logic.sampling import (
 )
 
 if TYPE_CHECKING:
-    from gtproofs.kernel.worlds import WorldEvaluator
+    from gtproofs.refuter.sampling.worlds import WorldEvaluator
 
 _Box = tuple[tuple[fmpq, fmpq], ...]
 
 
-def supremum(evaluator: WorldEvaluator, term: Term) -> Value:
-    """Exact if a point is found that no other can beat. More precision buys more splitting."""
+def peak(evaluator: WorldEvaluator, term: Term) -> tuple[Value, tuple[fmpq, ...]]:
+    """The supremum, and the best point found, as its share of each nested range.
+
+    It is exact if no other point can beat that one. More precision buys more splitting.
+    """
     search = _Search(evaluator, term)
     boxes: list[tuple[arb, int, _Box]] = []
     ticket = count()
@@ -48,7 +51,7 @@ def supremum(evaluator: WorldEvaluator, term: Term) -> Value:
         raise Unsettled
     rivals = [-depth for depth, _, _ in boxes if not -depth <= search.best]
     ceiling = reduce(_greatest, rivals, search.best)
-    return arb(search.best).union(arb(ceiling)) if rivals else search.best
+    return arb(search.best).union(arb(ceiling)) if rivals else search.best, search.place
 
 
 def _greatest(left: Value, right: Value) -> Value:
@@ -70,11 +73,13 @@ class _Search:
             self.axes.append(fresh("t", term, *self.axes))
             orders.append(le(low, high))
             body = body_at(body, low + self.axes[-1] * (high - low))
-        corners = [self.at(corner) for corner in product((fmpq(0), fmpq(1)), repeat=len(self.axes))]
-        if not all(corner.holds(order) for order in orders for corner in corners):
+        corners = list(product((fmpq(0), fmpq(1)), repeat=len(self.axes)))
+        if not all(self.at(corner).holds(order) for order in orders for corner in corners):
             raise Undefined(term)
         self.body = evaluator.unrolled(body, frozenset(self.axes), over_samples=False)
-        self.best = reduce(_greatest, [corner.value(self.body) for corner in corners])
+        self.place, self.best = corners[0], self.at(corners[0]).value(self.body)
+        for corner in corners[1:]:
+            self._visit(corner)
         self.slopes: list[Term] = []
         with suppress(NotDifferentiable):
             self.slopes = [derivative(self.body, axis) for axis in self.axes]
@@ -82,10 +87,16 @@ class _Search:
     def at(self, place: tuple[Value, ...]) -> WorldEvaluator:
         return self.evaluator.inside(dict(zip(self.axes, place, strict=True)))
 
+    def _visit(self, place: tuple[fmpq, ...]) -> Value:
+        value = self.at(place).value(self.body)
+        if arb(value).mid() > arb(self.best).mid():
+            self.place = place
+        self.best = _greatest(self.best, value)
+        return value
+
     def bounded(self, box: _Box) -> tuple[arb, _Box]:
         """An exact upper bound on the box, and a face of it that has the same supremum."""
-        centre = self.at(tuple((low + high) / 2 for low, high in box)).value(self.body)
-        self.best = _greatest(self.best, centre)
+        centre = self._visit(tuple((low + high) / 2 for low, high in box))
         whole = self.at(tuple(arb(a).union(arb(b)) if a < b else a for a, b in box))
         ceiling, sides = arb.pos_inf(), []
         with suppress(Undefined, Unsettled):

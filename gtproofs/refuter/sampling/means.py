@@ -1,4 +1,4 @@
-"""Expectations under a finite distribution: over every sample, or from the kernel's moments."""
+"""Expectations under a finite distribution: over every sample, or from the moments."""
 
 from __future__ import annotations
 
@@ -12,15 +12,7 @@ from typing import TYPE_CHECKING
 from flint import fmpq
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.sampling import (
-    BINDERS,
-    RANDOM,
-    bound_variables,
-    first_moment,
-    opened,
-    second_moment,
-)
-from gtproofs.kernel.terms import Term, is_natural, variable
+from gtproofs.kernel.terms import Term, body_at, is_natural, variable
 from gtproofs.logic.sampling import (
     is_random,
     kind,
@@ -28,9 +20,11 @@ from gtproofs.logic.sampling import (
     operands,
     phi,
 )
+from gtproofs.prover.sampling.moments import moment_formula
+from gtproofs.prover.sampling.shapes import RANDOM, TOTALS, places_for
 
 if TYPE_CHECKING:
-    from gtproofs.kernel.worlds import WorldEvaluator
+    from gtproofs.refuter.sampling.worlds import WorldEvaluator
 
 Level = tuple[fmpq, int]
 Sample = tuple[tuple[fmpq, int], ...]
@@ -63,8 +57,8 @@ def mean(evaluator: WorldEvaluator, body: Term) -> Value:
 def sample_size(evaluator: WorldEvaluator, term: Term) -> int:
     """The number of draws in the first count or mass of a random term."""
     while kind(term) not in RANDOM:
-        if kind(term) in BINDERS and is_random(term.args[-1]):
-            term = opened(term, bound_variables(term, *evaluator.point))
+        if kind(term) in TOTALS and is_random(term.args[-1]):
+            term = body_at(term, *places_for(term, *evaluator.point))
         elif not term.args:
             raise Unsettled  # it reads the outcome in some other way
         else:
@@ -131,8 +125,7 @@ def _moment(*kinds: str) -> Term:
     atoms = [
         (phi if each == "phi" else mass)(_N, c) for each, c in zip(kinds, (_I, _J), strict=False)
     ]
-    _, law = second_moment(*atoms) if atoms[1:] else first_moment(*atoms)
-    return law.args[1]  # `draws_and_count` has checked its hypotheses
+    return moment_formula(*atoms)
 
 
 def _polynomial(evaluator: WorldEvaluator, term: Term) -> _Polynomial:

@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from gtproofs.kernel import terms
 from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.theorems import Refused
-from gtproofs.kernel.worlds import Allowance, Function, World, WorldEvaluator, levels_of
-from gtproofs.kernel.worlds_means import mean_by_moments, mean_by_samples, samples
 from gtproofs.logic import accrual as features
 from gtproofs.occupancy.strategies import distributions, sizes
+from gtproofs.refuter.sampling.means import mean_by_moments, mean_by_samples, samples
+from gtproofs.refuter.sampling.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.syntax.notation import Indicator, integers, reals, to_term
 from gtproofs.syntax.sampling import (
     Mass,

@@ -1,0 +1,64 @@
+"""The facts on exchange and independence, at instances that are computed apart from them."""
+
+from math import e
+
+import pytest
+
+from gtproofs.kernel.computing import UNIFORM, informed
+from gtproofs.kernel.definitions import mean
+from gtproofs.kernel.operators import absolute
+from gtproofs.kernel.terms import (
+    HALF,
+    ONE,
+    SEQUENCE,
+    body_at,
+    build,
+    function_of,
+    le,
+    variable,
+    variable_of,
+)
+from gtproofs.logic.deduction import textbook
+from gtproofs.numerical.evaluation import approximate
+
+i, j = (variable(name, integer=True) for name in "ij")
+omega, s = variable("omega"), variable_of("s", SEQUENCE)
+
+
+def sides(theorem):
+    return [approximate(side) for side in theorem.conclusion.args]
+
+
+@pytest.mark.parametrize("name", ["series in two parts", "series from two parts"])
+@pytest.mark.parametrize("start", [0, 1, 4])
+def test_a_series_splits(name, start):
+    theorem = textbook(name, s=function_of(i, 1 / build("factorial", i)), m=0, n=start)
+    assert sides(theorem) == pytest.approx([e, e]) and le(0, start) in theorem.hypotheses
+
+
+def test_a_double_series_must_converge_absolutely():
+    term = (-HALF) ** i / (3 * ONE) ** j
+    theorem = textbook("double series", w=function_of((i, j), term), m=0, n=1)
+    assert sides(theorem) == pytest.approx([1 / 3, 1 / 3])
+    (condition,) = theorem.hypotheses
+    assert body_at(body_at(condition.args[0], i), j) is absolute(term)
+
+
+def below(draw, level):
+    return build("ite", le(draw, level), 1, 0)
+
+
+def test_a_series_is_averaged_term_by_term():
+    terms = function_of((i, omega), HALF**i * below(UNIFORM(1, omega), ONE / 3))
+    left, right = textbook("mean of a series", X=terms, m=1).conclusion.args
+    assert left.data == mean
+    total = sum(informed().value(body_at(right, ONE * place)) for place in range(1, 40))
+    assert float(total) == pytest.approx(1 / 3)
+
+
+@pytest.mark.parametrize("last", [1, 2, 3])
+def test_a_function_sees_only_its_own_block(last):
+    both = function_of(s, below(s(2), ONE / 3) + 2 * below(s(3), HALF))
+    draws = function_of((i, omega), below(UNIFORM(i, omega), HALF))
+    theorem = textbook("independent blocks", X=draws, F=both, G=both, n=last)
+    assert informed().is_true(theorem.conclusion)
