@@ -20,6 +20,7 @@ from gtproofs.kernel.terms import (
     eq,
     le,
     lt,
+    ne,
     substitute,
 )
 from gtproofs.kernel.theorems import Theorem
@@ -31,6 +32,7 @@ from gtproofs.prover.tactics.arithmetic import by_lemma, survey
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.samples import is_close
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+from gtproofs.prover.tactics.signs import plainly
 from gtproofs.prover.tactics.solving import isolated, shortest, tidied
 from gtproofs.prover.tactics.termwise import (
     Linear,
@@ -131,6 +133,8 @@ def _range(scope: Scope, triple: _Triple) -> list[Term]:
     """Bounds on the variable that hold at every point."""
     inner, index = scope.inside(triple.span, triple.points, triple.weights, triple.function)
     point, name = triple.point(index), triple.name
+    below = forms.fraction(point)[1]
+    need(below is ONE or plainly(inner, ne(forms.product(forms.factors(below)[1]), 0)))
     inner.prove(le(0, body_at(triple.weights, index)))
     stated = [r for r in survey(inner, le(0, point)).facts if r.op in ("lt", "le")]
     ends = [a for r in stated if point in r.args for a in r.args if index not in a.free]

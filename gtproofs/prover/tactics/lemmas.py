@@ -111,7 +111,7 @@ def matches(scope: Scope, goal: Term, spare: int) -> list[Match]:
                 new = len(shapes) - len(likenesses)
                 for whole in _completed(pattern, values, goal):
                     instance = substitute(pattern.conclusion, whole)
-                    missed = set(own) - met - {*atoms(instance)}
+                    missed = set(own) - met - {*atoms(instance), *units}
                     guessed = len(whole) - len(values)
                     cost = len(missed), new + guessed, sum(map(_weight, values.values()))
                     found.setdefault(instance, Match(cost, pattern, whole, likenesses))

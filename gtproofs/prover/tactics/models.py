@@ -64,7 +64,7 @@ class Model(Sample):
         low, high = ([self(p) for p in forms.summands(side)] for side in relation.args)
         if any(abs(value.imag) > 1e-12 for value in low + high):
             return math.nan
-        margin = (sum(high) - sum(low)).real / (sum(map(abs, low + high)) + 1e-6)
+        margin = (sum(high) - sum(low)).real / (sum(map(abs, low + high)) + 0.05)
         return {"eq": -abs(margin), "ne": abs(margin)}.get(relation.op, margin)
 
 

@@ -19,6 +19,7 @@ from gtproofs.prover.tactics.solving import isolated, linear_part
 _Point = dict[Term, float]
 _POINTS, _TRIES = 36, 6
 _SLACK, _MARGIN = 1e-13, 1e-6  # beside the size of a comparison's summands
+_NOISE_FLOOR = 0.05  # a goal between tiny sides, such as sin(pi), may fail by rounding alone
 
 
 @lru_cache(maxsize=50_000)
@@ -43,12 +44,12 @@ def _value(term: Term, point: _Point) -> float:
         return math.nan
 
 
-def _margin(relation: Term, point: _Point) -> float:
+def _margin(relation: Term, point: _Point, least_size: float = 0) -> float:
     """Positive where an inequality holds, and not a number where that cannot be told."""
     if relation.op == "defined":
         return 1 + 0 * _value(relation.args[0], point)
     low, high = ([_value(p, point) for p in _summands(side)] for side in relation.args)
-    margin = (sum(high) - sum(low)) / (sum(map(abs, low + high)) or 1)
+    margin = (sum(high) - sum(low)) / (sum(map(abs, low + high), least_size) or 1)
     return {"eq": -abs(margin), "ne": abs(margin)}.get(relation.op, margin)
 
 
@@ -80,7 +81,7 @@ def is_plausible(goal: Term, hypotheses: Collection[Term], ties: bool = False) -
     for trial in range(_POINTS if names else 1):
         order = sorted(names, key=lambda v: 2.5 * random.random() - alone[v] - (v.op == "integer"))
         point = some_point(order, stated, random, twins=0.8 if ties and trial < 6 else 0.1)
-        if point is not None and _margin(goal, point) < least:
+        if point is not None and _margin(goal, point, _NOISE_FLOOR) < least:
             return False
     return True
 
