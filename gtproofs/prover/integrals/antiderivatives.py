@@ -35,6 +35,7 @@ from gtproofs.prover.integrals.products import (
     simplified,
 )
 from gtproofs.prover.tactics.scope import Scope
+from gtproofs.prover.tactics.solving import tidied
 
 Powers = dict[Term, Term]
 _DEEPEST = 7
@@ -281,6 +282,7 @@ def _in_terms_of(scope: Scope, term: Term, x: Term, inner: Term, depth: int) -> 
     u = scope.fresh("u", term, x)
     moved = substitute(simplified(scope, term / slope_of(inner, x), x), {inner: u})
     moved = substitute(moved, {x: solved(inner, x, u)}) if x in moved.free else moved
+    need(_difficulty(tidied(moved), u) <= 2 * _difficulty(term, x))
     side = sign_of(scope, inner)
     within = scope.assuming(lt(0, side * u)) if side else scope
     need(_difficulty(simplified(within, moved, u), u) < _difficulty(term, x))

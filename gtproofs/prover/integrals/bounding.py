@@ -14,18 +14,12 @@ from gtproofs.prover.context import attempt, need
 from gtproofs.prover.forward import hence
 from gtproofs.prover.integrals.antiderivatives import solved
 from gtproofs.prover.integrals.intervals import completed, value_of
+from gtproofs.prover.integrals.products import seems
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
-from gtproofs.prover.tactics.probing import is_plausible
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 from gtproofs.prover.tactics.solving import isolated
 
 Bounds = tuple[Theorem, Theorem]  # low <= something, and that <= high
-
-
-def seems(scope: Scope, relation: Term) -> bool:
-    """Whether it holds at some points of the scope, in floating point."""
-    stated = [fact.conclusion for fact in scope.facts]
-    return is_plausible(relation, [each for each in stated if not atoms(each)])
 
 
 def ordered(term: Term, bound: Term, is_upper: bool) -> Term:

@@ -1,9 +1,19 @@
 """The value of an integral."""
 
-from collections.abc import Iterator
-
 from gtproofs.kernel.operators import exp, log
-from gtproofs.kernel.terms import ONE, ZERO, E, Term, build, eq, le, opposite, substitute, subterms
+from gtproofs.kernel.terms import (
+    ONE,
+    ZERO,
+    E,
+    Term,
+    add,
+    build,
+    eq,
+    le,
+    opposite,
+    substitute,
+    subterms,
+)
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import linked, resting_on, textbook
 from gtproofs.logic.totals import Span, expansion
@@ -11,7 +21,7 @@ from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.forms import collected
 from gtproofs.prover.integrals import corners
-from gtproofs.prover.integrals.antiderivatives import antiderivative, slope_of, solved
+from gtproofs.prover.integrals.antiderivatives import Powers, antiderivative, slope_of, solved
 from gtproofs.prover.integrals.intervals import (
     Integral,
     as_equal,
@@ -155,73 +165,52 @@ def _classical(scope: Scope, integral: Integral, depth: int) -> Theorem:
 
 
 def _by_substitution(scope: Scope, integral: Integral, depth: int) -> Theorem:
-    """Bring it nearer to (0, 1), or to (0, inf) with a plain exponential."""
-    x = integral.x
-    u = scope.fresh("u", x, integral.term)
-    powers = _single(scope, integral)[1]
-    changes = _changes(scope, integral, powers, u)
-    if change := next(changes, None):
-        forth, back, low, high = change
-        within = Integral(ZERO, u, low, high).inside(scope)
-        speed = need(sign_of(within, slope_of(back, u))) * slope_of(back, u)
-        body = simplified(within, substitute(integral.body, {x: back}) * speed, u)
-        image = Integral(body, u, low, high)
-        return substituted(
-            scope, integral, forth, back, image, closed_form(scope, image, depth - 1)
-        )
-    need(not integral.low and not integral.high)
-    rows = [row for base in powers if (row := coefficients(base, x)) and len(row) == 3]
-    centre = (
-        collected(-rows[0][1] / (2 * rows[0][2]))
-        if rows
-        else need(powers.keys() <= {x, E}) and ZERO
-    )
-    return in_two_parts(scope, integral, centre, depth)
+    """One step towards a beta integral over (0, 1), or a plain exponential over (0, inf)."""
+    body, x, low, high = integral
+    u, powers = scope.fresh("u", x, integral.term), _single(scope, integral)[1]
+    if not (change := _moved(integral, powers) or _reshaped(scope, integral, powers)):
+        rows = [row for base in powers if (row := coefficients(base, x)) and len(row) == 3]
+        need(not low and not high and (rows or powers.keys() <= {x, E}))
+        centre = collected(-rows[0][1] / (2 * rows[0][2])) if rows else ZERO
+        return in_two_parts(scope, integral, centre, depth)
+    forth, image = change[0], Integral(ZERO, u, *change[1:])
+    back, within = solved(forth, x, u), image.inside(scope)
+    speed = need(sign_of(within, slope_of(back, u))) * slope_of(back, u)
+    image = image.having(simplified(within, substitute(body, {x: back}) * speed, u))
+    return substituted(scope, integral, forth, back, image, closed_form(scope, image, depth - 1))
 
 
-Change = tuple[Term, Term, Term | None, Term | None]  # u in x, x in u, and the ends for u
+Change = tuple[Term, Term | None, Term | None]  # the new variable in terms of x, and its ends
 
 
-def _changes(
-    scope: Scope, integral: Integral, powers: dict[Term, Term], u: Term
-) -> Iterator[Change]:
+def _moved(integral: Integral, powers: Powers) -> Change | None:
+    """To the range (0, 1) or (0, inf)."""
     _, x, low, high = integral
-    inner = integral.inside(scope)
-    parts = [part for pair in powers.items() for part in subterms(*pair) if x in part.free]
-    if not low and not high:
-        for part in parts:
-            line = coefficients(part.args[0], x) if part.op == "exp" else None
-            if line and len(line) == 2:
-                yield exp(line[1] * x), log(u) / line[1], ZERO, None
-        return
+    if low and high:
+        return None if (low, high) == (ZERO, ONE) else ((x - low) / (high - low), ZERO, ONE)
+    if low or high:
+        return None if low is ZERO else (x - low if low else need(high) - x, ZERO, None)
+    for part in subterms(*powers, *powers.values()):
+        if part.op == "exp" and len(line := coefficients(part.args[0], x) or ()) == 2:
+            return exp(line[1] * x), ZERO, None
+    return None
+
+
+def _reshaped(scope: Scope, integral: Integral, powers: Powers) -> Change | None:
+    """From (0, 1) or (0, inf), so that a log or a power of x becomes the variable."""
+    _, x, low, high = integral
     if not low:
-        yield need(high) - x, need(high) - u, ZERO, None
-    elif high and (low, high) != (ZERO, ONE):
-        yield (x - low) / (high - low), low + (high - low) * u, ZERO, ONE
-    elif low is not ZERO:
-        yield x - low, u + low, ZERO, None
-    elif log(x) in parts and (
-        log(x) in subterms(powers.get(E, ZERO)) or (high and powers.keys() <= {x, log(x)})
-    ):
-        yield (-log(x), exp(-u), ZERO, None) if high else (log(x), exp(u), None, None)
-    else:
-        for base, exponent in powers.items():
-            terms = grouped(inner, exponent if base is E else base, x)
-            moving = [(c, p) for c, p in terms if p]
-            if base is x or len(moving) != 1 or moving[0][1].keys() != {x}:
-                continue
-            ratio = moving[0][0] * of_powers(moving[0][1])
-            fixed = next((c for c, p in terms if not p), ONE)
-            if base is E:
-                if not high and ratio is not -x:
-                    yield -ratio, solved(-ratio, x, u), ZERO, None
-            elif high:
-                if (power := of_powers(moving[0][1])) is not x:
-                    yield power, solved(power, x, u), ZERO, ONE
-            else:
-                yield (
-                    ratio / (ratio + fixed),
-                    solved(ratio, x, fixed * u / (1 - u)),
-                    ZERO,
-                    ONE,
-                )
+        return None
+    if log(x) in subterms(powers.get(E, ZERO)) or (high and powers.keys() - {x} == {log(x)}):
+        return (-log(x), ZERO, None) if high else (log(x), None, None)
+    others = need([base for base in powers if base not in (x, log(x))])
+    need(len(others) == 1)
+    terms = grouped(integral.inside(scope), powers.get(E, others[0]), x)
+    (scale, moving), *more = need([pair for pair in terms if pair[1]])
+    need(not more and moving.keys() == {x})
+    power, fixed = of_powers(moving), add(*[c for c, each in terms if not each])
+    if E in powers:
+        return need(not high and scale * power is not -x and (-scale * power, ZERO, None))
+    if high:
+        return need(power is not x and (power, ZERO, ONE))
+    return 1 - fixed / (fixed + scale * power), ZERO, ONE

@@ -20,11 +20,10 @@ from gtproofs.prover.integrals.bounding import (
     from_bounds,
     on_both_sides,
     ordered,
-    seems,
 )
 from gtproofs.prover.integrals.closed_forms import closed_form
 from gtproofs.prover.integrals.intervals import Integral, completed, fundamental, value_of
-from gtproofs.prover.integrals.products import is_explicit
+from gtproofs.prover.integrals.products import is_explicit, seems
 from gtproofs.prover.integrals.ranges import orientations
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.convexity import _by_second_derivative

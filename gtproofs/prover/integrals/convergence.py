@@ -38,10 +38,11 @@ from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.forms import collected
 from gtproofs.prover.forward import applied, hence
 from gtproofs.prover.integrals import corners, majorants
-from gtproofs.prover.integrals.bounding import dominated, seems
+from gtproofs.prover.integrals.bounding import dominated
 from gtproofs.prover.integrals.closed_forms import closed_form
 from gtproofs.prover.integrals.intervals import Integral, completed, substituted, value_of
 from gtproofs.prover.integrals.limits import decay_of, limit_at_infinity, with_limit
+from gtproofs.prover.integrals.products import seems
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 
 Beyond = Callable[[Scope, Term, Callable[[Scope, Term], Theorem]], Theorem]

@@ -17,8 +17,8 @@ from gtproofs.prover import forms
 from gtproofs.prover.calculus import known_bounds
 from gtproofs.prover.context import attempt, need
 from gtproofs.prover.integrals.antiderivatives import slope_of
-from gtproofs.prover.integrals.bounding import ordered, seems
-from gtproofs.prover.integrals.products import simplified
+from gtproofs.prover.integrals.bounding import ordered
+from gtproofs.prover.integrals.products import seems, simplified
 from gtproofs.prover.tactics.scope import Scope
 
 _MOST_PARTS = 14

@@ -31,6 +31,8 @@ from gtproofs.prover import forms
 from gtproofs.prover.context import need
 from gtproofs.prover.forms import collected
 from gtproofs.prover.memory import check_time
+from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.tactics.probing import is_plausible
 from gtproofs.prover.tactics.scope import Scope
 
 _MOST_PRODUCTS, _HIGHEST_POWER = 120, 12
@@ -145,12 +147,21 @@ def _function(scope: Scope, op: str, args: list[Term], x: Term) -> list[Product]
     return _alone(build(op, *args))
 
 
+def seems(scope: Scope, relation: Term) -> bool:
+    """Whether it holds at some points of the scope, in floating point."""
+    stated = [fact.conclusion for fact in scope.facts]
+    return is_plausible(relation, [each for each in stated if not atoms(each)])
+
+
 def sign_of(scope: Scope, term: Term, strictly: bool = True) -> int:
-    """1 or -1 if a little arithmetic shows it, and else 0."""
+    """1 or -1, or 0 if it may vary. Unless that is easily proved, a few points decide."""
     if term.op == "num":
         return (term.data > 0 or (term is ZERO and not strictly)) - (term.data < 0)
     relation = lt if strictly else le
-    return next((side for side in (1, -1) if scope.find(relation(0, side * term))), 0)
+    sides = [side for side in (1, -1) if atoms(term) or seems(scope, le(0, side * term))]
+    if len(sides) == 1 and not forms.is_rational(term) and not atoms(*scope.hypotheses):
+        return sides[0]
+    return next((side for side in sides if scope.find(relation(0, side * term))), 0)
 
 
 def _factored(scope: Scope, parts: list[Product], x: Term) -> Product:

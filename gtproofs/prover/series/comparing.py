@@ -20,9 +20,9 @@ from gtproofs.prover.integrals.bounding import (
     from_bounds,
     on_both_sides,
     ordered,
-    seems,
 )
 from gtproofs.prover.integrals.intervals import completed, value_of
+from gtproofs.prover.integrals.products import seems
 from gtproofs.prover.series.closed_forms import Series, closed_form, poles_of, telescoping
 from gtproofs.prover.series.tails import alternating, below_tail
 from gtproofs.prover.sums.hypergeometric import ratio

@@ -10,10 +10,11 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, defined_by
 from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.integrals import majorants
-from gtproofs.prover.integrals.bounding import Bounds, dominated, seems
+from gtproofs.prover.integrals.bounding import Bounds, dominated
 from gtproofs.prover.integrals.convergence import like_a_power
 from gtproofs.prover.integrals.enclosing import added, powers_above, rounded, value_at
 from gtproofs.prover.integrals.intervals import completed, value_of
+from gtproofs.prover.integrals.products import seems
 from gtproofs.prover.series.closed_forms import Series, closed_form
 from gtproofs.prover.series.tails import alternating, below_tail
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope

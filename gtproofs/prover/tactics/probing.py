@@ -6,8 +6,10 @@ abound. A mistake here costs a proof, never soundness.
 
 import math
 import operator
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
+from copy import copy
 from functools import lru_cache, reduce
+from itertools import tee
 from random import Random
 
 from gtproofs.kernel.fractions import rank
@@ -75,15 +77,26 @@ def _edge(name: Term, relation: Term) -> Term | None:
 def is_plausible(goal: Term, hypotheses: Collection[Term], ties: bool = False) -> bool:
     """With `ties`, equal sides break a strict goal, although rounding may have made them so."""
     least = _SLACK if ties and goal.op in ("lt", "ne") else -_MARGIN
-    random, stated = Random(0), sorted(hypotheses, key=rank)
-    names = sorted(goal.variables.union(*[h.variables for h in stated]), key=rank)
+    stated = frozenset(hypotheses)
+    points = _points(goal.variables.union(*[h.variables for h in stated]), stated, ties)
+    margins = (_margin(goal, point, _NOISE_FLOOR) for point in copy(points) if point is not None)
+    return not any(margin < least for margin in margins)
+
+
+@lru_cache(maxsize=2000)
+def _points(
+    variables: frozenset[Term], hypotheses: frozenset[Term], ties: bool
+) -> Iterator[_Point | None]:
+    """They are drawn as they are needed, and a copy starts again from the first."""
+    random, stated, names = Random(0), sorted(hypotheses, key=rank), sorted(variables, key=rank)
     alone = {name: sum(h.variables == {name} for h in stated) for name in names}
-    for trial in range(_POINTS if names else 1):
+
+    def drawn(trial: int) -> _Point | None:
         order = sorted(names, key=lambda v: 2.5 * random.random() - alone[v] - (v.op == "integer"))
-        point = some_point(order, stated, random, twins=0.8 if ties and trial < 6 else 0.1)
-        if point is not None and _margin(goal, point, _NOISE_FLOOR) < least:
-            return False
-    return True
+        return some_point(order, stated, random, twins=0.8 if ties and trial < 6 else 0.1)
+
+    found = map(drawn, range(_POINTS if names else 1))
+    return tee(found, 1)[0]
 
 
 def some_point(
