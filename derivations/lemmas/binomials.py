@@ -1,5 +1,7 @@
 """Binomial sums and their tails"""
 
+from sympy import Rational
+
 from gtproofs.derive import Proof, claim, integers, reals
 
 FOR_THE_PROVER = True
@@ -116,6 +118,22 @@ hoeffding_lower = claim(
     f"sum({_MASS}, k, 0, d) <= exp(-2*(d - n*p)^2/n)",
     ["n >= 1", "0 <= d <= n*p", "0 < p < 1"],
 )
+
+hoeffding_half = claim(
+    "lemma.binomial_hoeffding_half",
+    "Hoeffding's bound on the first binomial coefficients",
+    "sum(binomial(n, k), k, 0, d) <= 2^n*exp(-2*(d - n/2)^2/n)",
+    ["n >= 1", "0 <= d <= n/2"],
+)
+
+
+@hoeffding_half.proof
+def _(proof: Proof) -> None:
+    proof.have(
+        "sum(binomial(n, k), k, 0, d)/2^n <= exp(-2*(d - n/2)^2/n)",
+        by=hoeffding_lower.at({p: Rational(1, 2)}),
+    )
+
 
 hoeffding_upper = claim(
     "lemma.binomial_hoeffding_upper",

@@ -16,6 +16,39 @@ telescoping = claim(
 )
 
 
+_SQUARES = "(sum(x[i], i, m, n)^2 - sum(x[i]^2, i, m, n))/2"
+
+earlier_pairs = claim(
+    "lemma.pairs_below",
+    "The products of pairs of terms, below the diagonal",
+    f"sum(sum(x[i]*x[j], j, m, i - 1), i, m, n) = {_SQUARES}",
+    "m <= n + 1",
+)
+
+later_pairs = claim(
+    "lemma.pairs_above",
+    "The products of pairs of terms, above the diagonal",
+    f"sum(sum(x[i]*x[j], j, i + 1, n), i, m, n) = {_SQUARES}",
+    "m <= n + 1",
+)
+
+
+@later_pairs.proof
+def _(proof: Proof) -> None:
+    whole, running = "sum(x[j], j, m, n)", "sum(x[i]*sum(x[j], j, m, i), i, m, n)"
+    with proof.given("m <= i <= n"):
+        common = proof.have("sum(x[i]*x[j], j, i + 1, n) = x[i]*sum(x[j], j, i + 1, n)")
+        rest = proof.have(
+            f"sum(x[i]*x[j], j, i + 1, n) = x[i]*{whole} - x[i]*sum(x[j], j, m, i)", by=common
+        )
+    proof.have(
+        f"sum(sum(x[i]*x[j], j, i + 1, n), i, m, n) = {whole}^2 - {running}",
+        "term by term",
+        by=rest,
+    )
+    proof.have(f"2*{running} = {whole}^2 + sum(x[i]^2, i, m, n)", "by induction")
+
+
 _PARTIAL = "sum(x[j], j, m, i)"
 _FALLING = ["m <= n", "y[i+1] <= y[i] for m <= i <= n - 1", "y[n] >= 0"]
 

@@ -6,7 +6,16 @@ from gtproofs.kernel.algebra import evaluate
 from gtproofs.kernel.terms import FOLDS, Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.context import need
-from gtproofs.prover.sums import accumulation, induction, ranges, recurrences, telescoping, terms
+from gtproofs.prover.sums import (
+    accumulation,
+    induction,
+    products,
+    ranges,
+    recurrences,
+    reflection,
+    telescoping,
+    terms,
+)
 from gtproofs.prover.tactics.families import Family, Method
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 
@@ -21,7 +30,7 @@ def _bounds(scope: Scope, total: Term, sight: Sequence[Term]) -> Iterator[Theore
     if total.op == "sum":
         yield from terms.bounds_of_sum(scope, total, sight)
     if total.op == "prod":
-        yield from terms.bounds_of_product(scope, total, sight)
+        yield from products.bounds_of_product(scope, total, sight)
     if total.op == "maximum":
         yield from terms.bounds_of_maximum(scope, total, sight)
 
@@ -32,10 +41,13 @@ FAMILY = Family(
         Method(telescoping.by_closed_forms, ARITHMETIC, order=18),
         Method(terms.by_single_terms, ARITHMETIC, order=22),
         Method(terms.by_attained_maximum, ARITHMETIC, order=45),
-        Method(terms.factor_by_factor, 2, ("le", "eq"), order=25),
+        Method(products.factor_by_factor, 2, ("le", "eq"), order=25),
+        Method(reflection.by_reflection, 2, ("le", "eq"), order=28),
+        Method(products.by_exponentials, 2, ("lt", "le"), order=38),
+        Method(products.by_gammas, 2, order=51),
         Method(induction.by_induction, 2, order=42),
-        Method(terms.by_logarithms, ARITHMETIC, order=48),
-        Method(terms.with_logarithms, 2, order=49),
+        Method(products.by_logarithms, ARITHMETIC, order=48),
+        Method(products.with_logarithms, 2, order=49),
         Method(accumulation.by_area, 2, ("lt", "le"), order=50),
         Method(recurrences.with_invariants, 2, order=52),
     ],

@@ -51,7 +51,7 @@ def closed_form(scope: Scope, total: Term) -> Theorem:
 
 def _without_padding(scope: Scope, span: Span, index: Term, body: Term, primitive: Term) -> Theorem:
     low, high = span.limits
-    scope.prove(le(low, high + 1))
+    scope.prove(le(low, high + 1), ARITHMETIC)
     ends = [substitute(primitive, {index: end}) for end in (high + 1, low)]
     theorem = telescoped(scope, span, index, body, primitive)
     wanted = eq(span.total(index, body), ends[0] - ends[1])

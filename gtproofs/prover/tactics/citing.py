@@ -1,22 +1,23 @@
 """Using the library's lemmas, and those that a step cites without saying at what values."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
 
 from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import (
     FOLDS,
+    INTEGER,
     ONE,
     Term,
     body_at,
-    is_whole,
-    le,
+    eq,
     opposite,
     substitute,
 )
-from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import flipped, using, written_out
+from gtproofs.kernel.theorems import Theorem, assume
+from gtproofs.logic.deduction import flipped, restated, using, written_out
 from gtproofs.logic.padding import always_defined, or_zero, padded_instance, plain, unpadded
 from gtproofs.logic.totals import LINEAR, expansion, of_equal_terms, span_of
 from gtproofs.prover import forms
@@ -26,6 +27,7 @@ from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import Family, Method, heads
 from gtproofs.prover.tactics.lemmas import Match, matches
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope, abbreviations
+from gtproofs.prover.tactics.solving import linear_part, shortest
 from gtproofs.prover.tactics.summands import expanded, opened
 from gtproofs.prover.tactics.termwise import linear_form, summed, totals
 
@@ -58,24 +60,15 @@ def _applied(scope: Scope, goal: Term, match: Match) -> Theorem:
     pattern, values = match.pattern, match.values
     conditions = [substitute(condition, values) for condition in pattern.conditions]
     for condition in sorted(conditions, key=lambda c: (bool(atoms(c)), rank(c))):
-        if not scope.find(condition, ARITHMETIC if atoms(condition) else SIDE):
-            need(_fails_at_one_value(scope, condition) and not match.cost[0])
-            return scope.split(
-                condition,
-                lambda case, needed=condition: (  # type: ignore[misc]
-                    _applied(case, goal, match)
-                    if needed in case.hypotheses
-                    else case.prove(goal, 2)
-                ),
-            )
+        if not scope.find(
+            condition, ARITHMETIC if atoms(condition) or not forms.is_linear(condition) else SIDE
+        ):
+            edge = need(not match.cost[0] and _only_failure(scope, condition))
+            return scope.split(condition, partial(_in_case, goal, match, edge))
     same = {a: like for a, like in match.likenesses.items() if a.args[:-1] == like[1].args[:-1]}
     equals = {atom: scale * target for atom, (scale, target) in same.items() if span_of(atom)}
     given = (substitute(substitute(pattern.conclusion, values), equals),)
-    links = {link.conclusion: link for link in _links(scope, goal, given[0])}
-    helped = attempt(by_arithmetic, scope, goal, ARITHMETIC, None, (*given, *links))
-    helped = helped or by_arithmetic(scope, goal, ARITHMETIC, expanded, (*given, *links))
-    helped = using(helped, *links.values())
-    need(given[0] in helped.hypotheses)
+    helped = attempt(_helped, scope, goal, *given) or _by_identity(scope, goal, *given)
     theorem = pattern.theorem()
     while names := abbreviations(theorem.conclusion):
         theorem = written_out(theorem, *names)
@@ -87,11 +80,41 @@ def _applied(scope: Scope, goal: Term, match: Match) -> Theorem:
     return using(helped, using(as_given, *known.values()))
 
 
-def _fails_at_one_value(scope: Scope, condition: Term) -> bool:
-    """As n >= 1 does, where n >= 0 is known."""
-    is_simple = condition.op == "le" and forms.is_linear(condition) and is_whole(gap(condition))
-    is_open = is_simple and opposite(condition) not in scope.hypotheses and bool(condition.free)
-    return is_open and bool(scope.find(le(-1, gap(condition))))
+def _helped(scope: Scope, goal: Term, instance: Term) -> Theorem:
+    """The goal by arithmetic, assuming the instance."""
+    links = {link.conclusion: link for link in _links(scope, goal, instance)}
+    helped = attempt(by_arithmetic, scope, goal, ARITHMETIC, None, (instance, *links))
+    helped = helped or by_arithmetic(scope, goal, ARITHMETIC, expanded, (instance, *links))
+    need(instance in helped.hypotheses)
+    return using(helped, *links.values())
+
+
+def _by_identity(scope: Scope, goal: Term, instance: Term) -> Theorem:
+    """An identity that removes a double sum leaves a goal for all the methods."""
+    total, value = instance.args
+    need(instance.op == "eq" and total in totals(goal) and total.op == "sum")
+    need(totals(body_at(total, scope.fresh("i", total, sort=INTEGER))))
+    simpler = scope.prove(substitute(goal, {total: value}), 2)
+    return restated(goal, simpler, assume(instance))
+
+
+def _only_failure(scope: Scope, condition: Term) -> Term | None:
+    """The equation that holds wherever a condition fails: n = 0 for n >= 1, if n >= 0 is known."""
+    if condition.op not in ("lt", "le") or not forms.is_linear(condition) or not condition.free:
+        return None
+    if scope.find(opposite(condition)):
+        return None
+    name = min(condition.variables, key=rank)
+    slope, rest = need(linear_part(gap(condition) + int(condition.op == "le"), name))
+    edge = eq(name, shortest(-rest / slope))
+    return edge if scope.assuming(opposite(condition)).find(edge) else None
+
+
+def _in_case(goal: Term, match: Match, edge: Term, case: Scope) -> Theorem:
+    if not (equation := case.find(edge)):
+        return _applied(case, goal, match)
+    simpler = substitute(goal, {edge.args[0]: edge.args[1]})
+    return restated(goal, case.knowing(equation).prove(simpler, 2), equation)
 
 
 def _links(scope: Scope, goal: Term, instance: Term) -> Iterator[Theorem]:

@@ -38,6 +38,7 @@ _METHODS = [
     Method(propositions.by_rule, ARITHMETIC, _ANY, order=10),
     Method(propositions.by_alternatives, ARITHMETIC, _ANY, order=15),
     Method(propositions.by_conditions, 2, _ANY, order=16),
+    Method(propositions.by_sign_of_parameter, 2, order=46),
     Method(propositions.by_contradiction, 2, _COMPOUND, order=90),
 ]
 

@@ -18,6 +18,7 @@ from gtproofs.kernel.terms import (
     body_at,
     fits,
     is_whole,
+    lt,
     opposite,
     sort_of,
     substitute,
@@ -134,6 +135,20 @@ def by_rule(scope: Scope, goal: Term, depth: int) -> Theorem:
             theorem = attempt(scope.close, deduction.at(rule.theorem, values), depth=depth - 1)
             if theorem:
                 return theorem if theorem.conclusion is goal else using(absurd(goal), theorem)
+    raise Failed
+
+
+def by_sign_of_parameter(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """A variable that is only known not to be zero, or some other number, is above it or below."""
+    for stated in (fact.conclusion for fact in scope.facts):
+        if stated.op == "ne" and not atoms(stated) and stated.variables <= goal.variables:
+            below, above = lt(*stated.args), lt(*stated.args[::-1])
+            if atoms(goal) and not scope.find(below) and not scope.find(above):
+
+                def in_case(case: Scope, other: Term = above) -> Theorem:
+                    return case.knowing(*filter(None, [case.find(other)])).prove(goal, depth)
+
+                return scope.split(below, in_case)
     raise Failed
 
 

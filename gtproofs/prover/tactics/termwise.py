@@ -128,11 +128,11 @@ def term_by_term(scope: Scope, goal: Term, depth: int) -> Theorem:
         attempt(_concluded, scope, goal, span, form, depth)
         for view in views(scope, goal)
         for span, among in spans(view).items()
-        for form in _forms(scope, span, view, among)
+        for form in linear_forms(scope, span, view, among)
     )
 
 
-def _forms(scope: Scope, span: Span, view: Term, among: list[Term]) -> Iterator[Linear]:
+def linear_forms(scope: Scope, span: Span, view: Term, among: list[Term]) -> Iterator[Linear]:
     seen: list[Linear] = []
     for order in (among, among[::-1]):
         form = linear_form(view, order)
