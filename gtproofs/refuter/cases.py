@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import combinations, cycle
+from itertools import combinations, cycle, islice
 from math import isqrt
 from random import Random
 
@@ -189,8 +189,12 @@ class Cases:
         case = self.fitted(case.under(self.random.choice(_SMALL_WORLDS)))
         levels, start = case.world.levels, case.values[name]
         with suppress(Undefined, Unsettled):
-            draws = sample_size(case.evaluator(Allowance(_FITTING_WORK)), event)
-            samples = [((levels[-1][0], draws),), self._sample(levels, draws)]
+            draws = max(sample_size(case.evaluator(Allowance(_FITTING_WORK)), event), 0)
+            samples = [
+                self._sample(levels, draws),
+                ((levels[-1][0], draws),),
+                _spread(levels, draws),
+            ]
             for sample in dict.fromkeys(samples) if start.op == "num" and draws > 0 else ():
                 seen = replace(case, world=replace(case.world, sample=sample))
                 values = beside_jump(
@@ -260,6 +264,12 @@ def law_conditions(hypotheses: Sequence[Term]) -> list[Term]:
     return [
         c for name, x in laws for c in ([terms.le(1, x)] if name == "uniform" else EXISTS[name](x))
     ]
+
+
+def _spread(levels: tuple[Level, ...], draws: int) -> Sample:
+    """The sample that sees as many symbols as it can."""
+    chances = list(islice((p for p, size in levels for _ in range(size)), draws))
+    return tuple((p, len(range(i, draws, len(chances)))) for i, p in enumerate(chances))
 
 
 def _functions(arity: int) -> list[Function]:

@@ -68,6 +68,8 @@ def verdict(statement, *where, **options):
         (Eq(SymbolSum(1), m), [Uniform(m), m >= 1]),
         (Le(SymbolSum(pu * g(pu)), C), [IsDefined(SymbolSum(pu * g(pu))), Le(g(pu), C)]),
         (Lt(0, Mean(exp(M0))), [n >= 0]),
+        (Eq(Sum(j * Phi(n, j), (j, 1, n)), n), [n >= 0]),
+        (Eq(Sum(Phi(n, j) * j / n, (j, 1, n)), Sum(Mass(n, k), (k, 0, n))), [n >= 1]),
         (Le(PairSum(pu * pv * (pu - pv)), 0), []),
     ],
 )
@@ -86,6 +88,8 @@ def test_what_is_proved(statement, where):
         (Le(SymbolSum(pu * sqrt(pu)), Sup(x * (1 - x) * exp(x), x, 0, 1)), []),
         (Le(Sup(Sup(x * y, y, 0, 1 - x), x, 0, 1), SymbolSum(pu**2)), []),
         (Le(SymbolSum(pu * f(pu)), f(0)), []),
+        (Eq(Sum(Mass(n, j), (j, 1, n)), 1), [n >= 1]),
+        (Le(Probability(Mean(M0) - t > M0), exp(-7 * n * t**2)), [n >= 1, t > 0]),
         # Each of these fails only where a side has no value.
         (Le(0, Mean(1 / Phi(n, 1))), [n >= 1]),
         (Le(0, Mass(n, k)), [n >= 0]),

@@ -113,6 +113,20 @@ def _next() -> Theorem:
 
 
 @proved_once
+def count_at_most() -> Theorem:
+    """The count of u is at most n >= 0."""
+    first, step = hence(le(counted(0, u), 0), _first()), _next()
+    hit = hence(le(indicator(eq(_NEXT, u)), 1))
+    return by_induction(
+        n,
+        0,
+        first,
+        lambda before: hence(le(counted(n + 1, u), n + 1), before, step, hit),
+        le(counted(n, u), n),
+    )
+
+
+@proved_once
 def counts_add_up() -> Theorem:
     """The counts of all the symbols add up to n >= 0."""
     share, drawn = 1 / P(u), indicator(eq(_NEXT, u))

@@ -12,18 +12,21 @@ from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.logic import chain, rewrite
 from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, body_at, build, eq, le, mul
 from gtproofs.kernel.theorems import Theorem, cut
-from gtproofs.logic.deduction import for_all, using
-from gtproofs.logic.sampling import OUTCOME, expectation, kind, notion_of, uniform
+from gtproofs.logic.deduction import for_all, restated, using
+from gtproofs.logic.sampling import OUTCOME, expectation, kind, notion_of, operands, uniform
 from gtproofs.logic.totals import Summands
+from gtproofs.prover.forms import collected
 from gtproofs.prover.sampling import sums
 from gtproofs.prover.sampling.folds import below_sup, least_bound
 from gtproofs.prover.sampling.moments import first_moment, second_moment
 from gtproofs.prover.sampling.pairs import mirror_pairs
+from gtproofs.prover.sampling.profiles import adding_up
 from gtproofs.prover.sampling.ranges import range_of
-from gtproofs.prover.sampling.shapes import linear_form, quadratic_form, totals
+from gtproofs.prover.sampling.shapes import RANDOM, linear_form, places_for, quadratic_form, totals
 from gtproofs.prover.sampling.weighted import combined
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps.situations import OUTLINE_SECONDS, Situation
+from gtproofs.prover.tactics.atoms import atoms
 
 if TYPE_CHECKING:
     from gtproofs.prover.steps.citations import Step
@@ -208,7 +211,27 @@ def _openings(step: Step, goal: Term) -> list[Theorem]:
             found.append(sums.exchange_sums(total))
         elif kind(total) == "mean":
             found.append(_by_moments(step, total))
+        elif total.op == "sum":
+            found.append(_over_all_counts(step, total))
     return [step.situation.discharged(equation) for equation in found if equation]
+
+
+def _over_all_counts(step: Step, total: Term) -> Theorem | None:
+    """The value of a multiple of the sum of j Phi_j, or of M_j."""
+    (index,) = places_for(total)
+    body = body_at(total, index)
+    atom, *others = atoms(body) or [body]
+    if others or kind(atom) not in RANDOM or operands(atom) != (total.args[1], index):
+        return None
+    whole = adding_up(atom)
+    unit, value = whole.conclusion.args
+    scale = collected(body / body_at(unit, index))
+    if index in scale.variables or atoms(scale) or total.args[0] is not unit.args[0]:
+        return None
+    scaled = (
+        term_by_term(step.bare(), eq(total, scale * unit), "sum") if total is not unit else whole
+    )
+    return restated(eq(total, scale * value), scaled, whole)
 
 
 def _by_moments(step: Step, mean: Term) -> Theorem | None:
