@@ -208,10 +208,17 @@ def _quantifier(program: Program, term: Term) -> Thunk:
     worst = min if term.op == "forall" else max
 
     def margin() -> Any:
-        margins = []
-        for value in trial_values(*ends(), name.op == INTEGER, program.longest):
-            with suppress(OverflowError):
-                margins.append(f(value))
+        (low, high), longest, margins = ends(), program.longest, []
+        is_endless = high - low > longest and name.op == INTEGER
+        program.longest = min(longest, 100) if is_endless else longest
+        try:
+            for value in trial_values(low, high, name.op == INTEGER, longest):
+                with suppress(OverflowError):
+                    found = f(value)
+                    may_underflow = is_endless and found < -1 and abs(value - low) > 20
+                    margins += [] if may_underflow else [found]
+        finally:
+            program.longest = longest
         if not margins:
             raise Unknown
         return worst(margins)

@@ -54,6 +54,7 @@ class Program:
         self.noise = 0.0  # and so are gaps below this
         self.longest = 5000  # terms of one sum or recurrence
         self.work = 0  # about the number of operations so far
+        self.most_work = math.inf  # beyond which nothing more is found
         self.point = Cell(0)
         self._inputs = [Cell(0) for _ in variables]
         self._cells = dict(zip(variables, self._inputs, strict=True))
@@ -115,6 +116,8 @@ class Program:
             cell.value = value
             cell.stamp += 1
             self.work += cost
+            if self.work > self.most_work:
+                raise Unknown
             return thunk()
 
         return at

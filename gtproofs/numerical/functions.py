@@ -54,7 +54,7 @@ def _binomial(n: float, k: float) -> float:
         raise Unknown
     if any(x < 0 and x % 1 == 0 for x in (k, n - k)):
         return 0.0
-    if n % 1 == k % 1 == 0 and min(k, n - k) < 1000:
+    if n % 1 == k % 1 == 0 and (n < 70 or min(k, n - k) < 20):
         return float(math.comb(int(n), int(k)))
     if min(n, k, n - k) > -1:
         return math.exp(math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1))

@@ -1,9 +1,11 @@
 """Random search with hill climbing, in floats, for any problem about numbers. Untrusted."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from itertools import count, islice
 from random import Random
 
@@ -23,8 +25,8 @@ OUTSIDE = 10.0  # and more, by how badly the hypotheses fail
 UNKNOWN = math.inf
 _NOISE = 1e-11
 _DIGITS = (0, 1, 2, 3, 4, 6, 8, 11)
-_LENGTHS = (30, 30, 300, 30, 3000, 300, 30, 60_000)  # of sums, in successive climbs
-_SIMPLE_POINTS, _WORK_PER_POINT = 40, 60
+_LENGTHS = (30, 300, 30, 3000, 300, 30, 300, 90_000)  # of sums, in successive climbs
+_SIMPLE_POINTS, _WORK_PER_POINT, _MOST_WORK = 40, 60, 2_000_000
 
 
 class Climber:
@@ -40,10 +42,16 @@ class Climber:
             map(program, sorted(problem.hypotheses, key=lambda h: h not in plain))
         )
         self._goals = list(map(program, problem.goals))
-        self.tested, self.false_alarms = 0, 0
+        self.false_alarms = 0
         self.tightest: tuple[float, list[float]] = (1.0, [])
         self.allowance, self.is_done = 0.0, False  # of work
+        self._noise, self._seen = 0.0, set[int]()
         self._candidates, self._tried = self._search(), set[ExactPoint]()
+
+    @property
+    def tested(self) -> int:
+        """How many points met the hypotheses, and were not seen to fail."""
+        return len(self._seen)
 
     def step(self) -> ExactPoint | None:
         """Try one more point. Returns a new likely counterexample, if that gave one."""
@@ -63,31 +71,34 @@ class Climber:
             x if axis.whole else Fraction(f"{x:.3g}")
             for axis, x in zip(self.domain.axes, self.tightest[1], strict=True)
         )
-        return self.witness(tuple(number(Fraction(x)) for x in rounded)).values
+        values = self.witness(tuple(number(Fraction(x)) for x in rounded)).values
+        in_decimals = partial(re.sub, r"\d+/\d\d+", lambda m: f"{float(Fraction(m[0])):.3g}")
+        return {name: in_decimals(value) for name, value in values.items()}
 
     def score(self, point: Sequence[float], is_exact: bool = False) -> float:
         """Sides that floats cannot tell apart fail to be `<` only at an exact point."""
         self.program.move(point)
         self.program.work += _WORK_PER_POINT
+        self.program.most_work, self.program.noise = self.program.work + _MOST_WORK, 0
         try:
             for place, hypothesis in enumerate(self._hypotheses):
                 if not (margin := hypothesis()) > 0:
                     return OUTSIDE + 4 * (len(self._hypotheses) - place) - margin
         except OverflowError:
             return UNKNOWN
-        margins = []
+        margins, self.program.noise = [], self._noise
         for goal in self._goals:
             with suppress(OverflowError):
                 margins.append(goal())
         score = min(margins, default=UNKNOWN if self._goals else -1)
         is_doubtful = score == -TIE or (score == -NO_VALUE and self.false_alarms > 2)
-        self.tested += score < OUTSIDE
-        if 0 < score < self.tightest[0]:
-            self.tightest = score, list(point)
+        if 0 < score < OUTSIDE or score == -TIE or not self._goals:
+            self._seen.add(hash(tuple(point)))
         return TIE if is_doubtful and not is_exact else score
 
     def margins(self, exact: ExactPoint) -> list[float]:
         self.program.move(list(map(approximate, exact)))
+        self.program.most_work = math.inf
         found = []
         for goal in self._goals:
             try:
@@ -104,7 +115,7 @@ class Climber:
         simple = self.domain.simple_points(effort=300)
         for turn in count():
             self.program.longest = _LENGTHS[turn % len(_LENGTHS)] if turn else 3000
-            self.program.noise = 0
+            self._noise = 0
             for exact in self._some(simple, _SIMPLE_POINTS // 4 if turn else _SIMPLE_POINTS):
                 self.program.work += 100 * len(exact)
                 yield exact if self._fails_at(exact) else None
@@ -112,7 +123,7 @@ class Climber:
                 self.program.longest = _LENGTHS[-1]
                 self.is_done = True
                 yield () if self._fails_at(()) else None
-            self.program.noise = 0 if turn % 4 == 3 and self.false_alarms < 2 else _NOISE
+            self._noise = 0 if turn % 4 == 3 and self.false_alarms < 2 else _NOISE
             for position in self._climb(turn):
                 yield position and self._exact_near(position)
 
@@ -130,19 +141,25 @@ class Climber:
         except (OverflowError, *UNDEFINED):
             self.program.work += _WORK_PER_POINT
             return UNKNOWN, position
-        return self.score(point), position
+        score = self.score(point)
+        if 0 < score < self.tightest[0] and not any(5 < abs(u) < math.inf for u in position):
+            self.tightest = score, point
+        return score, position
 
     def _climb(self, turn: int) -> Iterator[Position | None]:
         """From the best of some draws, by random steps of any size, repeating those that help."""
         random, size = self.random, len(self.domain.variables)
         best, here, others = UNKNOWN, list[float](), list[Position]()
-        for _ in range(12 + 4 * min(turn, 10)):
+        limit = self.program.work + _MOST_WORK // 4 * (1 + turn // 8)
+        for _ in range(20 + 8 * min(turn, 10)):
             score, position = self._scored(self.space.draw(random, self.program.longest))
             if score < best:
                 best, here = score, position
             yield position if score < 0 else None
             if score < 0:
                 return
+            if self.program.work > limit:
+                break
         stalled, patience = 0, (15 + 8 * size) * (1 + turn // 4)
         for _ in range(12 * patience if here else 0):
             score, position = self._scored(self.space.step(random, here, others))
@@ -151,7 +168,9 @@ class Climber:
                 others = [*others[-7:], here] if score < best else others
                 best, here = score, position
             yield here if best < 0 else None
-            if best < 1e-9 or stalled > patience:
+            if best < (1e-9 if turn % 3 == 2 else 1e-5) or stalled > patience:
+                return
+            if self.program.work > limit + _MOST_WORK // 2:
                 return
 
     def _exact_near(self, position: Position) -> ExactPoint | None:

@@ -98,4 +98,5 @@ def _shown(side: Side, digits: int) -> str:
         return str(side.value)
     with ctx.workprec(4 * digits + 64):
         ball = arb(side.value)
-        return f"about {ball.str(min(digits, max(3, ball.rel_accuracy_bits() * 3 // 10)), radius=False)}"
+        known = max(3, ball.rel_accuracy_bits() * 3 // 10)
+        return f"about {ball.str(min(digits, known), radius=False)}"

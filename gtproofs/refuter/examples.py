@@ -91,6 +91,8 @@ def confirmed(
 class _Confirmation:
     def __init__(self, witness: Witness) -> None:
         self.witness, self.verifier = witness, witness.verifier()
+        if witness.hidden:
+            self.verifier.reduced = witness.reduced
         self.existence: list[tuple[Term, Theorem]] = []
         if any(
             REAL in v.data

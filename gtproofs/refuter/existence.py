@@ -128,6 +128,7 @@ class Recurrence(NamedTuple):
             defined_by(resting_on(branch(body, False), reached), body),
         )
         verifier.given.append(for_all(k, using(if_defined, is_defined)))
+        verifier.starts[name] = self.start
         return theorem
 
     def _looks_back(self, verifier: Verifier, name: Term, k: Term) -> Theorem:
@@ -139,10 +140,16 @@ class Recurrence(NamedTuple):
         taken = branch_taken(own, True)
         early = linked(own, taken, resting_on(branch(theirs, True), taken))
         used = [p for p in subterms(self.step(k)) if p.op == "apply" and p.args[0] is name]
-        need(not any(part.loose for part in used))
         is_late = (lt(self.last, k), agree)
-        same = [verifier.close(applied(assume(agree), part.args[1]), is_late) for part in used]
-        late = using(rewrite(own, *[each.conclusion for each in same]), *same)
+        if any(part.loose for part in used):  # as in a sum of the earlier terms
+            taken = branch_taken(own, False)
+            has_value = defined_by(taken, own.args[2])
+            equal = eq(own.args[2], theirs.args[2])
+            same_step = using(verifier.searched(equal, (*is_late, has_value.conclusion)), has_value)
+            late = linked(own, taken, same_step, resting_on(branch(theirs, False), same_step))
+        else:
+            same = [verifier.close(applied(assume(agree), p.args[1]), is_late) for p in used]
+            late = using(rewrite(own, *[each.conclusion for each in same]), *same)
         return for_all([name, other, k], cases(le(k, self.last), early, late), agree, defined(own))
 
     def _always(self, verifier: Verifier, name: Term, k: Term, following: Theorem) -> Theorem:

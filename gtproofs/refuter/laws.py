@@ -218,7 +218,7 @@ def add_variables(
                 law = [*shares, 1 - add(*shares)]
                 at_each = (substitute(chance, {INDEX: number(i)}) for chance in law for i in own)
                 shape.conditions += [lt(0, chance) for chance in at_each]
-            elif isinstance(law, Term):
+            elif isinstance(law, Term) and law.data.name != "Binomial":
                 shape.conditions.append(normalised(substitute(law, {INDEX: number(indices[0])})))
             draws[index] = Draw(index, law, indices)
         draw, drawn = draws[index], UNIFORM(index, OMEGA)

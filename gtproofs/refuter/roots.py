@@ -56,9 +56,8 @@ def at_roots(trial: Trial, hypotheses: Sequence[Term]) -> Iterator[Witness]:
                     name_of(v): _text(near[v], v in point and not point[v].free) for v in near
                 }
                 reduction = partial(substitute, replacements=near)
-                yield Witness(
-                    point, roots, {}, dict(sorted(described.items())), reduction, ACCURACY
-                )
+                shown = dict(sorted(described.items()))
+                yield Witness(point, roots, {}, shown, reduction, accuracy=ACCURACY)
 
 
 _SIDES = (-2, -1), (1, 2)

@@ -34,13 +34,13 @@ from gtproofs.numerical.evaluation import approximate
 from gtproofs.prover.context import need
 from gtproofs.prover.memory import check_time
 from gtproofs.prover.rounding import folded
+from gtproofs.refuter.analytic import ABOUT_MEANS
 from gtproofs.refuter.quantifiers import bounds
 
 Law = Sequence[Term] | Term  # the chances of the values 1, 2, ..., or a named law
 TRUE = all_of()
 LONGEST = 12
 _MOST_OUTCOMES = 1100
-_ABOUT_MEANS = (vocabulary.probability, vocabulary.variance, vocabulary.covariance)
 
 
 def is_law(term: Term) -> bool:
@@ -89,7 +89,7 @@ class Unrolling:
             return self(all_of(*described(term)[0]))
         if is_independence(term):
             return TRUE
-        if op == "named" and term.data in (*_ABOUT_MEANS, vocabulary.minimum):
+        if op == "named" and term.data in (*ABOUT_MEANS, vocabulary.minimum):
             return self(term.data.meaning(*args))
         if op == "named" and term.data == mean and self.law_of:
             omega = fresh("#w", term)
@@ -168,8 +168,12 @@ def _averaged(values: Any, x: Term | None, law: Law) -> Term:
     if core.data == vocabulary.has_density:
         return bind("integral", (x,), core.args[2](x) * values, core.args[1])
     if law.data.name == "Binomial":
-        return bind("sum", (x,), core.args[1](x) * values, 0, law.args[1])
-    return series(0, function_of(x, core.args[1](x) * values))
+        return bind("sum", (x,), _in_support(core.args[1](x)) * values, 0, law.args[1])
+    return series(0, function_of(x, _in_support(core.args[1](x)) * values))
+
+
+def _in_support(mass: Term) -> Term:
+    return _in_support(mass.args[1]) if mass.op == "ite" else mass
 
 
 def _surely(values: Any, x: Term | None, law: Law) -> Term:

@@ -1,6 +1,6 @@
 """Proving a proposition about concrete values: by evaluation, once its form is taken apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from flint import arb, ctx
@@ -18,10 +18,12 @@ from gtproofs.kernel.terms import (
     FALSE,
     ZERO,
     Term,
+    bind,
     body_at,
     build,
     defined,
     eq,
+    fresh,
     is_proposition,
     is_whole,
     number,
@@ -34,6 +36,7 @@ from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.kernel.values import LAST_PRECISION, settle
 from gtproofs.logic import deduction
 from gtproofs.logic.deduction import clash, conjuncts, consequence, supposing, using
+from gtproofs.numerical.evaluation import approximate
 from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.memory import check_time
@@ -63,6 +66,8 @@ class Verifier:
     def __init__(self) -> None:
         self.known: dict[Term, Theorem] = {}  # about the variables that have no exact value
         self.given: list[Theorem] = []  # what evaluation may use
+        self.starts: dict[Term, int] = {}  # of the recurrences among those
+        self.reduced: Callable[[Term], Term] = lambda term: term  # for `numerical`
         self.ties: list[Theorem] = []  # that a closed term has a rational value
 
     def learn(self, *theorems: Theorem) -> None:
@@ -89,6 +94,9 @@ class Verifier:
     def evaluated(self, goal: Term) -> Theorem:
         lemmas = [*self.ties, *self.given]
         stated = [lemma.conclusion for lemma in lemmas]
+        if (whole := self._in_order(goal)) is not goal:
+            theorem = using(evaluate_given(whole, *stated), *lemmas, *self.known.values())
+            return using(connectives.conjunct(whole, goal), theorem)
         if self.given or any(part.op == "named" for part in subterms(goal)):
             return using(evaluate_given(goal, *stated), *lemmas, *self.known.values())
         return using(evaluate(goal, LAST_PRECISION, *stated), *lemmas)
@@ -96,8 +104,21 @@ class Verifier:
     def truth(self, proposition: Term) -> bool | None:
         given = [lemma.conclusion for lemma in (*self.ties, *self.given)]
         with suppress(Unsettled):
-            return settle(lambda: informed(*given).is_true(proposition), 384)
+            return settle(lambda: informed(*given).is_true(self._in_order(proposition)), 384)
         return None
+
+    def _in_order(self, goal: Term) -> Term:
+        """After the earlier terms of each recurrence, so that evaluation does not go deep."""
+        i, earlier = fresh("i", goal, integer=True), []
+        for part in subterms(goal) if self.starts else ():
+            if part.op == "apply" and part.args[0] in self.starts and part.args[1].op == "num":
+                start, last = self.starts[part.args[0]], part.args[1]
+                each = build("indicator", defined(part.args[0](i)))
+                earlier += [defined(bind("sum", (i,), each, start, last))] * (last.data > start + 9)
+        return connectives.all_of(*earlier, goal)
+
+    def seems_undefined(self, term: Term) -> bool:
+        return approximate(defined(self.reduced(term))) < 0
 
     def by_linear(self, goal: Term, assumed: Assumed) -> Theorem | None:
         """By a little arithmetic on the variables and the draws."""
@@ -217,9 +238,9 @@ class Verifier:
         stated = false.conclusion
         op, args = stated.op, stated.args
         if not is_quantified(stated):
-            need(self.truth(stated) is not True)
-            denied = negation(stated)
-            if denial := attempt(self.evaluated, denied) or self._with_ties(denied):
+            denial = attempt(self.evaluated, negation(stated))
+            need(denial or self.truth(stated) is not True)
+            if denial := denial or self._with_ties(negation(stated)):
                 return using(consequence(denial), *conjuncts(false))
         if op == "and":
             return first(attempt(self.absurdity, part, assumed) for part in conjuncts(false))
