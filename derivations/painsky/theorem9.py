@@ -83,10 +83,9 @@ rate = erratum(
     finding=Finding(
         Flaw.FALSE,
         "Sections 1 and 6 give the rate n^(-2/sqrt 5). (15) takes the root of the risk n^(-4/5),"
-        " which is n^(-2/5); 2/sqrt 5 is the root of the exponent. The printed rate is also faster"
-        " than the lower bound (8).",
-        "Theorem 9, and the rate n^(-2/5) with an explicit constant. That matches the rate of"
-        " Drukh and Mansour (2005), and does not improve on it.",
+        " which is n^(-2/5); 2/sqrt 5 is the root of the exponent.",
+        "Theorem 9, and the rate n^(-2/5) with an explicit constant. That is the same exponent"
+        " as in Drukh and Mansour (2005), and no improvement on it.",
         headline=True,
     ),
     witness=Family(t, {n: (3 * t) ** 4, k: 0}, Uniform(2 * (3 * t) ** 4), constant=C),
