@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
+from gtproofs.checking.constants import constants_of
 from gtproofs.checking.decisions import Decision
 from gtproofs.kernel.terms import FALSE, Term
 from gtproofs.kernel.theorems import Theorem
@@ -75,7 +76,7 @@ def _left(deadline: float) -> float:
 
 
 def _refuting(statement: Statement, seconds: float, certify: bool) -> Iterator[_Outcome | str]:
-    from gtproofs.refuter.describing import failure_of, listed
+    from gtproofs.refuter.describing import along, failure_of, listed
     from gtproofs.refuter.search import Search
     from gtproofs.refuter.second_opinion import mpmath_agrees
 
@@ -89,6 +90,11 @@ def _refuting(statement: Statement, seconds: float, certify: bool) -> Iterator[_
     place = f" at {listed(witness)}" * bool(witness)
     if not mpmath_agrees(found):
         yield f"the kernel and mpmath disagree about a counterexample{place}"
+        return
+    if found.family:
+        witness, reason = along(found, statement.hints)
+        decision = Decision("refuted", statement, reason, witness, rests_on=_facts([found.theorem]))
+        yield decision, _certificate(decision, found.point, [found.theorem]) if certify else None
         return
     failure = failure_of(found)
     what = "it" if len(goals) == 1 else statement.text(failure.goal)
@@ -127,6 +133,7 @@ def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_O
         proof=tuple(explain(*proofs)),
         rests_on=_facts(proofs),
         example=example.witness.values if example else None,
+        constants=constants_of(statement, proofs),
     )
     yield decision, _certificate(decision, point, theorems) if certify else None
 

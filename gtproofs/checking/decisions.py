@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
+from gtproofs.checking.constants import Constants
 from gtproofs.prover.explaining import ProofLine
 from gtproofs.syntax.statements import Statement
 
@@ -20,6 +21,7 @@ class Decision:
     proof: tuple[ProofLine, ...] = ()
     rests_on: tuple[str, ...] = ()  # the textbook facts that the proof uses
     example: dict[str, str] | None = None  # a point that meets a proved claim's conditions
+    constants: tuple[Constants, ...] = ()  # of each O and Theta that was proved
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -32,6 +34,7 @@ class Decision:
             "sides": [{"formula": formula, "value": value} for formula, value in self.sides],
             "proof": [line.to_json() for line in self.proof],
             "rests_on": list(self.rests_on),
+            "constants": [each._asdict() for each in self.constants],
         }
 
     def __str__(self) -> str:
@@ -40,6 +43,7 @@ class Decision:
 
     def _remarks(self) -> list[str]:
         remarks = [f"{self.reason[0].upper()}{self.reason[1:]}."]
+        remarks += [f"Explicitly, {each.inequality}." for each in self.constants]
         remarks += [
             f"  {formula}  is  {value}" for formula, value in self.sides if formula != value
         ]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.terms import COMPARISONS, Term
+from gtproofs.kernel.terms import COMPARISONS, INTEGER, Term, fresh, name_of, substitute, subterms
 from gtproofs.kernel.values import Evaluator, enclose, settle
 from gtproofs.logic.vocabulary import named_laws
 from gtproofs.numerical.analysis import ACCURACY
@@ -15,6 +15,8 @@ from gtproofs.numerical.binders import is_rough
 from gtproofs.numerical.evaluation import Program
 from gtproofs.numerical.functions import UNDEFINED
 from gtproofs.refuter.examples import Example
+from gtproofs.syntax.statements import exact_text
+from gtproofs.typeset.hints import Hints
 
 _WORK_FOR_EXACT_VALUES = 30_000
 
@@ -42,6 +44,27 @@ def listed(values: Mapping[str, str]) -> str:
         sign = "~" if value.split("(")[0] in named_laws() else "="
         parts.append(f"{head} {sign} {value}{joint}{scope}")
     return ("; " if any(", " in part for part in parts) else ", ").join(parts)
+
+
+def along(example: Example, hints: Hints) -> tuple[dict[str, str], str]:
+    """The values of a witness that is a family, and a sentence on what happens along it."""
+    assert example.family is not None and example.failed is not None
+    _, counter, paths, subject = example.family
+    parts = (p for p in subterms(example.failed) if p.op == "named" and p.data == subject.data)
+    stated = next(p for p in parts if substitute(p, example.point) is subject)
+    names = hints.variables_of(stated.args[2], *example.point)
+    j = fresh("j", *names, *example.point, sort=INTEGER)
+    families = [
+        {name_of(x): exact_text(substitute(v, {counter: j})) for x, v in pairs}
+        for pairs in (zip(names, path.values(), strict=True) for path in paths)
+    ]
+    fixed, ways = example.witness.values, " and along ".join(map(listed, families))
+    what = {
+        "limit": f"the function has {'different limits' if paths[1:] else 'no finite limit'}",
+        "o": "the ratio of the sides does not tend to 0",
+    }.get(subject.data.name, "no constant serves")
+    place = f"at {listed(fixed)}, " * bool(fixed)
+    return fixed | families[0], f"{place}{what} along {ways} as the integer {j} grows"
 
 
 def _sides(example: Example, digits: int) -> tuple[Side, ...]:

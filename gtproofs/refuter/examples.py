@@ -18,6 +18,7 @@ from gtproofs.refuter.verifying import Verifier
 from gtproofs.syntax.statements import exact_text
 
 if TYPE_CHECKING:
+    from gtproofs.prover.asymptotics.denials import Denial
     from gtproofs.refuter.existence import Construction
 
 
@@ -60,6 +61,7 @@ class Example:
     theorem: Theorem
     failed: Term | None = None  # one of the goals
     ties: Mapping[Term, Term] = field(default_factory=dict)  # rational values of closed terms
+    family: "Denial | None" = None  # the points along which an order or a limit fails
 
     @property
     def point(self) -> Mapping[Term, Term]:

@@ -15,6 +15,7 @@ from flint import ctx
 
 from gtproofs.kernel.terms import COMPARISONS, FALSE, Term
 from gtproofs.prover.memory import OutOfTime, remembering
+from gtproofs.prover.tactics.families import heads
 from gtproofs.refuter import descending
 from gtproofs.refuter.candidates import Trial
 from gtproofs.refuter.domains import PRECISION
@@ -57,6 +58,15 @@ class Search:
 
     def run(self, seconds: float, seconds_in_all: float | None = None) -> Example | None:
         """Look for so long. Confirming a witness may go on until `seconds_in_all`."""
+        present = frozenset().union(*map(heads, self.goals))
+        if not present.isdisjoint(("O", "o", "Theta", "limit")):
+            from gtproofs.refuter.asymptotics import counterexample
+
+            share = 0.6 if "limit" in present else 1  # trials can refute a limit, but not an order
+            limit = share * (seconds_in_all or 2 * seconds)
+            if (found := counterexample(self.goals, self.hypotheses, limit)) or share == 1:
+                return found
+            seconds_in_all = seconds_in_all and seconds_in_all - limit
         deadline = time.process_time() + seconds
         candidates = self._plain(seconds) if self.is_plain else self._general(deadline)
         with (

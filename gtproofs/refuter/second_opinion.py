@@ -40,7 +40,7 @@ def mpmath_agrees(example: Example) -> bool:
     cosines = [part for part, value in ties.items() if part.op == "cos" and value is ZERO]
     exact = {**ties, **{build("tan", *cosine.args): 1 / ZERO for cosine in cosines}}
     expected = [(h, True) for h in example.hypotheses]
-    expected += [(example.failed, False)] if example.failed else []
+    expected += [(example.failed, False)] if example.failed and not example.family else []
     reduced = [(substitute(witness.reduced(r), exact), truth) for r, truth in expected]
     is_rough = bool(witness.accuracy) or any(binders.is_rough(part) for part, _ in reduced)
     for bits in (128, 1024, 4096, 16384):

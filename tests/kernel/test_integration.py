@@ -95,6 +95,9 @@ INSTANCES = [
     ("series beyond the harmonic", {"s": of_i(-2 / i), "c": -1, "m": 2, "k": 1}),
     ("series of large terms", {"s": of_i((-ONE) ** i), "c": 2, "m": 2, "k": 1}),
     ("limit of equal terms", {"f": of_x(x / x**3), "g": of_x(x**-2), "a": 1, "y": 0}),
+    ("power of a negative number", {"a": -2, "b": 3}),
+    ("growth from a slope", {"F": of_x(sin(x) - x), "a": 0, "b": 3, "c": HALF, "k": 2, "y": -1}),
+    *[("zeta near its pole", {"a": a}) for a in (0, HALF, 3 * HALF, 2)],
     ("limit of a power", {"a": -2, "b": 2}),
     ("limit of a log", {"b": -9}),
     ("limit of exp", {"f": of_x(1 / x - 1), "y": -1, "c": HALF, "a": 3, "b": 1}),
@@ -139,6 +142,7 @@ def test_a_fact_holds_of_an_instance(name, values):
 
 def test_each_fact_has_an_instance():
     tables = [*integrals.TABLES.values(), *series.TABLES.values(), limits.TABLES[limits.LIMITS]]
+    tables.append(limits.TABLES[limits.REMAINDERS])
     assert {name for table in tables for name in table} - {"Euler's constant"} == dict(
         INSTANCES
     ).keys()

@@ -20,6 +20,7 @@ HOMES: dict[str, tuple[str, ...]] = {
     "gtproofs.prover.tactics.citing": (*_TOTALS, "apply", "or_zero"),
     "gtproofs.prover.integrals.methods": ("integral", "derivative"),
     "gtproofs.prover.series.methods": ("sum", "series"),
+    "gtproofs.prover.asymptotics.methods": ("O", "o", "Theta", "accumulates", "limit", "supremum"),
 }
 """The module that has each `FAMILY`, with the operators and definitions that call for it.
 

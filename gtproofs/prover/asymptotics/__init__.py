@@ -1,0 +1,1 @@
+"""Limits, orders of growth, suprema and infima."""
