@@ -11,7 +11,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -31,12 +31,17 @@ _SUFFIX = ".proof"
 
 
 def cached_search() -> Search:
-    """The search for a step's proof, behind the cache unless GTPROOFS_CACHE is `off`."""
+    """The search for a step's proof, behind the cache if there is one."""
+    return found.prove if (found := user_cache()) else derive
+
+
+def user_cache() -> Cache | None:
+    """None if GTPROOFS_CACHE is `off`."""
     chosen = os.environ.get("GTPROOFS_CACHE")
     usual = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
     folder = os.path.expanduser(chosen or os.path.join(usual, "gtproofs"))
     has_no_home = folder.startswith("~")
-    return derive if chosen == "off" or has_no_home else Cache(Path(folder).absolute()).prove
+    return None if chosen == "off" or has_no_home else Cache(Path(folder).absolute())
 
 
 class Cache:
@@ -58,6 +63,29 @@ class Cache:
         theorem = derive(goal, hypotheses, lemmas, indices)
         with suppress(OSError, ValueError, RecursionError):  # or a number too long for JSON
             self._store(file, theorem, lemmas)
+        return theorem
+
+    def found(
+        self,
+        goal: Term,
+        hypotheses: Sequence[Term],
+        seconds: float,
+        search: Callable[[], Theorem | None],
+    ) -> Theorem | None:
+        """For searches that often fail. An empty entry says that one of this length did."""
+        key = _key(goal, hypotheses, (), ())
+        file, failure = self._file(key), self._file(f"{key}-{seconds:.2f}")
+        if (theorem := self._replayed(file, ())) and theorem.establishes(goal, hypotheses):
+            return theorem
+        if os.path.exists(failure):
+            return None
+        theorem = search()
+        with suppress(OSError, ValueError, RecursionError):
+            if theorem:
+                self._store(file, theorem, ())
+            else:
+                self.folder.mkdir(0o700, parents=True, exist_ok=True)
+                failure.touch()
         return theorem
 
     def _file(self, key: str) -> Path:

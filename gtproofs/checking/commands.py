@@ -13,6 +13,7 @@ from gtproofs.checking.cache import cached_search
 from gtproofs.checking.running import Settings, in_this_process, in_workers
 from gtproofs.checking.targets import Selection, Target, select
 from gtproofs.checking.verdicts import with_correction
+from gtproofs.claims.links import Manuscript
 from gtproofs.claims.model import Note, Verdict
 from gtproofs.claims.results import Explanation, Passage, Result, Results
 from gtproofs.claims.runs import Run
@@ -33,6 +34,8 @@ def check(
     certificate: str | os.PathLike[str] | None = None,
 ) -> Results:
     """Check claims given as ids, id prefixes, derivation files or objects, or all built in.
+
+    A LaTeX or Markdown file is checked link by link; see `links` and `manuscripts` of the result.
 
     `jobs` worker processes, one for each core by default, give each claim `timeout` seconds
     of processor time.
@@ -91,15 +94,22 @@ def check_selection(
             pieces += [piece] if piece else []
             found[result.id] = result
             report(len(found), len(claims))
+    manuscripts: tuple[Manuscript, ...] = ()
+    if selection.manuscripts:
+        from gtproofs.checking.manuscripts import check_manuscripts
+
+        manuscripts, more = check_manuscripts(selection.manuscripts, jobs, settings, report)
+        pieces += more
     if certificate is not None:
         from gtproofs.checking.recording import joined
 
-        save_certificate(certificate, joined(pieces, [item.entry.id for item in claims]))
+        ids = [link.id for manuscript in manuscripts for link in manuscript.links]
+        save_certificate(certificate, joined(pieces, [*[item.entry.id for item in claims], *ids]))
     for result in [result for result in found.values() if result.is_erratum]:
         found[result.id] = with_correction(result, found.get(f"{result.id}.corrected"))
     entries: list[Passage] = [found.get(i.entry.id) or i.passage() for i in selection.items]
     entries += [_unloadable(path, cause) for path, cause in selection.broken.items()]
-    return Results(tuple(entries), seed)
+    return Results(tuple(entries), seed, manuscripts)
 
 
 def _cores() -> int:

@@ -16,6 +16,7 @@ from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics import engine
 from gtproofs.runtime.processes import side_by_side, time_limit
 from gtproofs.runtime.publishing import check_certificate_path, save_certificate
+from gtproofs.syntax.latex.pasting import as_typed
 from gtproofs.syntax.parsing import parse_statement
 from gtproofs.syntax.statements import Statement
 
@@ -45,7 +46,8 @@ def prove(
     {'n': '3'}
     """
     seconds = time_limit(timeout)
-    statement = parse_statement(claim, _several(where), _several(integers), _several(random))
+    typed = as_typed(claim, _several(where), _several(integers), _several(random))
+    statement = parse_statement(*typed)
     if certificate is not None:
         check_certificate_path(certificate)  # now, so that no work is lost to a mistyped folder
     decision, text = _decided(statement, seconds, certify=certificate is not None)

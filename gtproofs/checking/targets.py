@@ -11,6 +11,7 @@ from pathlib import Path
 from gtproofs.checking.discovery import Item, Loader, built_in_files, shown
 from gtproofs.claims.model import Claim, Entry, Verdict
 from gtproofs.errors import InputError
+from gtproofs.manuscripts.sources import SUFFIXES, manuscripts_in
 from gtproofs.runtime.locking import exclusive
 
 Target = str | os.PathLike[str] | Entry
@@ -20,6 +21,7 @@ Target = str | os.PathLike[str] | Entry
 class Selection:
     items: list[Item]  # in reading order
     broken: dict[Path, str] = field(default_factory=dict)  # built-in files that do not load
+    manuscripts: list[Path] = field(default_factory=list)
 
     def only(self, id: str) -> Selection:
         """That entry, followed by its correction if it is an erratum."""
@@ -36,12 +38,14 @@ def _correction_of(entry: Entry) -> str:
 @exclusive()
 def select(targets: Sequence[Target]) -> Selection:
     """An exact id means that claim alone, and an erratum brings its correction along."""
-    shelf = _Shelf()
+    shelf, is_default = _Shelf(), not targets
+    documents = [_manuscripts(target) for target in targets]
+    targets = [target for target, found in zip(targets, documents, strict=True) if not found]
     files = [Path(t) for t in targets if not isinstance(t, Entry) and _is_file(t)]
     names = [t for t in targets if isinstance(t, str) and not _is_file(t)]
     chosen = [Item(entry) for entry in dict.fromkeys(t for t in targets if isinstance(t, Entry))]
     in_files = [item for path in files for item in shelf.add_file(path)]
-    if not targets:
+    if is_default:
         chosen += shelf.everything()
     picked = [item for name in names for item in shelf.matching(name)]
     # Ids pick from the files that are named with them; a file that none picks from is taken whole.
@@ -54,7 +58,20 @@ def select(targets: Sequence[Target]) -> Selection:
     _refuse_duplicates(dict.fromkeys([*chosen, *in_files]))
     order = {item: place for place, item in enumerate(shelf.in_order())}
     items = sorted(dict.fromkeys(chosen), key=lambda item: order.get(item, len(order)))
-    return Selection(items, shelf.broken if not targets else shelf.missed)
+    manuscripts = list(dict.fromkeys(path for found in documents for path in found))
+    return Selection(items, shelf.broken if is_default else shelf.missed, manuscripts)
+
+
+def _manuscripts(target: Target) -> list[Path]:
+    """A folder stands for its manuscripts if it has no derivation files."""
+    if isinstance(target, Entry):
+        return []
+    is_path, path = _is_file(target), Path(target)
+    if os.path.isdir(path) and (
+        is_path or not any(target == f.parent.name for f in built_in_files())
+    ):
+        return [] if any(path.glob("*.py")) else manuscripts_in(path)
+    return [path] * (path.suffix.lower() in SUFFIXES)
 
 
 def _is_file(target: str | os.PathLike[str]) -> bool:
@@ -89,7 +106,7 @@ class _Shelf:
         elif not path.is_file():
             raise InputError(f"{path}: no such file")
         elif path.suffix != ".py":  # it would be run, and may be someone's data
-            raise InputError(f"{path} is not a derivation file, whose name ends in .py")
+            raise InputError(f"{path} is not a derivation file (.py) or a manuscript (.tex, .md)")
         else:
             items = self._load(path.resolve())
         if not items:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from gtproofs.claims.links import LinkResult, Manuscript
 from gtproofs.claims.model import Finding, Flaw, Verdict
 from gtproofs.kernel.theorems import Fact
 from gtproofs.typeset.formulas import Formula, Relation
@@ -199,6 +200,12 @@ class Results:
 
     entries: tuple[Passage, ...]  # results and notes
     seed: int
+    manuscripts: tuple[Manuscript, ...] = ()
+
+    @property
+    def links(self) -> tuple[LinkResult, ...]:
+        """Of all the manuscripts."""
+        return tuple(link for manuscript in self.manuscripts for link in manuscript.links)
 
     @property
     def claims(self) -> tuple[Result, ...]:
@@ -224,7 +231,7 @@ class Results:
 
     @property
     def ok(self) -> bool:
-        return not self.failures
+        return not self.failures and all(link.ok for link in self.links)
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -248,17 +255,25 @@ class Results:
         return {
             "ok": self.ok,
             "seed": self.seed,
-            "counts": {verdict.value: count for verdict, count in self.counts.items()},
-            "claims": [claim.to_json() for claim in self.claims],
+            "counts": self._tally(),
+            "claims": [claim.to_json() for claim in (*self.claims, *self.links)],
             "errata": [claim.id for claim in self.errata],
             "notes": list(map(asdict, self.notes)),
+            "problems": [asdict(p) for each in self.manuscripts for p in each.problems],
         }
+
+    def _tally(self) -> dict[str, int]:
+        """Of claims and links together."""
+        tally = Counter({verdict.value: count for verdict, count in self.counts.items()})
+        for manuscript in self.manuscripts:
+            tally.update(manuscript.counts)
+        return dict(tally)
 
     def _repr_markdown_(self) -> str:
         return "\n\n".join(claim._repr_markdown_() for claim in self.claims)
 
     def __repr__(self) -> str:
-        tally = ", ".join(f"{count} {verdict}" for verdict, count in self.counts.items() if count)
+        tally = ", ".join(f"{count} {verdict}" for verdict, count in self._tally().items() if count)
         return f"<Results: {tally or 'no claims'}>"
 
 

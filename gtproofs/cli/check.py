@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import click
 
 import gtproofs
+from gtproofs.cli.manuscripts import print_manuscripts
 from gtproofs.cli.options import INTEGER, json_option
 from gtproofs.cli.output import FAILED, UNDECIDED, print_json, print_table, printable, progress_bar
 
@@ -33,6 +34,7 @@ _MANY_ERRATA = 12
 @seed_option
 @timeout_option
 @click.option("--certificate", metavar="FILE", help="Save the proofs for `replay`.")
+@click.option("--all", "everything", is_flag=True, help="List every link of a manuscript.")
 @json_option
 @click.pass_context
 def command(
@@ -42,14 +44,16 @@ def command(
     seed: int,
     timeout: str,
     certificate: str | None,
+    everything: bool,
     as_json: bool,
 ) -> None:
-    """Check the built-in papers, or your own derivation file.
+    """Check a manuscript, a derivation file, or the built-in papers.
 
-    A TARGET is a claim's id, the start of some ids, or a Python file.
+    A TARGET is a LaTeX, Markdown or Python file, a folder, a claim's id or the start of some.
 
     \b
     Examples:
+      gtproofs check paper.tex
       gtproofs check
       gtproofs check painsky.thm6 od
       gtproofs check mine.py --json
@@ -67,7 +71,10 @@ def command(
     if as_json:
         print_json(results.to_json())
     else:
-        _print_summary(results)
+        if results.entries or not results.manuscripts:
+            _print_summary(results)
+        if results.manuscripts:
+            print_manuscripts(results.manuscripts, everything)
     context.exit(exit_code(results))
 
 
@@ -75,7 +82,7 @@ def exit_code(results: Results) -> int:
     if results.ok:
         return 0
     is_open = all(r.verdict == "undecided" and not r.witness for r in results.failures)
-    return UNDECIDED if is_open else FAILED
+    return UNDECIDED if is_open and all(link.ok for link in results.links) else FAILED
 
 
 def paragraph(text: str, indent: int = 2, hanging: int = 0) -> None:

@@ -6,6 +6,7 @@ import click
 
 import gtproofs
 from gtproofs.cli.check import exit_code, jobs_option, seed_option, timeout_option
+from gtproofs.cli.manuscripts import print_manuscripts
 from gtproofs.cli.options import json_option
 from gtproofs.cli.output import print_json, printable, progress_bar
 
@@ -31,6 +32,7 @@ def command(
     Examples:
       gtproofs report --out reports
       gtproofs report mine.py --out review
+      gtproofs report paper.tex --out review
     """
     with progress_bar("Reporting") as progress:
         written = gtproofs.report(*targets, progress=progress, **options)
@@ -39,7 +41,10 @@ def command(
         print_json(written.to_json())
     else:
         tally = ", ".join(f"{n} {verdict}" for verdict, n in results.counts.items() if n)
-        click.echo(f"Verdicts: {tally or 'none, only notes'}.")
+        if results.entries or not results.manuscripts:
+            click.echo(f"Verdicts: {tally or 'none, only notes'}.")
+        if results.manuscripts:
+            print_manuscripts(results.manuscripts, everything=False)
         if results.failures:
             click.echo(f"Not as declared: {', '.join(claim.id for claim in results.failures)}.")
         click.echo(printable("Wrote {} and {}".format(*written.files)))

@@ -66,6 +66,7 @@ def _files(
     from gtproofs.reporting import contents, exhibits, graphs
     from gtproofs.reporting.html_page import html_page
     from gtproofs.reporting.latex_page import latex_page
+    from gtproofs.reporting.manuscript_page import manuscript_page
     from gtproofs.typeset.formulas import joined
 
     content = contents.Contents(results)
@@ -92,9 +93,14 @@ def _files(
         "counted": contents.counted,
     }
     lines = [f"{json.dumps(id)}: {json.dumps(v)}" for id, v in verdicts(results.to_json()).items()]
+    pages = {"index.html": html_page(context).encode()}
+    if results.manuscripts:
+        page = manuscript_page(results.manuscripts).encode()
+        pages["manuscript.html" if results.entries else "index.html"] = page
     return {
-        "index.html": html_page(context).encode(),
+        "index.html": pages.pop("index.html"),
         "report.tex": latex_page(context).encode(),
+        **pages,
         "verdicts.json": ("{\n" + ",\n".join(lines) + "\n}\n").encode(),
         **{f"figures/{plot.name}.pdf": plot.pdf for plot in plots},
     }

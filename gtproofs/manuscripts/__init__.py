@@ -1,0 +1,1 @@
+"""Manuscripts as they stand: documents to formulas, links, statements and verdicts."""

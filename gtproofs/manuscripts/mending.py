@@ -1,0 +1,70 @@
+"""The one small edit that makes a failing link hold. It is the surest sign of a slip."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from gtproofs.kernel.terms import Term
+from gtproofs.manuscripts.edits import Edit, Editor
+from gtproofs.manuscripts.trials import HOLDS, Trial, holds
+from gtproofs.syntax.latex.items import Row, Unreadable, source
+from gtproofs.syntax.latex.readings import Reading
+
+_MOST_EDITS, _MOST_WORK = 1500, 3_000_000
+_SHORTEST_QUOTE, _LONGEST_QUOTE = 8, 70
+_TIGHT = 0.03  # the gap, as a share of the sides, that a mended inequality must come within
+
+
+class Found(NamedTuple):
+    edit: Edit
+    side: int
+    trial: Trial  # of the mended link
+
+    def quotes(self) -> tuple[str, str]:
+        """The piece before and after, with enough around it to be found."""
+        pairs = [(source(old), source(new)) for old, new in self.edit.path]
+        whole = pairs[-1][0]
+        for old, new in pairs:
+            if len(old) >= _SHORTEST_QUOTE and whole.count(old) == 1:
+                return (old, new) if len(old) <= _LONGEST_QUOTE or not pairs[0][0] else pairs[0]
+        return pairs[-1]
+
+
+def mends(
+    trial: Trial, others: list[Row], retried: Callable[[list[Row]], Trial | None]
+) -> Iterator[Found]:
+    """`retried` reads and tries the link afresh with other sides."""
+    reading = trial.reading
+    sides, editor = list(reading.reader.sides), Editor(reading.reader, others)
+    edits = [(e, k) for k in (1, 0) for e in editor.edits(sides[k], source(sides[1 - k]))]
+    edits.sort(key=lambda each: each[0].rank)
+    seen, samples = {reading.left, reading.right}, trial.failures[:2]
+    trial.space.visit(samples[0].point)
+    for edit, side in edits[:_MOST_EDITS]:
+        if trial.space.program.work > _MOST_WORK:
+            return
+        with suppress(Unreadable):
+            term = reading.reader.value(edit.row)
+            if term in seen:
+                continue
+            seen.add(term)
+            if not term.free <= reading.goal.free or _agrees(trial, term, side):
+                edited = [edit.row if k == side else row for k, row in enumerate(sides)]
+                if (mended := retried(edited)) and _is_convincing(mended):
+                    yield Found(edit, side, mended)
+
+
+def _agrees(trial: Trial, term: Term, side: int) -> bool:
+    sample, found = trial.failures[0], trial.space.compiled(term)()
+    left, right = (sample.left, found) if side else (found, sample.right)
+    return not math.isnan(found) and holds(left, trial.reading.relation, right)
+
+
+def _is_convincing(mended: Trial) -> bool:
+    """Many edits make an inequality true, and few make it sharp."""
+    reading: Reading = mended.reading
+    if mended.outcome != HOLDS or not any(abs(s.left) > 1e-9 for s in mended.samples):
+        return False
+    gaps = [abs(s.left - s.right) / (abs(s.left) + abs(s.right) + 1e-300) for s in mended.samples]
+    return reading.relation == "=" or (min(gaps) < _TIGHT and max(gaps) > 1e-6)

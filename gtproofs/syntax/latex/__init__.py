@@ -1,0 +1,1 @@
+"""LaTeX formulas as terms. TeX is never run."""
