@@ -35,6 +35,7 @@ from gtproofs.claims.model import (
     erratum,
     note,
 )
+from gtproofs.claims.papers import Main, Paper
 from gtproofs.claims.poisson import by_markov_over_symbols, by_poissonisation, by_series
 from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_than, textbook
 from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
@@ -74,6 +75,7 @@ from gtproofs.syntax.sampling import (
 from gtproofs.syntax.symbols import random_sequences, random_variables, real_functions, sequences
 
 __all__ = [
+    "Main", "Paper",
     "Claim", "Instance", "Step", "assumption", "textbook",
     "Eq", "F", "Family", "Finding", "Flaw", "Geometric", "Indicator", "Le", "Lt", "Mass", "Mean",
     "Ne", "PairSum", "Phi", "PowerLaw", "Probability", "Proof", "Sup", "SymbolSum", "Uniform",

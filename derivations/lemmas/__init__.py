@@ -1,5 +1,8 @@
 """Classical inequalities that the papers cite, proved here for reuse."""
 
+from gtproofs.derive import Paper
+
+PAPER = Paper("The library", supporting=True, typeset=True)
 SECTIONS = (
     "elementary",
     "norms",

@@ -1,5 +1,9 @@
 """Ohannessian and Dahleh, on the distribution-dependent performance of Good-Turing."""
 
+from gtproofs.derivations.od._main import MAIN
+from gtproofs.derive import Paper
+
+PAPER = Paper("Ohannessian and Dahleh", MAIN, read_from="a machine transcription", typeset=True)
 SECTIONS = (
     "introduction",
     "rates",

@@ -25,8 +25,6 @@ missing, singletons = Mass(n, 0), Phi(n, 1)
 mean = Mean(missing)
 G = define("G", [n], singletons / n, r"G_{#1}")
 
-TRANSCRIBED = "This was checked against a transcription, so the slip may not be the authors'."
-
 
 def lower_rate_exceeds(bound: Any) -> Any:
     """The lower rate is above the bound. It may be infinite, so it is capped first."""

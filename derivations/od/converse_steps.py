@@ -40,6 +40,10 @@ conditions_printed = erratum(
         " make it exceed 1.",
         "It is enough to ask for n^(r-s) > 2, which also holds for all large n. The theorem is"
         " not affected.",
+        place="Section III-B",
+        printed="$n^{r-s} > 1$",
+        should_read="$n^{r-s} > 2$",
+        depends_on="one digit of a transcription",
     ),
     witness=Witness({n: 3, t: Rational(1, 6), s: Rational(5, 6), r: 1}),
 )
@@ -78,6 +82,9 @@ constants = claim(
         " lower rate be positive.",
         "With constants C and C' for the two distributions, the argument goes through once"
         " n^(r-s) > C + C'. Two power laws serve as P and P'.",
+        place="Section III-B",
+        printed=r"$|\mathbf{E}[M_n] - \hat{M}_n| < 1/n^r$",
+        should_read=r"$|\mathbf{E}[M_n] - \hat{M}_n| < C/n^r$",
     ),
     remark="Here mu and mu' are the expected missing masses under P and P'.",
 )

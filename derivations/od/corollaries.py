@@ -4,7 +4,6 @@ from sympy import Abs, Rational, exp
 
 from gtproofs.derivations.od import concentration, lemma, power_laws, theorem2
 from gtproofs.derivations.od._shared import (
-    TRANSCRIBED,
     C,
     a,
     b,
@@ -66,6 +65,8 @@ first = claim(
         " bias of order 1/n whenever F(x) <= gamma x near 0, as for the geometric distribution"
         " (od.remark.log.sharp).",
         headline=True,
+        place="Section III-B",
+        same_as="od.taxonomy.super",
     ),
     remark="The estimator 1/n matches Good-Turing's guarantees: bias of order 1/n, and"
     " concentration above the missing mass.",
@@ -118,6 +119,9 @@ zero_printed = erratum(
         "The estimate 0 concentrates above the missing mass for every distribution that the"
         " corollary covers. Its constant a depends on the distribution, as does the n from which"
         " the corollary applies; the remark may have meant constants that do not.",
+        place="Section III-B",
+        printed="the 0-estimator does not match concentration",
+        should_read="it does, with constants that depend on the distribution",
     ),
     witness=Family(j, {n: j, epsilon: exp(t), a: exp(5), b: 1}, law=Uniform(2)),
 )
@@ -185,8 +189,12 @@ heavy_printed = erratum(
     finding=Finding(
         Flaw.MISPRINT,
         "After the second corollary, and again in the conclusion, heavy tails are said to have"
-        f" accrual rates above one. {TRANSCRIBED}",
+        " accrual rates above one.",
         "Read 'below one', as in section II. The paper's own power law has rate 1/2.",
+        place="Sections III-B, IV",
+        printed="heavy tails have rates above one",
+        should_read="below one",
+        depends_on="a transcription",
     ),
     witness=Family(j, {s: j + 1}, law=PowerLaw(j + 1)),
 )

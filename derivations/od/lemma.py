@@ -4,7 +4,6 @@ from sympy import Rational, exp
 
 from gtproofs.derivations.lemmas.elementary import exp_tangent
 from gtproofs.derivations.od._shared import (
-    TRANSCRIBED,
     mean,
     n,
     x,
@@ -46,8 +45,13 @@ lower_printed = erratum(
     finding=Finding(
         Flaw.MISPRINT,
         "The inequality is printed as strict, but its sides are equal for a uniform distribution"
-        f" on m symbols at x = 1/m. {TRANSCRIBED}",
+        " on m symbols at x = 1/m.",
         "It holds with <=, which is what the proof shows and all that Theorem 1 uses.",
+        place="Section III-A",
+        printed=r"$(1-x)^n F(x) < \mathbf{E}[M_n]$",
+        should_read=r"$(1-x)^n F(x) \le \mathbf{E}[M_n]$",
+        depends_on="one symbol of a transcription",
+        pedantic=True,
     ),
     witness=Witness({n: 1, x: Rational(1, 2)}, p=[1, 1]),
 )

@@ -47,6 +47,10 @@ super_printed = erratum(
         " geometric.",
         "A lower rate above one characterises the finite supports. These do decay faster than any"
         " exponential, so the direction stated in section II holds for them.",
+        headline=True,
+        place="Section III-B",
+        printed="rates above one are characteristic of super-exponential tails",
+        should_read="of finite supports",
     ),
     witness=Family(j, {k: j + 1}, law=Weibull(j + 1)),
     remark="The claim is tried on the Weibull laws of shape k > 1, which are super-exponential.",
@@ -85,11 +89,13 @@ sub_printed = erratum(
     [Weibull(k), Lt(0, k, 1)],
     finding=Finding(
         Flaw.EDGE,
-        "Section III-B calls rates below one (printed as 'above one') characteristic of"
+        "Section III-B calls rates below one (see od.heavy) characteristic of"
         " sub-exponential tails. That holds in one direction only: tails such as exp(-sqrt(i))"
         " are sub-exponential, and have lower rate 1.",
         "The direction stated in section II is right. An upper rate below one forces a tail at"
         " least as heavy as a power of i.",
+        place="Section III-B",
+        pedantic=True,
     ),
     witness=Family(j, {k: 1 / (j + 1)}, law=Weibull(1 / (j + 1))),
     remark="The claim is tried on the Weibull laws of shape k < 1, which are sub-exponential.",

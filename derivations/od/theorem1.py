@@ -7,7 +7,6 @@ from sympy import E, Max, exp, log, sqrt
 from gtproofs.derivations.lemmas.elementary import beta_peak, exp_tangent, log_tangent
 from gtproofs.derivations.od import lemma
 from gtproofs.derivations.od._shared import (
-    TRANSCRIBED,
     a,
     alpha,
     b,
@@ -57,8 +56,13 @@ maximiser = claim(
     [Le(0, x, 1), alpha > 0, n >= 1],
     finding=Finding(
         Flaw.MISPRINT,
-        f"The test point is compared with x_0, where x_1 is meant. {TRANSCRIBED}",
+        "The test point is compared with x_0, where x_1 is meant.",
         "The maximiser and the bound at it are right.",
+        place="Section III-A",
+        printed="$x_0$",
+        should_read="$x_1$",
+        depends_on="a transcription",
+        pedantic=True,
     ),
 )
 
@@ -163,9 +167,11 @@ test_point = claim(
         Flaw.EDGE,
         "The proof takes any beta within delta of the lower rate. If delta exceeds that rate,"
         " beta may be negative, and the test point is then undefined. The paragraph also opens"
-        " with 'lower bound' for 'upper bound', and has a stray bar on F; those two were checked"
-        " against a transcription.",
+        " with 'lower bound' for 'upper bound', and has a stray bar on F.",
         "A positive beta can always be chosen, and the argument is then right.",
+        place="Section III-A",
+        depends_on="a transcription (those last two points)",
+        pedantic=True,
     ),
 )
 

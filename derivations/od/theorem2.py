@@ -18,6 +18,9 @@ forward = claim(
         "The proof cites Theorem 1, which also assumes a finite upper rate. For r >= 1 no"
         " distribution meets the conditions of both theorems.",
         "The theorem is true: the upper half of Theorem 1 does not use that assumption.",
+        place="Section III-B",
+        printed="from Theorem 1",
+        should_read="from the upper bound of Theorem 1, which needs no finite upper rate",
     ),
     remark="The trivial estimator n^(-r) has bias at most n^(-r). The threshold n_3 is finite by"
     " od.thm2.threshold. The proof's bound on the bias is an equality for a point mass.",

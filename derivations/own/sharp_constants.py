@@ -97,7 +97,9 @@ upper = claim(
     "The risk of Good-Turing, from above",
     Le(R_GT(n, k), _growth * C / n + 12 * epsilon(n, k)),
     [*FIXED_K, n >= k + 3, 2 * t <= k + 1, Le(_top, C)],
-    remark="For fixed k this is C/n + O(1/n^2), whatever the distribution.",
+    remark="For fixed k this is C/n + O(1/n^2), whatever the distribution. The constant 0.6080"
+    " at k = 0 is that of Rajaraman, Thangaraj and Suresh (2017), and Skorski (2021) treats k = 0"
+    " for every alphabet size.",
 )
 
 

@@ -1,5 +1,9 @@
 """Painsky, "Convergence Guarantees for the Good-Turing Estimator", JMLR 23 (2022)."""
 
+from gtproofs.derivations.painsky._main import MAIN
+from gtproofs.derive import Paper
+
+PAPER = Paper("Painsky", MAIN, noteworthy=["painsky.fig4.hybrid"], typeset=True)
 SECTIONS = (
     "estimators",
     "confidence",

@@ -98,6 +98,9 @@ eq47 = erratum(
         Flaw.MISPRINT,
         "The bracket has 4k where (18) has 4nk. The slip is repeated in (48), (80) and (81).",
         "With 4nk all four hold, and the bounds (52) and (54) drawn from them are unaffected.",
+        place="p. 18",
+        printed="$4k(p(u)+p(v))$",
+        should_read="$4nk(p(u)+p(v))$",
     ),
     witness=_only_k1,
     remark=SETS,
@@ -131,6 +134,9 @@ eq47_range = erratum(
         'The text reads "not greater than 2n" for "less than n/2". From 2k = n - 1 on, the'
         " Good-Turing term has a negative power of 1 - p(u) - p(v), and no value on two symbols.",
         "The Good-Turing terms hold as written for 2k + 2 <= n.",
+        place="p. 18",
+        printed="$k$ not greater than $2n$",
+        should_read=r"$2k+2 \le n$ for Good-Turing, $2k \le n$ for ML",
     ),
     witness=Witness({n: 4, k: 2}, p=[1, 1]),
 )
@@ -157,6 +163,8 @@ eq81 = erratum(
         Flaw.MISPRINT,
         "It repeats the 4k of (47), so the two sides differ by 4k(n-1)s, where s = p(u) + p(v).",
         "With 4nk the square is completed as printed.",
+        place="p. 31",
+        same_as="painsky.eq47",
     ),
     witness=Witness({n: 3, k: 1, s: 1}),
 )
@@ -188,6 +196,8 @@ eq48 = erratum(
         Flaw.MISPRINT,
         "The left side repeats the 4k of (47), and can then exceed the right.",
         "With 4nk the inequality and its proof in Appendix F are right.",
+        place="pp. 18, 31",
+        same_as="painsky.eq47",
     ),
     witness=_only_k1,
     remark=SETS,

@@ -37,6 +37,9 @@ prop2 = erratum(
         " negative everywhere. Appendix B overlooks that its variable T is 0 on the diagonal.",
         "It holds with max(0, max psi). Every use in the paper has max psi >= 0, except (29) at"
         " n = 1, k = 0.",
+        place="p. 9",
+        printed=r"$\max \psi(q_1, q_2)$",
+        should_read=r"$\max(0, \max \psi(q_1, q_2))$",
     ),
     witness=Witness({psi: Lambda((q1, q2), -1)}, p=[1, 1]),
 )

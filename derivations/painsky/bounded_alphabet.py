@@ -37,6 +37,9 @@ exp_ineq = erratum(
         Flaw.EDGE,
         "The bound is stated for every real t, and can fail for t > 1, where 1 - t is negative.",
         "It holds for t <= 1, and the paper applies it only to probabilities.",
+        place="p. 11",
+        printed=r"every $t \in \mathbb{R}$",
+        should_read=r"every $t \le 1$",
     ),
     witness=Witness({t: 2, r: 2}),
     remark="The paper's real exponent n is written r here.",
@@ -94,6 +97,8 @@ tighter = erratum(
         " because (1-p)^(n-k-1) has been relaxed to an exponential.",
         "Both are valid bounds, so the smaller can be taken. For small m the new one is much the"
         " tighter.",
+        place="p. 11",
+        pedantic=True,
     ),
     witness=Witness({n: 10, k: 1}, p=[1] * 8),
     remark="The maximum over m symbols is at most (21) only if the sum is, at each distribution.",
@@ -155,6 +160,9 @@ eq27 = claim(
         "The factor (n-1) on the right should be (k+1). As printed the inequality is true, but too"
         " large by (n-1)/(k+1), which would lose the rate 1/n.",
         "The two bounds that follow, which have the right factor.",
+        place="p. 12",
+        printed="$(k+2)(n-1)$",
+        should_read="$(k+2)(k+1)$",
     ),
 )
 

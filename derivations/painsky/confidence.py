@@ -113,6 +113,9 @@ union = erratum(
         "The display ends by equating the additive risk at p with its worst case over the class."
         " The sign should be <=, as it is in the display before (16).",
         "The conclusion, which needs only the inequality.",
+        place="p. 8",
+        printed=r"$= \frac{1}{a^2} R_n(\hat{M}_k, \mathcal{P}, \mathcal{K})$",
+        should_read=r"$\le \frac{1}{a^2} R_n(\hat{M}_k, \mathcal{P}, \mathcal{K})$",
     ),
     witness=Witness({n: 2, k: 0, a: 1}, p=[1]),
     remark="The last equality, for Good-Turing with K = {k} and the class that consists of p and"

@@ -57,6 +57,9 @@ cor7 = erratum(
         "It holds as printed for k <= cn, with any fixed c < 1/2, and everywhere with one more"
         " term. The rate sqrt(k)/n and Theorem 9 are unaffected.",
         headline=True,
+        place="p. 15",
+        printed="for $0 < 2k < n$",
+        should_read=r"for $0 < k \le n/4$",
     ),
     witness=Family(t, {n: 20 * t + 2, k: 10 * t}, Uniform(2), constant=C),
 )

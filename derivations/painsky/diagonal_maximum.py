@@ -111,6 +111,8 @@ eq29 = erratum(
         Flaw.EDGE,
         "At n = 1, k = 0 rho is negative everywhere, so Proposition 2 does not apply.",
         "With max(0, max rho) it holds for every n and k. For k >= 1 that is the printed bound.",
+        place="p. 13",
+        pedantic=True,
     ),
     witness=Witness({n: 1, k: 0}, p=[1]),
 )
@@ -194,6 +196,8 @@ prop11 = claim(
         Flaw.GAP,
         "The proof starts from rho(0, 0) = 0, but at k = 0 that value is -n.",
         "The proposition stands: at k = 0, rho depends on q1 + q2 alone.",
+        place="p. 28",
+        pedantic=True,
     ),
 )
 

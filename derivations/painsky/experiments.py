@@ -39,6 +39,10 @@ hamilton = erratum(
         "The text has the hybrid use ML for n < 181, and Good-Turing otherwise. As 181^2 < 8^5, it"
         " still uses ML at n = 181.",
         "The figure. The census paragraph has the right threshold, 182.",
+        place="p. 23",
+        printed="$n < 181$",
+        should_read="$n < 182$",
+        pedantic=True,
     ),
     witness=Witness({n: 181}),
     remark="This is the condition under which (41) chooses Good-Turing.",

@@ -76,6 +76,10 @@ limit = computation(
         " 5% lower.",
         "The shape of the figure and its message. For large n the bound is slightly better than"
         " drawn.",
+        place="p. 12",
+        printed="the curves converge to $g(k)$",
+        should_read="they level off a little below $g(k)$",
+        depends_on="our reading of Figure 1",
     ),
 )
 

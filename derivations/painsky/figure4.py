@@ -85,6 +85,8 @@ flat = computation(
         "The text ranks Good-Turing ahead of Laplace at k = 0 and k = 1, with no condition on n."
         " At the smallest plotted sizes Laplace, which is told m, has the lower risk.",
         "The ranking at every other plotted size.",
+        place="p. 23",
+        pedantic=True,
     ),
 )
 
@@ -134,6 +136,10 @@ averaging = computation(
         " 9.8e-5 for ML on the uniform distribution at k = 4 and n = 400, where the risk is 9.9e-8."
         " The plotted value is what one gets by averaging only over the trials with Phi_k > 0.",
         "The ranking of Good-Turing, ML and Laplace in that panel, and every theorem.",
+        place="p. 22",
+        printed="an average over 1000 trials",
+        should_read=r"say if only the trials with $\Phi_k > 0$ were kept",
+        depends_on="our reading of Figure 4",
     ),
 )
 
@@ -164,6 +170,10 @@ step = computation(
         " fit weights of 1/4 against 3/4: for Laplace at k = 1 and n = 1000 it shows 0.0027, which"
         " is the risk with those weights, and the stated ones give 0.0018.",
         "What the text concludes from that row.",
+        place="p. 22",
+        printed="steps of $1$ and $1/4$",
+        should_read="steps of $3/4$ and $1/4$, or redraw the row",
+        depends_on="our reading of Figure 4",
     ),
 )
 
@@ -192,6 +202,10 @@ absolute_error = computation(
         " and an MSE of 0.023. An MAE is at most the root of the MSE, here 0.15. The exact MSE is"
         " 0.0032, so the true MAE is below 0.06.",
         "That ML beats Good-Turing in that panel, and every theorem.",
+        place="pp. 22, 33",
+        printed="an MAE of 0.18 beside an MSE of 0.023",
+        should_read="both from one set of trials",
+        depends_on="our reading of Figures 4 and 6",
     ),
 )
 

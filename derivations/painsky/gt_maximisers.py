@@ -85,6 +85,9 @@ eq30 = erratum(
         " global maximum.",
         "The roots are right, and give the maximum for n >= 2k+2. At n = 2k+1 rho is positive only"
         " below k/n, where the lower root does bound it, so (33) and Theorem 6 stand.",
+        place="p. 13",
+        printed="two candidates for a global maximum",
+        should_read=r"add: for $n \ge 2k+2$",
     ),
     witness=Witness({n: 3, k: 1, q: HALF - HALF / 1000}),
 )
@@ -164,6 +167,8 @@ maximizer = erratum(
         Flaw.MISPRINT,
         "The text calls q1* the maximiser of rho_1. It maximises the envelope of rho_1.",
         "Only the wording: (33) evaluates the envelope there, which is right.",
+        place="p. 13",
+        pedantic=True,
     ),
     witness=Witness({n: 10, k: 1, q: 0}),
 )

@@ -94,6 +94,9 @@ eq17 = erratum(
         Flaw.MISPRINT,
         "The cross term is printed with a plus sign, and needs a minus.",
         "The expansion before it has the minus, and (18) follows from the right form.",
+        place="p. 8",
+        printed="$+ 2(k+1) n p(u) P_n(k, k+1)$",
+        should_read="$- 2(k+1) n p(u) P_n(k, k+1)$",
     ),
     witness=Witness({n: 1, k: 0}, p=[1, 1]),
 )
@@ -151,6 +154,8 @@ eq18_edge = erratum(
         Flaw.EDGE,
         "At n = 2k+1 the pair term is 0/0 for every distribution on two symbols.",
         "The factor 1 - p(u) - p(v) cancels, and the formula then holds for every 0 <= k <= n.",
+        place="p. 9",
+        pedantic=True,
     ),
     witness=Witness({n: 3, k: 1}, p=[1, 1]),
 )

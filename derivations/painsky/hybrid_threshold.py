@@ -152,6 +152,9 @@ eq45 = erratum(
         "The text writes O(n^(r/2-1)) = O(n^(-2/3)) for 2r >= r/2 + 1. That condition bounds the"
         " exponent from below, and r = 1 gives n^(-1/2). It should read 'at best n^(-2/3)'.",
         "The conclusion: this case is worse than r = 2/5, which is all that is used.",
+        place="p. 17",
+        printed="$O(n^{r/2-1}) = O(n^{-2/3})$",
+        should_read="$O(n^{r/2-1})$, at best $O(n^{-2/3})$",
     ),
     witness=Witness({r: 1}),
 )

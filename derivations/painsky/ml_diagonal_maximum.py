@@ -123,6 +123,8 @@ prop12 = claim(
         " psi. At q1 = k/n, psi < 0 should read psi <= 0, and (77) takes the logarithm of 0.",
         "The proposition. (79) and the inequality of the means prove it with no cases or"
         " logarithms.",
+        place="pp. 29, 30",
+        pedantic=True,
     ),
 )
 

@@ -134,6 +134,9 @@ eq40 = claim(
         " fails at k = 1. It also leaves the factor 1/sqrt(1 - 2k/n) of (39) unbounded.",
         "The rate. Shifting the binomial's index removes the division, and the distance from the"
         " roots to k/n cancels that factor.",
+        place="p. 16",
+        printed="the maximisers are $O(k/n)$",
+        should_read=r"add the cases $k = 1$ and $2k$ near $n$",
     ),
 )
 

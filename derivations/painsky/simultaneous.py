@@ -171,6 +171,9 @@ eq54 = erratum(
         " includes K = {0, ..., n} of Figure 3.",
         "With the exact coefficient in those terms it holds for every K. Leaving them out would"
         " make it false.",
+        place="p. 20",
+        printed=r"for every $\mathcal{K} \subseteq \{0, \dots, n\}$",
+        should_read="add: with the exact coefficient at $k = 0$, $2k = n$ and $k = n$",
     ),
     witness=Witness({n: 4, k: 0, q: HALF / 2}),
     remark="One term of (54), beside the exact term that it is to bound.",
@@ -224,6 +227,8 @@ kstar_range = erratum(
         "The text has both k* < n/2 and k* in {0, ..., n/2}. Even the first allows n = 2k* + 1,"
         " where the Good-Turing term of (54) has a pole at q = 1/2.",
         "Require 2k* + 2 <= n. The best threshold is far smaller.",
+        place="p. 21",
+        pedantic=True,
     ),
     witness=Witness({n: 3, k: 1, q: HALF}),
     remark="The term is never negative, so this says only that it has a value at every q.",
@@ -274,6 +279,9 @@ eq55 = claim(
         Flaw.MISPRINT,
         "k* is counted in both sums. The second should start at k* + 1.",
         "It is an upper bound either way, and the comparison in Figure 3 stands.",
+        place="p. 21",
+        printed=r"$\sum_{k=k_n^*}^n$",
+        should_read=r"$\sum_{k=k_n^*+1}^n$",
     ),
 )
 

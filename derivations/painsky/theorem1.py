@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sympy import Expr, binomial
+from sympy import Expr, Mul, binomial
 
 from gtproofs.derivations.painsky.gt_risk import eq18
 from gtproofs.derivations.painsky.moments import (
@@ -72,12 +72,15 @@ _squares = _pairs((pu + pv) ** 2)
 eq57 = erratum(
     "painsky.eq57",
     "Equation (57)",
-    Eq(_squares, _pairs(pu**2 + 2 * pv * pv + pv**2)),
+    Eq(_squares, _pairs(pu**2 + Mul(2, pv, pv, evaluate=False) + pv**2)),
     FIXED_K,
     finding=Finding(
         Flaw.MISPRINT,
         "The middle term of the square is printed as 2p(v)p(v); it should be 2p(u)p(v).",
         "Equation (59), which is drawn from it, and everything after.",
+        place="p. 25",
+        printed="$2p(v)p(v)$",
+        should_read="$2p(u)p(v)$",
     ),
     witness=Witness({n: 2, k: 0}, p=[1, 2]),
 )

@@ -164,6 +164,9 @@ thm6_edge = erratum(
         Flaw.EDGE,
         "At n = 2k+2 the upper root of (30) is exactly 1/2, where (35) reads infinity times 0.",
         "Theorem 6 is true. Its formula needs a limit there.",
+        place="p. 14",
+        printed="for $0 < 2k < n$",
+        should_read="add: as a limit at $n = 2k+2$",
     ),
     witness=Witness({n: 4, k: 1}, p=[1, 1]),
 )

@@ -211,6 +211,9 @@ k1 = erratum(
         "Theorem 8 includes k = 1, but (38) is stated for k > 1. At k = 1 both lower roots are 0,"
         " where (39) reads infinity times 0. The upper roots alone do not give a bound.",
         "Theorem 8 is true. Its formula needs the limit q -> 0 there.",
+        place="p. 16",
+        printed=r"for $1 < 2k \le n$",
+        should_read="add: as a limit at $k = 1$",
     ),
     witness=Witness({n: 3, k: 1}, p=[1] * 5),
 )
@@ -246,6 +249,9 @@ half = erratum(
         Flaw.EDGE,
         "Theorem 8 includes 2k = n, where the first term of (39) divides by sqrt(1 - 2k/n) = 0.",
         "The bound holds there with the exact coefficient in its first term.",
+        place="p. 16",
+        printed=r"for $1 < 2k \le n$",
+        should_read="add: with the exact coefficient at $2k = n$",
     ),
     witness=Witness({n: 4, k: 2}, p=[1, 1]),
 )
@@ -307,6 +313,8 @@ last = erratum(
         Flaw.EDGE,
         "At k = n the remaining term of (39) divides by sqrt(1 - k/n) = 0.",
         "The bound holds there with the exact coefficient, and a fair coin attains it at n = 3.",
+        place="p. 16",
+        pedantic=True,
     ),
     witness=Witness({n: 3, k: 3}, p=[1, 1]),
 )

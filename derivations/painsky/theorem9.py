@@ -42,6 +42,9 @@ thm9 = claim(
         "The theorem includes k = 0, which Corollary 7 excludes, and 2k = n and k = n, where (39)"
         " is singular. Its reference to (45) should be to (41).",
         "The theorem, for every n and k. (33) covers k = 0, and (40) holds at the other edges.",
+        place="p. 17",
+        printed="the estimator (45)",
+        should_read="the estimator (41); add the cases $k = 0$, $2k = n$ and $k = n$",
     ),
 )
 
@@ -87,6 +90,10 @@ rate = erratum(
         "Theorem 9, and the rate n^(-2/5) with an explicit constant. That is the same exponent"
         " as in Drukh and Mansour (2005), and no improvement on it.",
         headline=True,
+        place="pp. 2, 17",
+        printed=r"$O(n^{-2/\sqrt{5}})$",
+        should_read="$O(n^{-2/5})$",
+        rank=1,
     ),
     witness=Family(t, {n: (3 * t) ** 4, k: 0}, Uniform(2 * (3 * t) ** 4), constant=C),
     remark="The paper's rate is that of the radius in (15), which at a fixed confidence level is a"

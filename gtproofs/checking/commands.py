@@ -109,7 +109,8 @@ def check_selection(
         found[result.id] = with_correction(result, found.get(f"{result.id}.corrected"))
     entries: list[Passage] = [found.get(i.entry.id) or i.passage() for i in selection.items]
     entries += [_unloadable(path, cause) for path, cause in selection.broken.items()]
-    return Results(tuple(entries), seed, manuscripts)
+    filings = tuple(dict.fromkeys(item.filing for item in selection.items))
+    return Results(tuple(entries), seed, manuscripts, filings=filings)
 
 
 def _cores() -> int:

@@ -15,6 +15,7 @@ from types import ModuleType
 
 from gtproofs.checking.workspaces import Workspace
 from gtproofs.claims.model import Entry, Location, declared_in
+from gtproofs.claims.papers import Filing, Paper
 from gtproofs.claims.results import Passage
 from gtproofs.errors import InputError
 
@@ -34,10 +35,13 @@ class Item:
 
     entry: Entry
     path: Path | None = None  # None for an entry that was passed as an object
-    group: str = ""
-    paper: str = ""
+    filing: Filing = Filing()
     section: str = ""
     workspace: Workspace | None = None  # of a user's file
+
+    @property
+    def group(self) -> str:
+        return self.filing.group
 
     @property
     def is_built_in(self) -> bool:
@@ -50,7 +54,7 @@ class Item:
             title=entry.title,
             remark=entry.remark,
             group=self.group,
-            paper=self.paper,
+            paper=self.filing.title,
             section=self.section,
             location=shown(entry.location),
         )
@@ -69,7 +73,7 @@ class Loader:
     """Runs derivation files, each once. Whatever cannot be run raises InputError.
 
     A folder is a paper if its `__init__.py` has a docstring, which is the title, or `SECTIONS`,
-    which names its files and subfolders in reading order.
+    which names its files and subfolders in reading order, or a `PAPER`.
     """
 
     def __init__(self) -> None:
@@ -91,18 +95,20 @@ class Loader:
         if not (file := folder.resolve() / "__init__.py").is_file():
             return None
         module = self._module(file)
-        return module if _title(module) or hasattr(module, "SECTIONS") else None
+        return module if _title(module) or hasattr(module, "SECTIONS") or _paper(module) else None
 
     def load(self, path: Path) -> list[Item]:
         """What running the file declares, in that order."""
         if (path := path.resolve()) not in self._items:
             module, folder = self._module(path), path.parent
             if paper := self.paper_in(folder):
-                filed = (folder.name, _title(paper) or folder.name, _title(module))
+                title, section = _title(paper) or folder.name, _title(module)
+                filing = Filing(folder.name, title, _paper(paper) or Paper(), folder)
             else:
-                filed = (path.name, _title(module) or path.name, "")
+                title, section = _title(module) or path.name, ""
+                filing = Filing(path.name, title, _paper(module) or Paper())
             workspace, entries = self._workspaces.get(folder), declared_in(vars(module))
-            self._items[path] = [Item(entry, path, *filed, workspace) for entry in entries]
+            self._items[path] = [Item(entry, path, filing, section, workspace) for entry in entries]
         return self._items[path]
 
     def _module(self, file: Path) -> ModuleType:
@@ -120,6 +126,10 @@ class Loader:
 
 def _title(module: ModuleType) -> str:
     return (module.__doc__ or "").strip().partition("\n")[0].rstrip(".")
+
+
+def _paper(module: ModuleType) -> Paper | None:
+    return found if isinstance(found := getattr(module, "PAPER", None), Paper) else None
 
 
 GROUPS = tuple(path.parent.name for path in sorted(built_in_folder().glob("*/__init__.py")))

@@ -221,6 +221,7 @@ def _with_steps(
         _stated(result, claim, formulas),
         steps=links,
         cited=tuple(cited.id for cited in found.cited),
+        cited_titles=tuple(cited.title for cited in found.cited),
         facts=tuple(sorted(found.facts, key=lambda fact: fact.name)),
         assumptions=tuple(sorted((each.name, text(each.statement)) for each in found.assumes)),
         reason="" if found.complete else _first_break(links),

@@ -150,6 +150,7 @@ def counterexample(
         relation=relation(next(r for r in statement if to_term(r) is failure.goal)),
         sides=_sides(failure.sides),
         description=undefined and f"{undefined} has no value",
+        is_undefined=bool(undefined),
     )
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from enum import StrEnum
 from fractions import Fraction
 from functools import cached_property
@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 import sympy
 from sympy.core.function import AppliedUndef
 
+from gtproofs.claims.papers import require_types
 from gtproofs.claims.stating import exact, relations, with_conditions
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import Term
@@ -48,12 +49,38 @@ class Flaw(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """What is amiss in print, and a fair word on what survives. `$...$` is not special here."""
+    """What is amiss in print, and a fair word on what survives.
+
+    Only `printed` and `should_read` take LaTeX, between dollars.
+    """
 
     flaw: Flaw
     amiss: str
     survives: str
     headline: bool = False  # it changes a main result of the paper
+    _: KW_ONLY
+    rank: int = 0  # among the headlines, the highest comes first
+    pedantic: bool = False  # right, but only worth a footnote
+    place: str = ""  # such as "p. 18"
+    printed: str = ""  # the few words or symbols that the paper has
+    should_read: str = ""
+    same_as: str = ""  # the id of the claim whose finding this one repeats
+    depends_on: str = ""  # such as "a transcription" or "our reading of Figure 4"
+
+    def __post_init__(self) -> None:
+        if self.flaw not in list(Flaw):
+            raise InputError(f"a finding starts with a Flaw, such as Flaw.FALSE, not {self.flaw!r}")
+        object.__setattr__(self, "flaw", Flaw(self.flaw))
+        require_types(self, headline=int, rank=int, pedantic=bool)
+        if bool(self.printed) != bool(self.should_read):
+            raise InputError("a finding gives both `printed` and `should_read`, or neither")
+        if self.headline and self.pedantic:
+            raise InputError("a finding cannot be both a headline and pedantic")
+
+    @property
+    def precedence(self) -> tuple[bool, int, bool, int]:
+        """The most serious is the least."""
+        return not self.headline, -self.rank, self.pedantic, list(Flaw).index(self.flaw)
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from gtproofs.claims.links import LinkResult, Manuscript
-from gtproofs.claims.model import Finding, Flaw, Verdict
+from gtproofs.claims.model import Finding, Verdict
+from gtproofs.claims.papers import Filing
 from gtproofs.kernel.theorems import Fact
 from gtproofs.typeset.formulas import Formula, Relation
 
@@ -34,6 +35,7 @@ class Counterexample:
     relation: Relation | None = None  # the one that fails
     sides: tuple[Formula, ...] = ()  # its left and right values; none for a family
     description: str = ""  # what is undefined there, the range of a family, or the failed case
+    is_undefined: bool = False  # a side has no value there, so nothing is shown to be false
 
     def __str__(self) -> str:
         place = [*map(str, self.values)]
@@ -92,7 +94,7 @@ class Passage:
     id: str
     title: str
     remark: str
-    group: str  # "painsky", "od", "lemmas", "own", or the name of a user's file
+    group: str  # the name of its paper's folder, or of its file if that stands alone
     paper: str  # the group's title
     section: str  # the module's title
     location: str
@@ -118,6 +120,7 @@ class Result(Passage):
     cases: int = 0  # how many met the hypotheses and held
     witness: Counterexample | None = None
     cited: tuple[str, ...] = ()  # the claims that its proof cites directly
+    cited_titles: tuple[str, ...] = ()
     facts: tuple[Fact, ...] = ()  # the textbook facts under it, through its citations too
     assumptions: tuple[tuple[str, str], ...] = ()  # likewise: each one's id and statement
     finding: Finding | None = None
@@ -200,6 +203,7 @@ class Results:
 
     entries: tuple[Passage, ...]  # results and notes
     seed: int
+    filings: tuple[Filing, ...] = field(default=(), kw_only=True, compare=False)
     manuscripts: tuple[Manuscript, ...] = ()
 
     @property
@@ -218,11 +222,7 @@ class Results:
     @property
     def errata(self) -> tuple[Result, ...]:
         """The claims that carry a finding, most serious first."""
-        ranked = [
-            ((not claim.finding.headline, list(Flaw).index(claim.finding.flaw)), claim)
-            for claim in self.claims
-            if claim.finding
-        ]
+        ranked = [(claim.finding.precedence, claim) for claim in self.claims if claim.finding]
         return tuple(claim for _, claim in sorted(ranked, key=lambda pair: pair[0]))
 
     @property

@@ -202,16 +202,16 @@ rho_peak = define(
         (n**2 * HALF ** (2 * k), Eq(n, 2 * k)),
         (0, True),
     ),
-    r"\bar{\rho}_1(q_1^{*})",
+    r"\rho^{\max}",
 )
 eta_1_peak = define(
     "eta_1_peak",
     [n, k],
     Piecewise((n, Eq(k, 0)), (eta_1(n, k, t1_star(n, k)), k < n), (0, True)),
-    r"\eta_1(t_1^{*})",
+    r"\eta_1^{\max}",
 )
 eta_peak = define(
-    "eta_peak", [n, k], eta_1_peak(n, k) + eta_2(n, k, t2_star(n, k)), r"\bar{\eta}^{*}"
+    "eta_peak", [n, k], eta_1_peak(n, k) + eta_2(n, k, t2_star(n, k)), r"\eta^{\max}"
 )
 # Takes q for q_1^*, as does `eq35_printed`.
 eq33_printed = define(
@@ -303,13 +303,13 @@ psi_peak = define(
         ),
         (0, True),
     ),
-    r"\psi_2(q_2^{*})",
+    r"\psi^{\max}",
 )
 varphi_peak = define(
     "varphi_peak",
     [n, k],
     Max(varphi(n, k, q_minus(n, k)), varphi(n, k, q_plus(n, k)), evaluate=False),
-    r"\Phi(q^{*})",
+    r"\Phi^{\max}",
 )
 # The display before Theorem 8.
 ml_peak_bound = define(

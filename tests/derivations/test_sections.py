@@ -14,7 +14,7 @@ def test_every_file_with_entries_has_its_place_in_the_reading_order(group):
     }
     assert len(set(listed)) == len(listed)
     assert {name for name, items in files.items() if items} <= set(listed) <= set(files)
-    assert all(item.paper and item.section for items in files.values() for item in items)
+    assert all(item.filing.title and item.section for items in files.values() for item in items)
 
 
 def test_every_file_loads_and_ids_are_distinct():
