@@ -13,7 +13,7 @@ points. `operators.py` has the functions of numbers; the other terms are these.
 | `the` | the one real number with a property; undefined if there is none, or several |
 | `sum`, `prod`, `maximum` | over the integers m..n: 0, 1 or undefined if there are none |
 | `integral` | the gauge integral over a set, on all of which the function must be defined |
-| `lambda`, `apply` | a function and its value. An argument is put in unevaluated |
+| `lambda`, `apply` | a function and its value. Arguments go in unevaluated, integers floored |
 | `named` | an abbreviation: its definition, with the arguments put in |
 
 The gauge integral includes Lebesgue's and every convergent improper one. Bound variables are
@@ -406,6 +406,8 @@ def is_whole(term: Term) -> bool:
         return is_whole(args[2](fresh("i", term, integer=True)))
     if op == "named":
         return is_whole(term.data.meaning.args[0])
+    if op == "bound":
+        return term.data[1] == INTEGER
     return op in (INTEGER, "floor", "indicator") or (op == "num" and term.data.q == 1)
 
 
@@ -463,6 +465,11 @@ def _shifted(term: Term, levels: int) -> Term:
 
 def _reduced(function: Term, values: Sequence[Term]) -> Term:
     """The body of a lambda with the values put in."""
+    # Else a function of sequences could read, at 1/2, what no statement about integers binds.
+    values = [
+        build("floor", value) if sort == INTEGER and not is_whole(value) else value
+        for sort, value in zip(function.data, values, strict=True)
+    ]
 
     def place(index: int, sort: Sort, depth: int) -> Term:
         if index < len(values):

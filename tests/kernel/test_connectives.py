@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from gtproofs.checking.certifying import _Writer
+from gtproofs.checking.tables import Tables
 from gtproofs.kernel import connectives as rules
 from gtproofs.kernel.algebra import evaluate, identity
 from gtproofs.kernel.certificates import read_steps, read_terms
@@ -159,7 +159,7 @@ def test_facts_and_definitions_survive_a_certificate():
         assume(law(as_argument(f), *[x] * (len(law.meaning.data) - 1)))
         for law in vocabulary.named_laws().values()
     ]
-    theorems, writer = [*map(fact, SOURCES), *laws], _Writer()
+    theorems, writer = [*map(fact, SOURCES), *laws], Tables()
     places = [writer.step(theorem) for theorem in theorems]
     terms = read_terms(list(map(json.loads, writer.terms)))
     steps = read_steps(list(map(json.loads, writer.steps)), terms)

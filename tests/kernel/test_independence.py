@@ -62,3 +62,13 @@ def test_a_function_sees_only_its_own_block(last):
     draws = function_of((i, omega), below(UNIFORM(i, omega), HALF))
     theorem = textbook("independent blocks", X=draws, F=both, G=both, n=last)
     assert informed().is_true(theorem.conclusion)
+
+
+def test_a_function_cannot_read_between_the_terms():
+    """Independence says nothing of X(1/2), where these draws would all be the same."""
+    place = build("ite", le(i, build("floor", i)), i, 0)
+    draws = function_of((i, omega), below(UNIFORM(place, omega), HALF))
+    F, G = (function_of(s, s(at)) for at in (3 * HALF, 7 * HALF))
+    theorem = textbook("independent blocks", X=draws, F=F, G=G, n=2)
+    assert informed().is_true(theorem.conclusion)
+    assert function_of(i, i)(HALF) is build("floor", HALF)
