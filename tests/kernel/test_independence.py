@@ -48,9 +48,10 @@ def below(draw, level):
     return build("ite", le(draw, level), 1, 0)
 
 
-def test_a_series_is_averaged_term_by_term():
+@pytest.mark.parametrize("name", ["mean of a series", "mean from a series"])
+def test_a_series_is_averaged_term_by_term(name):
     terms = function_of((i, omega), HALF**i * below(UNIFORM(1, omega), ONE / 3))
-    left, right = textbook("mean of a series", X=terms, m=1).conclusion.args
+    left, right = textbook(name, X=terms, m=1).conclusion.args
     assert left.data == mean
     total = sum(informed().value(body_at(right, ONE * place)) for place in range(1, 40))
     assert float(total) == pytest.approx(1 / 3)

@@ -143,9 +143,18 @@ def test_a_fact_holds_of_an_instance(name, values):
 def test_each_fact_has_an_instance():
     tables = [*integrals.TABLES.values(), *series.TABLES.values(), limits.TABLES[limits.LIMITS]]
     tables.append(limits.TABLES[limits.REMAINDERS])
-    assert {name for table in tables for name in table} - {"Euler's constant"} == dict(
-        INSTANCES
-    ).keys()
+    tested_apart = {"Euler's constant", "mean from a density"}
+    assert {name for table in tables for name in table} - tested_apart == dict(INSTANCES).keys()
+
+
+def test_a_mean_is_weighted_by_the_density():
+    """The outcome is uniform on (0, 1), so its root has the density 2x."""
+    law = {"F": of_x(absolute(x) ** HALF), "A": interval(0, 1), "f": of_x(2 * x)}
+    theorem = textbook("mean from a density", g=of_x(x**3), **law)
+    mean, weighted = theorem.conclusion.args
+    assert approximate(weighted) == pytest.approx(2 / 5)
+    assert approximate(build("integral", interval(0, 1), mean.args[0])) == pytest.approx(2 / 5)
+    assert sorted(h.op for h in theorem.hypotheses) == ["defined", "forall", "forall", "forall"]
 
 
 def test_the_partial_sums_come_to_eulers_constant():

@@ -67,6 +67,12 @@ def _split(is_whole_known: bool) -> list[Term]:
     return [le(m, n), defined(whole if is_whole_known else parts), eq(whole, parts)]
 
 
+def _averaged(is_whole_known: bool) -> list[Term]:
+    whole, parts = _mean(each := _from(m, i, X(i, omega))), _from(m, i, _mean(X(i, omega)))
+    known = [defined(whole)] if is_whole_known else [forall(omega, defined(each)), defined(parts)]
+    return [forall([i, omega], le(0, X(i, omega)), le(m, i)), *known, eq(whole, parts)]
+
+
 TABLES: Tables = {
     EXCHANGE: {
         "series in two parts": lambda: _split(True),
@@ -75,11 +81,8 @@ TABLES: Tables = {
             defined(_from(m, i, _from(n, j, absolute(w(i, j))))),
             eq(_from(m, i, _from(n, j, w(i, j))), _from(n, j, _from(m, i, w(i, j)))),
         ],
-        "mean of a series": lambda: [
-            forall([i, omega], le(0, X(i, omega)), le(m, i)),
-            defined(whole := _mean(_from(m, i, X(i, omega)))),
-            eq(whole, _from(m, i, _mean(X(i, omega)))),
-        ],
+        "mean of a series": lambda: _averaged(True),
+        "mean from a series": lambda: _averaged(False),
         "mean of positive terms": lambda: [
             *(defined(_mean(f(omega))), forall(omega, lt(0, f(omega)))),
             lt(0, _mean(f(omega))),

@@ -2,7 +2,7 @@
 
 from gtproofs.kernel import terms
 from gtproofs.kernel.connectives import all_of, forall, implies
-from gtproofs.kernel.definitions import derivative_at
+from gtproofs.kernel.definitions import derivative_at, mean
 from gtproofs.kernel.facts.limits import to
 from gtproofs.kernel.facts.symbols import A, B, F, G, Table, Tables, a, b, c, f, g, x, y
 from gtproofs.kernel.operators import absolute, exp, gamma, log
@@ -11,10 +11,10 @@ from gtproofs.kernel.theorems import Fact
 
 INTEGRATION = Fact(
     "The integral",
-    "The fundamental theorem of calculus, with limits at the ends; additivity; substitution;"
-    " the beta integral; and the derivative of the gamma integral",
+    "The fundamental theorem of calculus, with limits at the ends; additivity; substitution,"
+    " also in a mean with a density; the beta integral; and the derivative of the gamma integral",
     "R. Bartle, A Modern Theory of Integration; NIST Digital Library of Mathematical Functions,"
-    " chapter 5",
+    " chapter 5; P. Billingsley, Probability and Measure, 3rd edition, section 16",
 )
 
 
@@ -58,11 +58,18 @@ _locally = forall(x, eq(G(x), F(x)), lt(a, x), lt(x, b)), defined(_slope)
 _on_a, _on_b = (bind("integral", (x,), f(x), as_argument(within)) for within in (A, B))
 _beta = integral(x, x ** (a - 1) * (1 - x) ** (b - 1), ZERO, ONE)
 _of_log = integral(x, x ** (a - 1) * exp(-x) * log(x), ZERO, None)
+_below = bind("integral", (x,), f(x), terms.function_of(x, all_of(A(x), lt(x, y))))
+_density = forall(y, eq(mean(terms.function_of(x, build("indicator", lt(F(x), y)))), _below))
+_weighted = bind("integral", (x,), g(x) * f(x), as_argument(A))
 TABLES: Tables = {
     INTEGRATION: {
         **(_over(a, b) | _over(a, None) | _over(None, b) | _over(None, None)),
         "integral over the same set": lambda: [*_same, defined(_on_b), eq(_on_a, _on_b)],
         "derivative of equal terms": lambda: [lt(a, x), lt(x, b), *_locally, eq(_speed, _slope)],
+        "mean from a density": lambda: [
+            *(forall(x, A(F(x))), _density, forall(x, le(0, g(x)), A(x)), defined(_weighted)),
+            eq(mean(terms.function_of(x, g(F(x)))), _weighted),
+        ],
         "beta integral": lambda: [
             lt(0, a),
             lt(0, b),

@@ -79,7 +79,7 @@ def proving(id: str) -> Iterator[None]:
 
 def theorems(id: str) -> tuple[Theorem, ...]:
     """One for each relation that the lemma states. Raises Refused if there is no such lemma."""
-    if id == _BEING_PROVED.get() or not (found := find(id)):
+    if id == _BEING_PROVED.get() or not (found := find(id)) or not found.file.is_file():
         raise Refused(f"the library has no lemma {id}")
     return replayed(found)
 

@@ -52,7 +52,7 @@ def bounds_of_maximum(scope: Scope, total: Term, sight: Sequence[Term]) -> Itera
         yield scope.home(total, index).once(_above_term, total, index)
 
 
-def _term_within_sum(scope: Scope, total: Term, index: Term) -> Theorem:
+def term_within_sum(scope: Scope, total: Term, index: Term) -> Theorem:
     """A sum of terms that are not negative is at least each of them."""
     _, inner, _, body = opened(scope.home(total), total)
     inner.prove(le(0, body))
@@ -79,7 +79,7 @@ def _positive(scope: Scope, total: Term, weights: Term) -> Theorem:
     need(body_at(weights, index) in forms.multiplicands(body) and scope.find(lt(0, weights)))
     need(inner.find(le(0, body)) and not inner.find(lt(0, body)))
     vanishing = inner.assuming(le(body, 0)).prove(le(body_at(weights, index), 0))
-    none, term = le(total, 0), _term_within_sum(inner, total, index)
+    none, term = le(total, 0), term_within_sum(inner, total, index)
     each = using(vanishing, linked(body, term, assume(none)))
     ordered = span.fact("keeps order", weights.args[-1], function_of(index, 0))
     ordered = resting_on(
@@ -94,7 +94,7 @@ def by_single_terms(scope: Scope, goal: Term, depth: int) -> Theorem:
     """Arithmetic, knowing that the terms in sight are at most their sums and maxima."""
     stated = (fact.conclusion for fact in scope.facts if fact.conclusion.op != "defined")
     need(goal.op != "eq" or ZERO in goal.args or depth > ARITHMETIC)
-    rules = {"sum": _term_within_sum, "maximum": _above_term}
+    rules = {"sum": term_within_sum, "maximum": _above_term}
     own = survey(scope, goal)
     found = [
         scope.once(rules[total.op], total, index)

@@ -14,7 +14,10 @@ if TYPE_CHECKING:
     from gtproofs.prover.tactics.scope import Scope
 
 _TOTALS = ("sum", "prod", "maximum", "series", "integral", "mean")
+_LAWS = ("Bernoulli", "Rademacher", "Binomial", "Poisson", "Uniform", "Exponential", "Normal")
+_OF_CHANCE = ("mean", "independent", "mutually_independent", *_LAWS, "ChiSquare")
 HOMES: dict[str, tuple[str, ...]] = {
+    "gtproofs.prover.probability.methods": _OF_CHANCE,
     "gtproofs.prover.tactics.totals": _TOTALS,
     "gtproofs.prover.sums.methods": ("sum", "prod", "maximum", "apply"),
     "gtproofs.prover.tactics.citing": (*_TOTALS, "apply", "or_zero"),

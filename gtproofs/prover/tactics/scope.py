@@ -44,6 +44,7 @@ class Run:
     def __init__(self) -> None:
         self.round = 0  # later rounds allow more depth, and more work to each call of arithmetic
         self.lemmas: list[Theorem] = []  # cited, and to be matched with goals
+        self.under_way: set[Term] = set()  # goals that must not be taken up again further in
         self.simple: set[Term] = set()  # totals that came of an expansion, and need no other
         self.theorems: dict[tuple[Any, ...], list[Theorem]] = {}  # that `Scope.once` has made
         self.proofs: dict[Term, list[Theorem]] = {}

@@ -1,0 +1,1 @@
+"""Random variables: their moments, named laws and tails."""

@@ -1,0 +1,309 @@
+"""Chernoff's method: P[G >= 0] <= E[exp(rate G)] <= exp(psi(rate)), at a well chosen rate.
+
+Where psi is sub-gamma, what is left to prove is a polynomial inequality in the log of the bound.
+Otherwise the rate is that at which psi is least.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from gtproofs.kernel.algebra import combination, gap
+from gtproofs.kernel.calculus import slope_of
+from gtproofs.kernel.laws import law
+from gtproofs.kernel.logic import absurd
+from gtproofs.kernel.operators import exp, log
+from gtproofs.kernel.terms import (
+    FALSE,
+    ONE,
+    ZERO,
+    Term,
+    add,
+    eq,
+    function_of,
+    le,
+    lt,
+    substitute,
+    subterms,
+)
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.deduction import at, resting_on, using
+from gtproofs.logic.sampling import OUTCOME
+from gtproofs.prover import forms
+from gtproofs.prover.context import Failed, attempt, first, need
+from gtproofs.prover.probability import generating
+from gtproofs.prover.probability.generating import Bound
+from gtproofs.prover.probability.means import (
+    a,
+    at_outcome,
+    averaged_bound,
+    by_algebra,
+    cited,
+    covered,
+    follows,
+    general,
+    in_order,
+    indicator,
+    indicator_within,
+    integrand,
+    is_mean,
+    linear,
+    mean_of,
+    x,
+    y,
+)
+from gtproofs.prover.probability.moments import by_moments
+from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.tactics.families import heads
+from gtproofs.prover.tactics.samples import is_close
+from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+from gtproofs.prover.tactics.solving import isolated, shortest, tidied
+
+_MOST_BOUNDS = 16
+
+
+class SubGamma(NamedTuple):
+    """psi(rate) = start + mean rate + variance rate^2 / (2 (1 - scale rate))."""
+
+    start: Term
+    mean: Term
+    variance: Term
+    scale: Term
+
+
+def sub_gamma(exponent: Term, rate: Term) -> SubGamma:
+    need(all(rate not in atom.free for atom in forms.atoms(exponent) if atom is not rate))
+    above, below = (forms.powers_of(side, rate) for side in forms.fraction(exponent))
+    need(len(above) <= 3 and len(below) <= 2 and below[0] is not ZERO)
+    c0, c1, c2 = (part / below[0] for part in (*above, ZERO, ZERO)[:3])
+    scale = shortest(-add(*below[1:]) / below[0])
+    mean = shortest(c1 + scale * c0)
+    return SubGamma(shortest(c0), mean, shortest(2 * (c2 + scale * mean)), scale)
+
+
+def listed(scope: Scope, power: Term, rate: Term) -> Iterator[Bound]:
+    found = generating.bounds(scope.assuming(lt(0, rate)), power, rate)
+    seen = set()
+    while (bound := attempt(next, found, None)) and len(seen) < _MOST_BOUNDS:
+        if (key := forms.fraction(bound.exponent)) not in seen:
+            seen.add(key)
+            yield bound
+
+
+def by_generating(scope: Scope, event: Term, bound: Term) -> Theorem:
+    need(event.op in ("lt", "le") and bound is not ZERO)
+    need(
+        not any(piece.op in ("abs", "max", "maximum") for piece in generating.pieces(gap(event))[1])
+    )
+    level = _level(scope, event, bound)
+    last = scope.prove(le(exp(-level), bound), ARITHMETIC)
+
+    def in_case(case: Scope) -> Theorem:
+        if le(level, 0) in case.hypotheses:
+            whole = averaged_bound(
+                case, indicator(event), ONE, indicator_within(le(indicator(event), 1), event)
+            )
+            return in_order(whole, case.close(at(general(le(1, exp(-x)), le(x, 0)), {x: level})))
+        rate = case.fresh("s", event, bound)
+        found = listed(case, rate * gap(event), rate)
+        return first(attempt(_tail, case, event, level, rate, each) for each in found)
+
+    if positive := scope.find(lt(0, level), ARITHMETIC):
+        return in_order(in_case(scope.knowing(positive)), last)
+    return in_order(scope.split(lt(0, level), in_case), last)
+
+
+def _level(scope: Scope, event: Term, bound: Term) -> Term:
+    """-log(bound), spelt as the statement spells it if it does."""
+    level = shortest(-tidied(log(bound)))
+    stated = (fact.conclusion for fact in scope.facts)
+    logs = (p for p in subterms(event, *stated) if p.op == "log" and not p.loose)
+    return next((p for p in logs if is_close(scope.sample(p), scope.sample(level))), level)
+
+
+def _tail(scope: Scope, event: Term, level: Term, rate: Term, bound: Bound) -> Theorem:
+    choose = _for_sub_gamma if attempt(sub_gamma, bound.exponent, rate) else _at_least_value
+    value, known = choose(scope, bound, rate, level)
+    inner = scope.assuming(lt(0, rate), *bound.conditions)
+    generated = bound.prove(inner)
+    power = integrand(generated.conclusion.args[0])
+    values = {x: event.args[0], y: event.args[1], a: rate}
+    inside = at(
+        general(le(1, exp(a * (y - x))), lt(0, a), (lt if event.op == "lt" else le)(x, y)), values
+    )
+    sign = at(general(le(0, exp(x))), {x: power.args[0]})
+    theorem = in_order(
+        covered(
+            inner.knowing(generated).assuming(),
+            event,
+            power,
+            _defined(inner, inside, event),
+            at_outcome(inner).close(sign),
+        ),
+        generated,
+    )
+    theorem = at(theorem, {rate: value})
+    exponent = theorem.conclusion.args[1].args[0]
+    return scope.close(
+        resting_on(in_order(theorem, law("exp increases", exponent, -level)), *known)
+    )
+
+
+def _defined(scope: Scope, theorem: Theorem, event: Term) -> Theorem:
+    return scope.assuming(event, index=OUTCOME).close(theorem)
+
+
+def _for_sub_gamma(
+    scope: Scope, bound: Bound, rate: Term, level: Term
+) -> tuple[Term, list[Theorem]]:
+    """A rate, with what is asked of it and that the exponent there is at most -level."""
+    start, mean, variance, scale = sub_gamma(bound.exponent, rate)
+    total, distance = level + start, shortest(-mean)
+    lemma = cited("lemma.best_rate", 2, x=total, t=distance, v=variance, c=scale)
+    stated = [h for h in lemma.hypotheses if h.op != "defined"]
+    known = [by_moments(scope, h, ARITHMETIC) for h in sorted(stated, key=forms.size, reverse=True)]
+    positive, within, small = (
+        scope.close(
+            cited("lemma.best_rate", place, x=total, t=distance, v=variance, c=scale), *known
+        )
+        for place in range(3)
+    )
+    value = positive.conclusion.args[1]
+    abstract = scope.assuming(lt(0, rate), lt(scale * rate, 1))
+    found = [positive]
+    for condition in bound.conditions:
+        if implied := abstract.find(condition):
+            found.append(resting_on(at(implied, {rate: value}), positive, within))
+        else:
+            found.append(by_moments(scope, substitute(condition, {rate: value}), ARITHMETIC))
+    shape = variance * rate**2 / (2 * (1 - scale * rate)) - distance * rate
+    spelt = abstract.assuming(*bound.conditions).close(
+        by_algebra(eq(bound.exponent, start + shape))
+    )
+    spelt = resting_on(at(spelt, {rate: value}), *found, within)
+    names = {
+        y: spelt.conclusion.args[0],
+        a: start,
+        x: small.conclusion.args[0],
+        generating.b: level,
+    }
+    step = general(le(y, -generating.b), eq(y, a + x), le(x, -(generating.b + a)))
+    return value, [*found, scope.close(resting_on(at(step, names), spelt, small))]
+
+
+def _at_least_value(
+    scope: Scope, bound: Bound, rate: Term, level: Term
+) -> tuple[Term, list[Theorem]]:
+    value = _stationary(bound.exponent, rate)
+    wanted = [lt(0, rate), *bound.conditions, le(bound.exponent, -level)]
+    return value, [
+        by_moments(scope, substitute(each, {rate: value}), ARITHMETIC) for each in wanted
+    ]
+
+
+def _stationary(exponent: Term, rate: Term) -> Term:
+    slope = forms.fraction(slope_of(exponent, rate))[0]
+    unknowns = [atom for atom in forms.atoms(slope) if rate in atom.free and atom is not rate] or [
+        rate
+    ]
+    root = need(forms.solved_for(slope, unknowns[0]))[1]
+    need(rate not in root.free)
+    if unknowns[0] is rate:
+        return shortest(root)
+    need(unknowns[0].op == "exp")
+    return shortest(rate / unknowns[0].args[0]) * log(shortest(root))
+
+
+def by_bound_on_exponential(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """A goal about E[exp(Z)]: the rate is 1."""
+    means = [m for m in atoms(goal.args[0]) if is_mean(m) and integrand(m).op == "exp"]
+    return first(attempt(_exponential, scope, goal, mean) for mean in means)
+
+
+def _exponential(scope: Scope, goal: Term, mean: Term) -> Theorem:
+    power, rate = integrand(mean).args[0], scope.fresh("s", goal)
+    for bound in listed(scope, rate * power, rate):
+        exponent = substitute(bound.exponent, {rate: ONE})
+        conditions = [scope.find(substitute(c, {rate: ONE}), ARITHMETIC) for c in bound.conditions]
+        if all(conditions):
+            ceiling = need(isolated(mean, *goal.args)).value
+            level = shortest(tidied(log(ceiling)))
+            if small := attempt(by_moments, scope, le(exponent, level), ARITHMETIC):
+                known = at(bound.prove(scope.assuming(lt(0, rate), *bound.conditions)), {rate: ONE})
+                known = in_order(
+                    scope.close(known), scope.close(law("exp increases", exponent, level), small)
+                )
+                return follows(scope, goal, known, depth=ARITHMETIC)
+    raise Failed
+
+
+def by_bound_on_mean(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """rate E[Y] <= psi(rate) by Jensen's inequality, which is of use where Y is a maximum."""
+    means = [
+        m for m in atoms(goal) if is_mean(m) and not {"maximum", "abs", "max"}.isdisjoint(heads(m))
+    ]
+    return first(attempt(_mean, scope, goal, mean) for mean in means)
+
+
+def _mean(scope: Scope, goal: Term, mean: Term) -> Theorem:
+    value, is_upper = need(isolated(mean, *goal.args))
+    side, rate = (1 if is_upper else -1), scope.fresh("s", goal)
+    found = listed(scope, side * rate * integrand(mean), rate)
+    known = first(
+        attempt(_mean_at_most, scope, side * mean, side * value, rate, bound) for bound in found
+    )
+    return follows(scope, goal, known, depth=ARITHMETIC)
+
+
+def _mean_at_most(scope: Scope, mean: Term, ceiling: Term, rate: Term, bound: Bound) -> Theorem:
+    start, centre, variance, scale = sub_gamma(bound.exponent, rate)
+    values = {
+        "x": start,
+        "v": variance,
+        "c": scale,
+        "t": shortest(ceiling - centre),
+        "y": mean - centre,
+    }
+    lemmas = [cited("lemma.rate_for_mean", place, **values) for place in range(3)]
+    denial = lt(values["t"], values["y"])
+    stated = {h for lemma in lemmas for h in lemma.hypotheses if h.op != "defined"} - {denial}
+    known = [by_moments(scope, h, ARITHMETIC) for h in sorted(stated, key=forms.size, reverse=True)]
+    inner = scope.assuming(lt(0, rate), lt(scale * rate, 1))
+    implied = [inner.prove(condition) for condition in bound.conditions]
+    generated = using(bound.prove(inner.assuming(*bound.conditions)), *implied)
+    power = integrand(generated.conclusion.args[0]).args[0]
+    inner = inner.knowing(generated)
+    jensen = inner.close(cited("lemma.jensen_exponential", X=function_of(OUTCOME, power)))
+    logs = general(le(x, y), le(exp(x), exp(y)))
+    below = resting_on(
+        at(logs, {x: mean_of(power), y: bound.exponent}), in_order(jensen, generated)
+    )
+    shape = start + variance * rate**2 / (2 * (1 - scale * rate))
+    (own,) = atoms(mean)
+    scaled = linear(inner, power, [(shortest(rate * mean / own), integrand(own))])
+    line = inner.close(
+        resting_on(
+            combination(
+                le((mean - centre) * rate, shape), (below.conclusion,), (scaled.conclusion, -ONE)
+            ),
+            below,
+            scaled,
+        )
+    )
+    positive, within, strictly = (using(lemma, *known) for lemma in lemmas)
+    line = resting_on(at(line, {rate: positive.conclusion.args[1]}), positive, within, strictly)
+    absurdity = resting_on(
+        at(
+            general(FALSE, le(x, y), lt(y, x)), dict(zip((x, y), line.conclusion.args, strict=True))
+        ),
+        line,
+        strictly,
+    )
+    goal = le(values["y"], values["t"])
+    return scope.split(
+        goal,
+        lambda case: (
+            case.prove(goal)
+            if goal in case.hypotheses
+            else case.close(using(absurd(goal), absurdity))
+        ),
+    )

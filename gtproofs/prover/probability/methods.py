@@ -1,0 +1,89 @@
+"""The table of methods for random variables."""
+
+from gtproofs.kernel.connectives import indicated
+from gtproofs.kernel.terms import COMPARISONS, Term, defined
+from gtproofs.kernel.theorems import Theorem
+from gtproofs.logic.deduction import defined_by
+from gtproofs.prover.context import attempt, first, need
+from gtproofs.prover.probability import chernoff, events, finiteness, laws, moments
+from gtproofs.prover.probability.means import integrand, is_random
+from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.tactics.families import Family, Method
+from gtproofs.prover.tactics.propositions import by_rule
+from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+
+
+def _by_its_value(scope: Scope, body: Term) -> Theorem:
+    equation = need(moments.reduced(scope, mean := moments.mean_of(body)))
+    return defined_by(equation, mean)
+
+
+def _by_its_law(scope: Scope, body: Term) -> Theorem:
+    return defined_by(need(scope.once(laws.by_law, body)), moments.mean_of(body))
+
+
+_FINITENESS = (
+    finiteness.as_stated,
+    finiteness.by_bound,
+    finiteness.by_known_means,
+    _by_its_value,
+    finiteness.by_squares,
+    finiteness.by_comparison,
+    _by_its_law,
+)
+
+
+def _is_finite(scope: Scope, mean: Term, depth: int) -> Theorem:
+    body, under_way = integrand(mean), scope.run.under_way
+    need(is_random(body) and scope.home(mean) is scope and mean not in under_way)
+    under_way.add(mean)
+    try:
+        return first(attempt(method, scope, body) for method in _FINITENESS)
+    finally:
+        under_way.remove(mean)
+
+
+def with_supports(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """The goal, once it is known what the named laws say of their parameters and values."""
+    new = [theorem for theorem in laws.consequences(scope) if theorem.conclusion not in scope.known]
+    return scope.knowing(*need(new)).prove(goal, depth)
+
+
+def _by_rule(scope: Scope, atom: Term, depth: int) -> Theorem:
+    return by_rule(scope, defined(atom), ARITHMETIC)
+
+
+def by_values(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """The named laws settle its means, and leave a goal about numbers, sums or integrals."""
+    need(laws.are_in(scope))
+    return moments.rewriting(
+        scope, goal, lambda plain: scope.prove(need(plain is not goal and plain), depth)
+    )
+
+
+def _decided(scope: Scope, atom: Term) -> Theorem:
+    need(not atoms(*atom.args[0].args) and atom.args[0].op in COMPARISONS)
+    return first(attempt(scope.close, indicated(atom.args[0], holds)) for holds in (True, False))
+
+
+def by_moments(scope: Scope, goal: Term, depth: int) -> Theorem:
+    need(not is_random(goal))
+    need(
+        moments.moments(goal) or (depth > ARITHMETIC and moments.conditions_on_moments(scope, goal))
+    )
+    return moments.by_moments(scope, goal, depth)
+
+
+FAMILY = Family(
+    goals=[
+        Method(with_supports, 2, (), order=-10),
+        Method(events.by_tail_bound, 2, ("le",), order=2),
+        Method(by_moments, ARITHMETIC, order=3),
+        Method(chernoff.by_bound_on_exponential, 2, ("le",), order=4),
+        Method(chernoff.by_bound_on_mean, 2, ("le",), order=28),
+        Method(by_values, 2, order=5),
+    ],
+    definedness={"mean": _is_finite, "apply": _by_rule},
+    rewrites={"indicator": _decided},
+    bounds={"sum": moments.bounds_of_sum, "mean": moments.bounds_of_mean},
+)
