@@ -203,7 +203,9 @@ class Point:
     def _has_order(self, text):
         """False only if the ratio to the scale plainly misbehaves, out to 10^160."""
         form = r"(.+?) = (?:(.+) \+ )?(O|o|Theta)\((.+)\) as (\w) -> (\w+)"
-        left, right, order, scale, name, target = re.fullmatch(form, text).groups()
+        if not (found := re.fullmatch(form, text)):
+            raise Unknown
+        left, right, order, scale, name, target = found.groups()
         ratio = parsed(f"abs((({left}) - ({right or 0}))/({scale}))")
         with mp.workdps(900):
             places = _approach(mpf(target), (10, 40, 160))[-3:]

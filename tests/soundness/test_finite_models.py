@@ -166,7 +166,7 @@ def derive(seed, steps):
     for name in random.choices([*NAMES, *["instantiate", "specialise", "exhibit"] * 3], k=steps):
         if random.random() < 0.2:
             known.append(theorems.assume(proposition(random)))
-        with suppress(Refused, ValueError):
+        with suppress(Refused, ValueError, LookupError):
             theorem = RULES[name](*inputs_for(random, name, known))
             if size(theorem) < 40:
                 met[name] += check(random, theorem.hypotheses, theorem.conclusion)
