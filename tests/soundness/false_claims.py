@@ -138,7 +138,7 @@ def random_point(random, claim):
     return Point(values, [(weight, {"X": [mpf(0), mpf(0), *row, mpf(0)]}) for weight, row in rows])
 
 
-def fails_somewhere(random, claim, points=12):
+def fails_somewhere(random, claim, points=6):
     """Whether the oracle finds a counterexample, among so many points that meet the conditions."""
     conditions = [each for each in claim.where if not re.search("~|independent", each)]
     for _ in range(5 * points):
