@@ -1,23 +1,6 @@
 """Everything that a derivation file needs. See docs/derivations.md."""
 
-from gtproofs.claims.accrual import (
-    F,
-    Geometric,
-    PowerLaw,
-    Weibull,
-    above_until,
-    below_until,
-    breach,
-    by_definition,
-    capped_rate,
-    lower_rate,
-    negligible,
-    p_min,
-    rank,
-    ranked,
-    tail,
-    upper_rate,
-)
+from gtproofs.claims.definitions import by_definition, by_distribution, by_extremum, by_meaning
 from gtproofs.claims.model import (
     Claim,
     Eq,
@@ -42,6 +25,28 @@ from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
 from gtproofs.prover.sampling.folds import below_sup, empty_sum, last_term, split_sum
 from gtproofs.prover.sampling.pairs import product_of_sums
+from gtproofs.syntax.accrual import (
+    F,
+    Geometric,
+    Occurs,
+    PowerLaw,
+    Sampling,
+    SomeDistribution,
+    Weibull,
+    above_until,
+    below_until,
+    breach,
+    breach_place,
+    capped_rate,
+    lower_rate,
+    negligible,
+    p_min,
+    probabilities,
+    rank,
+    ranked,
+    tail,
+    upper_rate,
+)
 from gtproofs.syntax.general import (
     BigO,
     BigTheta,
@@ -89,4 +94,6 @@ __all__ = [
     "BigO", "BigTheta", "Covariance", "Exists", "ForAll", "HasLaw", "Independent", "Infimum",
     "IsDefined", "LittleO", "Maximum", "Minimum", "Supremum", "Surely", "Variance",
     "random_sequences", "random_variables", "real_functions", "sequences",
+    "Occurs", "Sampling", "SomeDistribution", "breach_place", "by_distribution", "by_extremum",
+    "by_meaning", "probabilities",
 ]  # fmt: skip

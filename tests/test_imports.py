@@ -24,7 +24,7 @@ LAYERS = [
 ]
 HEIGHT = {name: height for height, layer in enumerate(LAYERS) for name in layer}
 # Kernel files whose rules speak of the definitions in logic/.
-ABOUT_SAMPLING = {"accrual", "concentration", "poisson", "sampling"}
+ABOUT_SAMPLING = {"concentration", "poisson", "sampling"}
 SOURCES = sorted([*ROOT.glob("gtproofs/**/*.py"), *ROOT.glob("derivations/**/*.py")])
 
 

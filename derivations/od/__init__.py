@@ -4,6 +4,12 @@ from gtproofs.derivations.od._main import MAIN
 from gtproofs.derive import Paper
 
 PAPER = Paper("Ohannessian and Dahleh", MAIN, read_from="a machine transcription", typeset=True)
+
+_FOUNDATIONS = ("ranking", "support", "limits", "envelopes", "breaches", "laws", "existence")
+"""What the paper takes for granted about its definitions."""
+
+SHIPPED = (*_FOUNDATIONS, "geometric", "power_laws", "known")
+
 SECTIONS = (
     "introduction",
     "rates",
@@ -20,4 +26,6 @@ SECTIONS = (
     "corollaries",
     "remarks",
     "conclusion",
+    *_FOUNDATIONS,
+    "known",
 )

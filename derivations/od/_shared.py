@@ -16,8 +16,8 @@ from gtproofs.derive import (
     reals,
 )
 
-n, i, j, m = integers("n i j m")
-x, y, q, r, s, t, k, c, a, b = reals("x y q r s t k c a b")
+n, i, j, m, u = integers("n i j m u")
+x, y, z, q, r, s, t, k, c, a, b = reals("x y z q r s t k c a b")
 alpha, beta, gamma, delta, epsilon = reals("alpha beta gamma delta epsilon")
 C, estimate, rho = reals("C Mhat rho")
 

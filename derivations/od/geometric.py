@@ -1,5 +1,6 @@
 """The geometric distribution (section II)"""
 
+from gtproofs.derivations.od import laws, ranking
 from gtproofs.derivations.od._shared import by_ceiling, by_floor, i, q, x
 from gtproofs.derivations.od.rates import both_rates
 from gtproofs.derive import (
@@ -23,7 +24,7 @@ from gtproofs.derive import (
 
 _law = [Geometric(q), Lt(0, q, 1)]
 _place = rank(x)
-_ranking = (*by_definition("rank", x), *by_definition("geometric", q, _place))
+_ranking = (ranking.at_rank, laws.geometric.at({i: _place}))
 
 
 ceiling = claim(

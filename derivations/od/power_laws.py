@@ -10,6 +10,7 @@ from gtproofs.derivations.od._shared import (
     s,
     x,
 )
+from gtproofs.derivations.od.ranking import at_rank
 from gtproofs.derivations.od.rates import both_rates
 from gtproofs.derive import (
     Eq,
@@ -33,14 +34,13 @@ from gtproofs.derive import (
 _law = [PowerLaw(s), s > 1]
 _rate, _top, _place = 1 - 1 / s, ranked(1), rank(x)
 _crossing = (_top / x) ** (1 / s)
-_ranking = by_definition("rank", x)
 
 
 def _counted(proof: Proof) -> Any:
     return proof.chain(
         _top * _place**-s,
-        equals(ranked(_place), by=[*_ranking, *by_definition("power law", s, _place)]),
-        at_most(x, "the symbol i(x) is counted", by=_ranking),
+        equals(ranked(_place), by=[at_rank, *by_definition("power law", s, _place)]),
+        at_most(x, "the symbol i(x) is counted", by=at_rank),
     )
 
 
@@ -75,7 +75,7 @@ crossing = claim(
 @crossing.proof
 def _(proof: Proof) -> None:
     positive = proof.have(Lt(0, _top), by=leading)
-    first = proof.have(Le(1, _place), by=_ranking)
+    first = proof.have(Le(1, _place), by=at_rank)
     counted = proof.have(Le(_top / x, _place**s), by=[first, _counted(proof)])
     proof.have(Le(_crossing, _place), "take roots", by=[positive, first, counted])
     later = Lt(1, _place)
@@ -106,13 +106,13 @@ integral = claim(
 def _(proof: Proof) -> None:
     term = ranked(_place)
     area = term * _place / (s - 1)
-    value = proof.have(Eq(area, _integral), by=[*_ranking, *by_definition("power law", s, _place)])
-    test = (*_ranking, *by_definition("integral test", s, _place))
+    value = proof.have(Eq(area, _integral), by=[at_rank, *by_definition("power law", s, _place)])
+    test = (at_rank, *by_definition("integral test", s, _place))
     proof.chain(_integral, equals(area, by=value), at_most(F(x), "the integral test", by=test))
     proof.chain(
         F(x),
         at_most(term + area, "the integral test", by=test),
-        at_most(x + area, "the symbol i(x) is counted", by=_ranking),
+        at_most(x + area, "the symbol i(x) is counted", by=at_rank),
         equals(x + _integral, by=value),
     )
 
@@ -134,7 +134,7 @@ def _(proof: Proof) -> None:
         at_most(
             _place ** (1 - s) / s,
             by=[
-                *_ranking,
+                at_rank,
                 proof.chain(
                     _place,
                     less_than(1 + _crossing, by=crossing),
@@ -143,7 +143,7 @@ def _(proof: Proof) -> None:
                 ),
             ],
         ),
-        at_most(_integral, by=[*_ranking, leading]),
+        at_most(_integral, by=[at_rank, leading]),
         at_most(F(x), by=integral),
     )
     proof.chain(
@@ -197,7 +197,7 @@ def _(proof: Proof) -> None:
         _place, less_than(1 + there, by=crossing.at({s: 2})), equals(1 + z, by=value)
     )
     area, exact = 6 / (pi**2 * _place), _top / _place
-    same = proof.have(Eq(exact, area), by=[*top, *_ranking[:1]])
+    same = proof.have(Eq(exact, area), by=[*top, at_rank])
     proof.chain(
         _root - x,
         at_most(6 / (pi**2 * (1 + z))),

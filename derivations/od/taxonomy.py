@@ -1,6 +1,6 @@
 """Rates and conventional notions of decay (section II)"""
 
-from gtproofs.derivations.od import rates, weibull
+from gtproofs.derivations.od import rates, support, weibull
 from gtproofs.derivations.od._shared import (
     alpha,
     i,
@@ -25,7 +25,6 @@ from gtproofs.derive import (
     at_most,
     by_definition,
     claim,
-    equals,
     erratum,
     less_than,
     lower_rate,
@@ -107,29 +106,6 @@ def _(proof: Proof) -> None:
     proof.have(Le(1, lower_rate), by=weibull.stretched.at({k: 1 / (j + 1)}))
 
 
-head = claim(
-    "od.accrual.head",
-    "The accrual function against the tails",
-    Le(F(x), (i - 1) * x + tail(i)),
-    [x > 0, i >= 1],
-)
-
-
-@head.proof
-def _(proof: Proof) -> None:
-    so_far = Le(F(x), (j - 1) * x + tail(j))
-    following = Le(F(x), j * x + tail(j + 1))
-    base = proof.chain(F(x), at_most(1), equals(tail(1), by=by_definition("whole mass")))
-    step = proof.have(
-        following,
-        "the symbol j either adds at most x, or is not counted",
-        by=[*by_definition("tail", j)[:1], *by_definition("not accrued", j, x)],
-        where=[so_far, j >= 1],
-    )
-    every = proof.induction(so_far, j, 1, base, step)
-    proof.have(Le(F(x), (i - 1) * x + tail(i)), by=every.at({j: i}))
-
-
 _point = (2 * i) ** (-1 / (1 - alpha))
 
 
@@ -153,5 +129,5 @@ def _(proof: Proof) -> None:
     proof.chain(
         _point**alpha / 2,
         less_than(F(_point) - i * _point, by=[balance, accrued]),
-        at_most(tail(i + 1), by=head.at({x: _point, i: i + 1})),
+        at_most(tail(i + 1), by=support.head.at({x: _point, i: i + 1})),
     )

@@ -13,6 +13,8 @@ from gtproofs.derivations.od._shared import (
     x,
     y,
 )
+from gtproofs.derivations.od.existence import bernoulli
+from gtproofs.derivations.od.ranking import at_rank
 from gtproofs.derive import (
     Eq,
     F,
@@ -35,7 +37,6 @@ from gtproofs.derive import (
 )
 
 _place = rank(x)
-_ranking = by_definition("rank", x)
 _law = [Weibull(k), k > 0]
 
 accrual = claim(
@@ -51,7 +52,7 @@ accrual = claim(
 @accrual.proof
 def _(proof: Proof) -> None:
     proof.have(
-        Eq(F(x), exp(-((_place - 1) ** k))), by=[*_ranking, *by_definition("weibull", k, _place)]
+        Eq(F(x), exp(-((_place - 1) ** k))), by=[at_rank, *by_definition("weibull", k, _place)]
     )
 
 
@@ -69,11 +70,11 @@ counted = claim(
 @counted.proof
 def _(proof: Proof) -> None:
     tails = (*by_definition("weibull", k, _place), *by_definition("weibull", k, _place + 1))
-    step = (*_ranking[:1], *by_definition("tail", _place)[:1])
+    step = (at_rank, *by_definition("tail", _place)[:1])
     proof.chain(
         _term,
         equals(ranked(_place), "a difference of tails", by=[*step, *tails]),
-        at_most(x, "the symbol i(x) is counted", by=_ranking),
+        at_most(x, "the symbol i(x) is counted", by=at_rank),
     )
 
 
@@ -116,7 +117,7 @@ def _(proof: Proof) -> None:
     value = accrual.at({k: 2})
     floor, later = Le(_factor * x**alpha, F(x)), Lt(1, _place)
     first = proof.have(
-        Eq(F(x), 1), "every symbol is counted", by=[*_ranking[:1], value], where=Le(_place, 1)
+        Eq(F(x), 1), "every symbol is counted", by=[at_rank, value], where=Le(_place, 1)
     )
     whole = proof.chain(_factor * x**alpha, at_most(1), equals(F(x), by=first), where=Le(_place, 1))
     earlier = by_definition("before the rank", x)
@@ -151,7 +152,7 @@ gaussian_ceiling = claim(
 
 @gaussian_ceiling.proof
 def _(proof: Proof) -> None:
-    first = proof.have(Le(1, _place), by=_ranking)
+    first = proof.have(Le(1, _place), by=at_rank)
     now, following = exp(-((_place - 1) ** 2)), exp(-(_place**2))
     halved = proof.chain(following, at_most(now / E, by=first), at_most(now / 2))
     proof.chain(
@@ -189,23 +190,6 @@ def _(proof: Proof) -> None:
 
 _slack = k * (1 - beta)
 _constant = exp(1 - log(k) - log(_slack) / k)
-
-
-bernoulli = claim(
-    "od.weibull.bernoulli",
-    "Bernoulli's inequality for a root",
-    Le(x**k, 1 + k * (x - 1)),
-    [Lt(0, k, 1), x >= 0],
-)
-
-
-@bernoulli.proof
-def _(proof: Proof) -> None:
-    line = 1 + k * (x - 1)
-    inside = x > 0
-    tangents = log_tangent.at({x: x / line}), log_tangent.at({x: 1 / line})
-    logs = proof.have(Le(k * log(x), log(line)), "two tangents to log", by=tangents, where=inside)
-    proof.have(Le(x**k, line), by=logs, where=inside)
 
 
 concave = claim(
@@ -273,7 +257,7 @@ stretched = claim(
 def _(proof: Proof) -> None:
     ceiling = proof.have(
         Le(F(x), _constant * x**beta),
-        by=[*_ranking[:1], accrual, counted, stretched_term.at({y: _place})],
+        by=[at_rank, accrual, counted, stretched_term.at({y: _place})],
         where=[x > 0, Lt(0, beta, 1)],
     )
     cap = capped_rate(2)

@@ -2,8 +2,9 @@
 
     python -m gtproofs.checking.shipping [SUBJECT ...] [--afresh]
 
-A file of derivations/lemmas/ takes part by setting `FOR_THE_PROVER = True`. A certificate that
-still replays is kept, unless `--afresh` is given.
+A file of derivations/lemmas/ takes part by setting `FOR_THE_PROVER = True`. A paper lists as
+`SHIPPED` the sections that prove what its definitions imply. A certificate that still replays is
+kept, unless `--afresh` is given.
 """
 
 import argparse
@@ -19,7 +20,9 @@ from gtproofs.checking.discovery import built_in_folder
 from gtproofs.checking.tables import Tables, listed
 from gtproofs.claims.model import Claim, declared_in
 from gtproofs.claims.runs import Attempt, Run
+from gtproofs.kernel.terms import subterms
 from gtproofs.kernel.theorems import Theorem, in_order
+from gtproofs.logic.sampling import NOTIONS, SAMPLING
 from gtproofs.prover import library
 from gtproofs.prover.deriving import derive
 from gtproofs.prover.tactics.atoms import atoms
@@ -34,8 +37,26 @@ def shipped_claims(wanted: Sequence[str] = ()) -> dict[str, list[Claim]]:
         if not wanted or file.stem in wanted:
             module = import_module(f"gtproofs.derivations.lemmas.{file.stem}")
             if getattr(module, "FOR_THE_PROVER", False):
-                found[file.stem] = [e for e in declared_in(vars(module)) if isinstance(e, Claim)]
+                found[file.stem] = _claims_in(module.__name__)
+    for file in sorted(built_in_folder().glob("*/__init__.py")):
+        paper = import_module(f"gtproofs.derivations.{file.parent.name}")
+        if hasattr(paper, "SHIPPED") and (not wanted or file.parent.name in wanted):
+            sections = (f"{paper.__name__}.{section}" for section in paper.SHIPPED)
+            found[file.parent.name] = [claim for name in sections for claim in _claims_in(name)]
     return found
+
+
+def _claims_in(module: str) -> list[Claim]:
+    return [e for e in declared_in(vars(import_module(module))) if isinstance(e, Claim)]
+
+
+def _heads(claim: Claim) -> set[str]:
+    """What the lemma is looked up by. One about a distribution goes by its features and laws."""
+    parts = list(subterms(*claim.goals, *claim.hypotheses))
+    if any(part.data == SAMPLING.data for part in parts):
+        notions = (NOTIONS.get(part.data) for part in parts if part.op == "named")
+        return {n.definition.name for n in notions if n and n.kind in ("feature", "law")}
+    return {head(atom) for atom in atoms(*map(written_in_full, claim.goals))}
 
 
 def index_text(claims: Sequence[Claim]) -> str:
@@ -44,7 +65,7 @@ def index_text(claims: Sequence[Claim]) -> str:
         {
             "id": claim.id,
             "title": claim.title,
-            "heads": sorted({head(a) for a in atoms(*map(written_in_full, claim.goals))}),
+            "heads": sorted(_heads(claim)),
             "goals": list(map(tables.term, claim.goals)),
             "hypotheses": list(map(tables.term, claim.hypotheses)),
         }

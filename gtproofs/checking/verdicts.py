@@ -129,10 +129,11 @@ def _proved(claim: Claim, run: Run, result: Result, seed: int) -> Result:
             " This is a fault in gtproofs; trust no verdict until it is mended."
         )
         return replace(result, witness=witness, reason=reason)
-    if example := tester.example() if covered and not tester.has_features else None:
+    hint = case_of(claim.witness) if isinstance(claim.witness, Witness) else None
+    if example := tester.example(hint) if covered else None:
         require_proved(claim.goals, covered, example.point, (*found.theorems, example.theorem))
         run.points[claim] = example.point, example.theorem
-    elif covered and not (tester.has_features and tester.outline_can_be_met(net)):
+    elif covered:
         reason = "No case was found that meets its conditions: they may contradict one another."
         return replace(result, reason=reason)
     checked = f"The kernel checked {_plural(len(found.steps), 'step')}"

@@ -284,10 +284,15 @@ class Proof:
         theorems: tuple[Theorem, ...] = ()
         try:
             lemmas = [theorem for use in uses for theorem in self._theorems(use)]
-            borrowed = [h for lemma in lemmas for h in lemma.hypotheses if kind(h) == "standing"]
+            outside = [use for use in uses if not isinstance(_source(use), Step)]
+            wanted = (h for use in outside for t in self._theorems(use) for h in t.hypotheses)
+            borrowed, own = (
+                [h for h in wanted if kind(h) == "standing"],
+                [*map(to_term, conditions)],
+            )
             for unsaid in (*standing(relation, *conditions), *sorted(borrowed, key=hash)):
-                self._unsaid += [unsaid] * (unsaid not in self._standing())
-            theorems = (search([*self._standing(), *map(to_term, conditions)], lemmas),)
+                self._unsaid += [unsaid] * (unsaid not in (*self._standing(), *own))
+            theorems = (search([*self._standing(), *own], lemmas),)
             trusted = [use for use in uses if self._is_trusted(_source(use))]
             self._assumed |= {t.conclusion for use in trusted for t in self._theorems(use)}
         except (Stuck, Refused) as error:

@@ -27,7 +27,7 @@ or_zero = define("or_zero", [_x], build("ite", eq(build("indicator", defined(_x)
 
 def plain(term: Term) -> Term:
     """Without any padding."""
-    return mapped(term, lambda part, depth: plain(part.args[0]) if part.data is or_zero else None)
+    return mapped(term, lambda part, depth: plain(part.args[0]) if part.data == or_zero else None)
 
 
 def unpadded(term: Term) -> Theorem:

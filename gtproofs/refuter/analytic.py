@@ -59,7 +59,7 @@ def computed(verifier: Verifier, goal: Term, assumed: Assumed) -> Theorem:
     }:
         need(UNIFORM in goal.free)
         return folded(goal, verifier.prove(unfolded(goal, [min(names)]), assumed), min(names))
-    means = (p for p in subterms(goal) if p.data is mean and UNIFORM in p.free and not p.loose)
+    means = (p for p in subterms(goal) if p.data == mean and UNIFORM in p.free and not p.loose)
     equation = _weighted(verifier, need(next(means, None)), assumed)
     simpler = substitute(goal, {equation.conclusion.args[0]: equation.conclusion.args[1]})
     return restated(goal, verifier.prove(simpler, assumed), equation)

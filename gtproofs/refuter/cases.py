@@ -14,7 +14,6 @@ from random import Random
 from flint import arb, fmpq
 
 from gtproofs.kernel import terms
-from gtproofs.kernel.accrual import EXISTS
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.terms import Term, is_variable, number, subterms
 from gtproofs.kernel.values import Evaluator
@@ -30,6 +29,7 @@ from gtproofs.refuter.domains import sample_points
 from gtproofs.refuter.evaluation import is_plain
 from gtproofs.refuter.sampling.jumps import beside_jump, thresholds
 from gtproofs.refuter.sampling.means import Level, Sample, sample_size
+from gtproofs.refuter.sampling.named_laws import valid
 from gtproofs.refuter.sampling.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 
 Weights = list[tuple[int | Fraction | fmpq, int]]  # (weight, how many symbols have it)
@@ -101,7 +101,8 @@ class Cases:
             yield from (case, *(self._at_jumps(case) if self.thresholds else ()))
 
     def _points(self, sizes: Sequence[int]) -> Iterator[dict[Term, fmpq]]:
-        conditions = [*self.hypotheses, *law_conditions(self.hypotheses)]
+        laws = [h for h in self.hypotheses if kind(h) == "law"]
+        conditions = [*self.hypotheses, *[each for law in laws for each in valid(law)]]
         streams = {d: sample_points(conditions, self.variables, self.seed + d, d) for d in sizes}
         found: list[dict[Term, fmpq]] = []
         for decades in cycle(sizes) if self.variables else ():
@@ -256,14 +257,6 @@ class Cases:
             yield from (case.having({name: choice}) for choice in choices)
         for name, arity in self.arities.items():
             yield from (case.calling({name: function}) for function in _functions(arity))
-
-
-def law_conditions(hypotheses: Sequence[Term]) -> list[Term]:
-    """What the parameters of the named laws must meet."""
-    laws = [(h.data.name, h.args[-1]) for h in hypotheses if kind(h) == "law"]
-    return [
-        c for name, x in laws for c in ([terms.le(1, x)] if name == "uniform" else EXISTS[name](x))
-    ]
 
 
 def _spread(levels: tuple[Level, ...], draws: int) -> Sample:

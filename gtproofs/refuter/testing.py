@@ -19,17 +19,15 @@ from gtproofs.kernel.values import settle
 from gtproofs.logic.sampling import (
     is_sampled,
     kind,
-    notion_of,
-    uniform,
 )
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics import engine
 from gtproofs.prover.tactics.atoms import atoms
-from gtproofs.refuter.cases import MIXED_SIZES, SMALL_FIRST, Case, Cases, law_conditions
+from gtproofs.refuter.cases import MIXED_SIZES, SMALL_FIRST, Case, Cases
 from gtproofs.refuter.describing import failure_of
-from gtproofs.refuter.domains import sample_points
 from gtproofs.refuter.evaluation import is_plain
 from gtproofs.refuter.examples import Example, Witness, confirmed
+from gtproofs.refuter.sampling.named_laws import example_by_law, is_beyond_cases
 from gtproofs.refuter.sampling.verifying import confirmed_case
 from gtproofs.refuter.sampling.worlds import Allowance, World, WorldEvaluator
 from gtproofs.refuter.search import Search, find_counterexample, find_point
@@ -242,8 +240,10 @@ class Tester:
                 return failure
         return None
 
-    def example(self) -> Example | None:
+    def example(self, hint: Case | None = None) -> Example | None:
         """A confirmed case that meets the hypotheses."""
+        if is_beyond_cases(self.hypotheses):
+            return example_by_law(self.hypotheses, hint.values if hint else {})
         if not _suits_cases(*self.hypotheses):
             return _point_of(self.hypotheses)
         domain, tried = Tester([], self.hypotheses, self.seed), 0
@@ -262,35 +262,14 @@ class Tester:
                     return example
                 if (tried := tried + 1) >= _MOST_CONFIRMATIONS:
                     break
+        if any(h.op == "forall" and is_sampled(h) for h in self.hypotheses):
+            return example_by_law(self.hypotheses, hint.values if hint else {})
         found = _point_of(plain) if is_easy else None
         if found and len(plain) < len(self.hypotheses):
             return confirmed_case(
                 [], self.hypotheses, domain.cases.simplest(Case(found.point, World()))
             )
         return found
-
-    @property
-    def has_features(self) -> bool:
-        """Whether the hypotheses speak of what no finite case can show, such as a rate."""
-        parts = terms.subterms(*self.hypotheses)
-        return any(kind(p) in ("feature", "law") and notion_of(p) is not uniform for p in parts)
-
-    def outline_can_be_met(self, trial: Trial) -> bool:
-        """Whether the hypotheses can be met with each feature taken as a free number."""
-        if not trial.outcomes[Outcome.UNKNOWN]:
-            return False
-        relations = [h for h in self.hypotheses if h.op in terms.COMPARISONS]
-        opaque = [p for p in terms.subterms(*relations) if p.op in _OPAQUE and not p.loose]
-        names = {part: terms.variable(f"#{index}") for index, part in enumerate(opaque)}
-        outline = [
-            terms.substitute(r, names) for r in (*relations, *law_conditions(self.hypotheses))
-        ]
-        laws = {h.data for h in self.hypotheses if kind(h) == "law"}
-        is_drawn = _can_be_drawn(outline)
-        return len(laws) < 2 and (is_drawn or _point_of(outline) is not None)
-
-
-_OPAQUE = ("named", "sum", "apply")
 
 
 def _suits_cases(*stated: Term) -> bool:
@@ -305,10 +284,6 @@ def _value(evaluator: WorldEvaluator, term: Term) -> Value | None:
     with suppress(Undefined, Unsettled):
         return evaluator.value(term)
     return None
-
-
-def _can_be_drawn(conditions: Sequence[Term]) -> bool:
-    return next(sample_points(conditions, decades=2), None) is not None
 
 
 def _point_of(conditions: Sequence[Term]) -> Example | None:

@@ -10,7 +10,7 @@ from sympy.core.function import AppliedUndef
 
 from gtproofs.errors import InputError
 from gtproofs.kernel import terms
-from gtproofs.kernel.connectives import all_of, any_of, implies
+from gtproofs.kernel.connectives import all_of, any_of, implies, negation
 from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import (
     INTEGER,
@@ -81,6 +81,7 @@ _CONNECTIVES: dict[type, Callable[..., Term]] = {
     sympy.And: all_of,
     sympy.Or: any_of,
     sympy.Implies: implies,
+    sympy.Not: negation,
 }
 _CONSTANTS = {sympy.pi: terms.PI, sympy.E: terms.E, sympy.EulerGamma: build("euler_gamma")}
 

@@ -5,8 +5,21 @@ import pytest
 import sympy
 from scipy.special import zeta
 
+from gtproofs import check
+from gtproofs.claims.definitions import LAWS
 from gtproofs.derivations.od import converse, geometric, power_laws, remarks
-from gtproofs.derive import F, Mean, by_definition
+from gtproofs.derive import (
+    F,
+    Le,
+    Lt,
+    Mean,
+    PowerLaw,
+    Uniform,
+    by_definition,
+    claim,
+    integers,
+    lower_rate,
+)
 from gtproofs.errors import InputError
 
 PLACES = np.arange(1, 200_001.0)
@@ -58,12 +71,38 @@ def test_the_means_that_the_converse_keeps_apart(s):
 @pytest.mark.parametrize("q", [0.21, 0.5, 0.9])
 def test_the_geometric_bounds(q):
     law = geometric_law(q)
-    for claim in (geometric.floor, geometric.ceiling):
-        assert all(holds(*claim.statement, law, q=q, x=x) for x in LEVELS)
-    for claim in (remarks.logarithmic, remarks.sharp):
-        assert all(holds(*claim.statement, law, gamma=1 / q, x_0=1, n=n) for n in (4, 100, 10**6))
+    for bound in (geometric.floor, geometric.ceiling):
+        assert all(holds(*bound.statement, law, q=q, x=x) for x in LEVELS)
+    for bound in (remarks.logarithmic, remarks.sharp):
+        assert all(holds(*bound.statement, law, gamma=1 / q, x_0=1, n=n) for n in (4, 100, 10**6))
 
 
 def test_an_unknown_definition_lists_the_known_ones():
     with pytest.raises(InputError, match="'whole mass'"):
         by_definition("mass")
+
+
+@pytest.mark.parametrize("name", LAWS)
+def test_every_definition_is_cited_from_a_certificate(name):
+    theorems = by_definition(name, *[integers("m")] * len(LAWS[name][1].split()))
+    assert theorems
+    assert not any(theorem.assumes for theorem in theorems)
+
+
+@pytest.mark.parametrize("formulas", [(), (1, 2), (sympy.Rational(1, 2),)])
+def test_a_tail_takes_one_whole_place(formulas):
+    with pytest.raises(InputError, match="'tail'"):
+        by_definition("tail", *formulas)
+
+
+@pytest.mark.parametrize(
+    ("law", "verdict"),
+    [
+        (Uniform(integers("m")), "undecided"),
+        (PowerLaw(3), "undecided"),
+        (PowerLaw(sympy.Rational(3, 2)), "proved"),
+    ],
+)
+def test_a_condition_on_a_rate_must_be_met_by_the_law(law, verdict):
+    slow = claim("mine.slow", "Slow", Le(lower_rate, 1), [law, Lt(lower_rate, sympy.S.Half)])
+    assert check(slow)["mine.slow"].verdict == verdict

@@ -71,7 +71,6 @@ TESTED_ELSEWHERE = {
     "gtproofs.kernel.facts",
     "gtproofs.kernel.computing",
     "gtproofs.kernel.integration",
-    "gtproofs.kernel.accrual",
     "gtproofs.kernel.poisson",
 }
 

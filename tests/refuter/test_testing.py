@@ -128,17 +128,13 @@ RATE = features.LOWER_RATE
         ([Uniform(2), Uniform(3)], False),
         ([terms.lt(RATE, 1), terms.lt(2, RATE)], False),
         ([terms.lt(RATE, 1)], True),
+        ([Uniform(n), terms.lt(RATE, terms.HALF)], False),
+        ([terms.lt(1, RATE)], False),  # no finite lower rate exceeds 1
         ([Eq(x**2, 2)], True),
     ],
 )
 def test_whether_a_domain_has_a_point(where, expected):
-    tester = about(Le(0, x**2), *where)
-    found = (
-        tester.outline_can_be_met(tester.run(SAFETY_NET))
-        if tester.has_features
-        else tester.example()
-    )
-    assert bool(found) is expected
+    assert bool(about(Le(0, x**2), *where).example()) is expected
 
 
 def test_a_hint_is_only_a_hint():

@@ -1,4 +1,4 @@
-"""The lemmas of derivations/lemmas/, replayed from the certificates in this folder.
+"""The shipped lemmas of derivations/, replayed from the certificates in this folder.
 
 Nothing here is believed: a certificate goes through the kernel when it is first needed. Each
 subject has a folder, whose index holds the statements. `python -m gtproofs.checking.shipping`
@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from gtproofs.kernel.certificates import read_steps, read_terms
-from gtproofs.kernel.terms import Operand, Term, as_argument, as_term, name_of
-from gtproofs.kernel.theorems import Refused, Theorem
-from gtproofs.logic.deduction import mentioned
+from gtproofs.kernel.terms import Operand, Term, as_argument, as_term, defined, name_of
+from gtproofs.kernel.theorems import Refused, Theorem, require
+from gtproofs.logic.deduction import at, mentioned
+from gtproofs.logic.matching import match
 from gtproofs.logic.padding import padded_instance
 
 FOLDER = Path(__file__).parent
@@ -67,6 +68,21 @@ def about(heads: frozenset[str]) -> list[Lemma]:
     return [subject.lemmas[id] for subject, id in chosen]
 
 
+def mentioning(name: str) -> list[Lemma]:
+    """The lemmas about a notion of this name, but for the one that is being proved."""
+    chosen = ((s, id) for s in subjects() for id, own in s.heads.items() if name in own)
+    return [subject.lemmas[id] for subject, id in chosen if id != _BEING_PROVED.get()]
+
+
+def showing_defined(term: Term) -> Theorem:
+    """That a named number has a value, under the conditions of the library's lemma for it."""
+    for stated in mentioning(term.data.name):
+        for place, goal in enumerate(stated.goals):
+            if (values := match(goal, defined(term), goal.variables)) is not None:
+                return at(replayed(stated)[place], values)
+    raise Refused("no lemma says where it is")
+
+
 @contextmanager
 def proving(id: str) -> Iterator[None]:
     """While a lemma of the library is proved, the others must be cited, and it is not at hand."""
@@ -94,6 +110,7 @@ def lemma(id: str, place: int = 0, /, **values: Operand) -> Theorem:
 
 @cache
 def replayed(stated: Lemma) -> tuple[Theorem, ...]:
+    require(stated.file.is_file(), f"{stated.id} has no certificate")
     table = json.loads(gzip.decompress(stated.file.read_bytes()))
 
     def cited(place: int) -> Theorem:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from gtproofs.kernel.definedness import branch
+from gtproofs.kernel.definitions import series
 from gtproofs.kernel.logic import absurd, rewrite
 from gtproofs.kernel.terms import (
     COMPARISONS,
@@ -13,11 +15,14 @@ from gtproofs.kernel.terms import (
     ONE,
     Term,
     eq,
+    fresh,
+    le,
     opposite,
     substitute,
     subterms,
 )
-from gtproofs.kernel.theorems import Refused, Theorem, cut
+from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
+from gtproofs.logic.deduction import for_all, textbook, using
 from gtproofs.logic.sampling import (
     is_random,
     kind,
@@ -32,11 +37,11 @@ from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.sampling import pu, pv
 
-_SYMBOLS = (to_term(pu), to_term(pv))
+SYMBOLS = (to_term(pu), to_term(pv))
 
 
 class _Undecided(Exception):
-    """The way forward depends on the comparison in `args[0]`."""
+    """The way forward depends on a comparison. `args` has it, and the situation so far."""
 
 
 @remembering()
@@ -62,15 +67,17 @@ class Step:
         try:
             return self._with_lemmas(goal)._prove(goal)
         except _Undecided as undecided:
-            (comparison,) = undecided.args
+            comparison, situation = undecided.args
         proofs = [self._case(goal, case) for case in (comparison, opposite(comparison))]
-        return self.situation.joined(comparison, *proofs)
+        return situation.joined(comparison, *proofs)
 
     def _case(self, goal: Term, case: Term) -> Theorem:
         situation = self.situation.assuming(case)
         try:
             return replace(self, situation=situation).prove(goal)
         except Stuck as stuck:
+            with suppress(Stuck, _Undecided):
+                situation = replace(self, situation=situation)._with_lemmas(goal).situation
             if impossible := situation.suggests(FALSE):
                 return cut(absurd(goal), impossible)
             raise Stuck(f"where {case}: {stuck}") from None
@@ -86,7 +93,7 @@ class Step:
         return goal.variables.union(*[h.variables for h in self.situation.hypotheses])
 
     def _with_lemmas(self, goal: Term) -> Step:
-        hidden = {*_SYMBOLS, *self.indices} - self._free(goal)
+        hidden = {*SYMBOLS, *self.indices} - self._free(goal)
         situation, waiting = self.situation, []
         for lemma in self.lemmas:
             stated = (lemma.conclusion, *lemma.hypotheses)
@@ -98,10 +105,12 @@ class Step:
             elif (applies := _applies(lemma, situation)) is True:
                 situation = situation.knowing(lemma)
             elif applies is not False and lemma.conclusion not in situation.relations:
-                raise _Undecided(applies)
+                raise _Undecided(applies, situation)
         return replace(self, situation=situation, lemmas=tuple(waiting))
 
     def _prove(self, goal: Term) -> Theorem:
+        if goal.op in COMPARISONS and goal is not FALSE and not atoms(goal):
+            return self._through_atoms(goal)
         if goal.op not in COMPARISONS or not atoms(goal) or goal in self.situation.relations:
             return self.situation.prove(goal)
         if choice := guarded_choice(goal):
@@ -116,6 +125,18 @@ class Step:
                 failure = Stuck(str(refusal))
         raise failure
 
+    def _through_atoms(self, goal: Term) -> Theorem:
+        """A goal without atoms is tried without them first."""
+        try:
+            return self.situation.prove(goal)
+        except Stuck:
+            cited = [fact.conclusion for fact in self.situation.known]
+            if not atoms(*[r for r in (*cited, *self.situation.hypotheses) if r.op in COMPARISONS]):
+                raise
+            if not (false := self.situation.assuming(opposite(goal)).suggests(FALSE)):
+                raise
+        return self.situation.joined(goal, assume(goal), cut(absurd(goal), false))
+
     def _methods(self, goal: Term) -> Iterator[methods.Method]:
         """The last method's failure is the one reported."""
         yield from methods.by_value(self, goal)
@@ -129,7 +150,7 @@ class Step:
     def branch_of(self, choice: Term) -> Theorem:
         taken = self.situation.decide(choice.args[0])
         if taken is None:
-            raise _Undecided(choice.args[0])
+            raise _Undecided(choice.args[0], self.situation)
         return self.situation.discharged(branch(choice, taken))
 
     def rewritten(self, goal: Term, equations: Sequence[Theorem]) -> Theorem:
@@ -165,6 +186,8 @@ class Step:
         try:
             if kind(atom) == "sup":
                 return methods.both_ways(self.bare(), eq(atom, other))
+            if atom.data == series and atom.args[0] is other.args[0]:
+                return self._same_series(atom, other)
             if kind(atom) in TOTALS and atom.args[-1] is not other.args[-1]:
                 return methods.term_by_term(
                     self.bare(), eq(atom, other), kind(atom), symmetrise=False
@@ -175,13 +198,22 @@ class Step:
         except (Stuck, Refused, ValueError):
             return None
 
+    def _same_series(self, atom: Term, other: Term) -> Theorem:
+        (start, terms), index = atom.args, fresh("j", atom, *self.situation.relations, integer=True)
+        inside = Step(self.situation.for_every([index], [le(start, index)]), (), ())
+        each = for_all(
+            index, inside.prove(eq(other.args[1](index), terms(index))), le(start, index)
+        )
+        same = textbook("series of equal terms", m=start, s=other.args[1], t=terms)
+        return self.situation.discharged(using(same, each))
+
     def places(self, binder: Term, goal: Term) -> tuple[Term, ...]:
         """The variables to open a total with: if possible, those that the citations speak of."""
-        default = places_for(binder, goal, *self.situation.relations, *_SYMBOLS)
+        default = places_for(binder, goal, *self.situation.relations, *SYMBOLS)
         if kind(binder) == "mean":
             return default
         if kind(binder) in ("symbols", "pairs"):
-            wished = _SYMBOLS[: len(default)]
+            wished = SYMBOLS[: len(default)]
         else:
             wished = tuple(i for i in self.indices if default and i.op == default[0].op)
         taken = self._free(goal).union(*[r.variables for r in self.situation.relations])

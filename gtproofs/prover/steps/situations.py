@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from gtproofs.kernel import accrual
 from gtproofs.kernel.algebra import gap, identity
 from gtproofs.kernel.definedness import branch, defined_by_parts, evaluated_parts, presupposed
 from gtproofs.kernel.logic import cases, restate
@@ -31,6 +30,7 @@ from gtproofs.logic.sampling import (
     notion_of,
     uniform,
 )
+from gtproofs.prover import library
 from gtproofs.prover.forms import collected, is_linear, is_rational
 from gtproofs.prover.forward import applied
 from gtproofs.prover.memory import active_memory
@@ -244,7 +244,7 @@ class Situation:
 
     def _in_domain(self, atom: Term) -> Theorem:
         if kind(atom) == "feature":
-            return accrual.defined_feature(atom)
+            return library.showing_defined(atom)
         if kind(atom) in RANDOM:
             return defined_by(bounded_atom(atom), atom)
         if atom.op == "sum":

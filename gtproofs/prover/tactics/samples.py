@@ -89,7 +89,7 @@ class Sample:
             if op == "maximum":
                 return max(value.real for value in terms)
             return sum(terms) if op == "sum" else math.prod(terms)
-        if op == "named" and term.data is or_zero:
+        if op == "named" and term.data == or_zero:
             return self(args[0])
         if op == "apply":
             return self._arbitrary(name_of(args[0]), *map(self._argument, args[1:]))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from gtproofs.kernel import connectives
-from gtproofs.kernel.accrual import law_exists
 from gtproofs.kernel.connectives import exists, forall
 from gtproofs.kernel.operators import floor
 from gtproofs.kernel.terms import (
@@ -24,11 +23,11 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Theorem, assume, conditions_for, require
 from gtproofs.logic.deduction import at, clash, conjunction, consequence, supposing, taking, using
-from gtproofs.logic.sampling import SAMPLING, is_sampled, kind, notion_of, operands, uniform
+from gtproofs.logic.sampling import SAMPLING, is_sampled, kind, operands, uniform
 from gtproofs.prover.forward import hence, shown
 from gtproofs.prover.sampling.existence import for_some
-from gtproofs.prover.sampling.levels import levels, x
 from gtproofs.refuter.examples import for_some_values
+from gtproofs.refuter.sampling.named_laws import population
 from gtproofs.refuter.sampling.standing import with_zero_functions
 
 
@@ -85,18 +84,13 @@ class FailingFamily:
         return substitute(opposite(self.goal), self.values)
 
     @cached_property
-    def _population(self) -> tuple[Theorem, Theorem | None]:
-        """That some distribution has a description, and that the law follows from this."""
-        if self.law and notion_of(self.law) is not uniform:
-            return law_exists(self.law), None
-        size, flat = self.law.args[-1] if self.law else ONE, levels(1)
-        values = {flat.chances[0]: 1 / size, flat.ends[0]: size}
-        return at(flat.exists, values), at(flat.is_uniform, {**values, x: size})
+    def _population(self) -> tuple[Theorem, Theorem]:
+        return population(self.law or uniform(1))
 
     @property
     def obligations(self) -> list[tuple[Term, list[Term]]]:
         """What else must be proved, each with the hypotheses that it may use."""
-        valid = {h for lemma in filter(None, self._population) for h in lemma.hypotheses}
+        valid = {h for lemma in self._population for h in lemma.hypotheses}
         inside = [
             *conditions_for(self.values),
             *[substitute(h, self.values) for h in self.hypotheses],
@@ -106,11 +100,9 @@ class FailingFamily:
 
     def refutation(self, failure: Theorem, obligations: Sequence[Theorem]) -> Theorem:
         """What `kernel.verdicts` asks of a refutation: of the claim, or of `for_some_constant`."""
-        population, has_law = self._population
+        some, has_law = self._population
         theorem = using(self._denial(failure), *obligations)
-        theorem = using(
-            for_some(population, using(theorem, *filter(None, [has_law]))), *obligations
-        )
+        theorem = using(for_some(some, using(theorem, has_law)), *obligations)
         if self.constant is None:
             return with_zero_functions(shown(at(theorem, {self.index: number(self.start)})))
         large = build("max", self.start, floor(self.constant) + 1)
