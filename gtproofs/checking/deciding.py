@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import TYPE_CHECKING
 
 from gtproofs.checking.constants import constants_of
 from gtproofs.checking.decisions import Decision
@@ -20,9 +21,14 @@ from gtproofs.syntax.latex.pasting import as_typed
 from gtproofs.syntax.parsing import parse_statement
 from gtproofs.syntax.statements import Statement
 
+if TYPE_CHECKING:
+    from gtproofs.refuter.examples import Example
+
 _Outcome = tuple[Decision, str | None]  # with the text of its certificate, if one is wanted
 _SHARE_FOR_REFUTING = 0.3  # so that on one core most of the time is left for proving
 _HEAD_START = 0.02  # seconds in which an easy proof is found before a second worker is troubled
+_FIRST_LOOK = 0.5  # for a point of the domain; a longer one follows the proof
+_NOTHING_TO_PROVE = "the conditions contradict each other, so there is nothing to prove"
 
 
 def prove(
@@ -68,7 +74,7 @@ def _decided(statement: Statement, seconds: float, certify: bool) -> _Outcome:
             if isinstance(message, tuple):
                 return message
             obstacles.append("the time ran out" if isinstance(message, TimeoutError) else message)
-    reason = "; ".join(map(str, ["no proof or counterexample was found", *obstacles]))
+    reason = "; ".join(map(str, ["it was neither proved nor refuted", *obstacles]))
     return Decision("undecided", statement, reason), None
 
 
@@ -108,23 +114,25 @@ def _refuting(statement: Statement, seconds: float, certify: bool) -> Iterator[_
 
 def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_Outcome | str]:
     hypotheses, deadline = statement.hypotheses, time.process_time() + seconds
-    example = None
-    if hypotheses:
-        from gtproofs.refuter.search import find_point
-
-        if not (example := find_point(hypotheses, min(0.3, _left(deadline) / 4))):
-            with suppress(Stuck):
-                engine.prove(FALSE, hypotheses, _left(deadline) / 8)
-                reason = "the conditions contradict each other, so there is nothing to prove"
-                yield Decision("undecided", statement, reason), None
-                return
-            if not (example := find_point(hypotheses, _left(deadline) / 3)):
-                yield "no point was found that meets the conditions, which may contradict each other"
-                return
+    example = _example(hypotheses, min(_FIRST_LOOK, _left(deadline) / 8))
+    is_open = bool(hypotheses) and not example  # whether anything meets the conditions
+    if is_open and _contradict(hypotheses, _left(deadline) / 16):
+        yield Decision("undecided", statement, _NOTHING_TO_PROVE), None
+        return
     try:
-        proofs = [engine.prove(goal, hypotheses, _left(deadline)) for goal in statement.goals]
+        share = 0.75 if is_open else 1
+        proofs = [engine.prove(g, hypotheses, share * _left(deadline)) for g in statement.goals]
     except Stuck as stuck:
-        yield f"the proof stuck: {stuck}"
+        yield str(stuck)
+        proofs = []
+    if is_open and not (example := _example(hypotheses, _left(deadline) * 0.7)):
+        if _contradict(hypotheses, _left(deadline)):
+            yield Decision("undecided", statement, _NOTHING_TO_PROVE), None
+            return
+        so_far = "the claim follows from the conditions, but " * bool(proofs)
+        yield f"{so_far}no point was found that meets the conditions, which may contradict each other"
+        return
+    if not proofs:
         return
     point, theorems = (example.point, [*proofs, example.theorem]) if example else ({}, proofs)
     require_proved(statement.goals, hypotheses, point, theorems)
@@ -138,6 +146,20 @@ def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_O
         constants=constants_of(statement, proofs),
     )
     yield decision, _certificate(decision, point, theorems) if certify else None
+
+
+def _example(hypotheses: Sequence[Term], seconds: float) -> "Example | None":
+    if not hypotheses:
+        return None
+    from gtproofs.refuter.search import Search
+
+    return Search((), hypotheses).run(seconds / 2, seconds)
+
+
+def _contradict(hypotheses: Sequence[Term], seconds: float) -> bool:
+    with suppress(Stuck):
+        return bool(engine.prove(FALSE, hypotheses, seconds))
+    return False
 
 
 def _facts(theorems: Sequence[Theorem]) -> tuple[str, ...]:
