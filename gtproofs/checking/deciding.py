@@ -105,7 +105,7 @@ def _refuting(statement: Statement, seconds: float, certify: bool) -> Iterator[_
         yield decision, _certificate(decision, found.point, [found.theorem]) if certify else None
         return
     failure = failure_of(found)
-    what = "it" if len(goals) == 1 else statement.text(failure.goal)
+    what = "it" if len(goals) == 1 else f"the part {statement.text(failure.goal)}"
     reason = f"{what} is {'undefined' if failure.undefined else 'false'}{place}"
     sides = tuple(zip(map(statement.text, failure.goal.args), failure.texts, strict=False))
     decision = Decision("refuted", statement, reason, witness, sides, (), _facts([found.theorem]))
@@ -129,8 +129,8 @@ def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_O
         if _contradict(hypotheses, _left(deadline)):
             yield Decision("undecided", statement, _NOTHING_TO_PROVE), None
             return
-        so_far = "the claim follows from the conditions, but " * bool(proofs)
-        yield f"{so_far}no point was found that meets the conditions, which may contradict each other"
+        yield from ["the claim follows from the conditions"] * bool(proofs)
+        yield "no point was found that meets the conditions, which may contradict each other"
         return
     if not proofs:
         return

@@ -218,12 +218,14 @@ def peaks(f: Function, low: float, high: float) -> Iterator[tuple[Any, float]]:
     for end, side in ((low, 1), (high, -1)):
         near = []
         with suppress(OverflowError, *UNDEFINED):
-            for size in (1e3, 1e6, 1e9):
+            for size in (1e3, 1e6, 1e9, 1e12, 1e20, 1e30):
                 x = -side * size if math.isinf(end) else end + side * min(high - low, 1) / size
-                near.append((f(x), x))
+                near += [(f(x), x)] if x != end else []
         rises = [b[0] - a[0] for a, b in pairwise([(value, 0), *near][-3:])]
         if len(rises) == 2 and rises[1] >= 0.5 * rises[0] > 1e-4 * abs(value):
             raise ValueError
+        if near[1:] and max(near)[0] > max(value, near[-1][0]) + 1e-9 * abs(value):
+            raise Unknown  # there is a peak between those places
         yield from near[-1:]
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import count, islice
+from itertools import count, islice, product
 from random import Random
 
 from flint import arb, ctx
@@ -26,6 +26,7 @@ UNKNOWN = math.inf
 _NOISE = 1e-11
 _DIGITS = (0, 1, 2, 3, 4, 6, 8, 11)
 _LENGTHS = (30, 300, 30, 3000, 300, 30, 300, 90_000)  # of sums, in successive climbs
+_FAR_OUT = (100, 1000, 6000, 25_000, 80_000)
 _SIMPLE_POINTS, _WORK_PER_POINT, _MOST_WORK = 40, 60, 2_000_000
 
 
@@ -126,6 +127,20 @@ class Climber:
             self._noise = 0 if turn % 4 == 3 and self.false_alarms < 2 else _NOISE
             for position in self._climb(turn):
                 yield position and self._exact_near(position)
+            yield from self._far_out() if turn == 0 else ()
+
+    def _far_out(self) -> Iterator[ExactPoint | None]:
+        """One integer grows while the margin shrinks, as it does where only a constant is wrong."""
+        self.program.longest = _LENGTHS[-1]
+        for others, axis in product((0.0, -math.inf), self.domain.axes):
+            position, last = [others] * len(self.domain.axes), 1.0
+            for size in _FAR_OUT if axis.whole else ():
+                position[axis.index] = math.log(size)
+                score, placed = self._scored(position)
+                yield self._exact_near(placed) if score < 0 else None
+                if not 1e-6 < score < 0.9 * last:
+                    break
+                last = score
 
     def _some(self, points: Iterator[ExactPoint], most: int) -> Iterator[ExactPoint]:
         for _ in range(most):

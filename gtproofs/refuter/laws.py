@@ -69,6 +69,11 @@ class Stated(NamedTuple):
                         stated.draws.setdefault(name, INDEX if is_indexed else number(place))
         return stated
 
+    def apart(self, names: Sequence[Term]) -> "Stated":
+        """As if each of these, and each term of a sequence, were stated to be independent."""
+        own = {v: INDEX if _is_sequence(v) else number(-100 - i) for i, v in enumerate(names)}
+        return Stated(self.laws, own | self.draws)
+
 
 def _claims(hypothesis: Term) -> Iterator[Term]:
     if hypothesis.op == "forall" and hypothesis.args[0].data == ("integer",):
@@ -191,10 +196,12 @@ def add_variables(
     atoms: int,
     indices: Sequence[int],
     vary: bool,
+    is_measured: bool,
 ) -> None:
     """With so many atoms. Variables share a draw where the hypotheses let them.
 
-    With `vary`, a sequence's terms have their own laws at the indices.
+    With `vary`, a sequence's terms have their own laws at the indices. `is_measured` says whether
+    any mean will be computed.
     """
     draws: dict[Term, Draw] = {}
     own = indices if vary else indices[:1]
@@ -218,7 +225,7 @@ def add_variables(
                 law = [*shares, 1 - add(*shares)]
                 at_each = (substitute(chance, {INDEX: number(i)}) for chance in law for i in own)
                 shape.conditions += [lt(0, chance) for chance in at_each]
-            elif isinstance(law, Term) and law.data.name != "Binomial":
+            elif is_measured and isinstance(law, Term) and law.data.name != "Binomial":
                 shape.conditions.append(normalised(substitute(law, {INDEX: number(indices[0])})))
             draws[index] = Draw(index, law, indices)
         draw, drawn = draws[index], UNIFORM(index, OMEGA)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from flint import ctx
 
 from gtproofs.kernel.terms import COMPARISONS, FALSE, Term
-from gtproofs.prover.memory import OutOfTime, remembering
+from gtproofs.prover.memory import OutOfTime, check_time, remembering
 from gtproofs.prover.tactics.families import heads
 from gtproofs.refuter import descending
 from gtproofs.refuter.candidates import Trial
@@ -52,7 +52,8 @@ class Search:
     def __init__(self, goals: Sequence[Term], hypotheses: Sequence[Term], seed: int = 0) -> None:
         self.goals, self.hypotheses, self.seed = goals, hypotheses, seed
         self.is_plain = all(r.op in COMPARISONS and is_plain(r) for r in (*goals, *hypotheses))
-        self.unconfirmed: Witness | None = None  # the first that seemed to be a counterexample
+        self._unconfirmed: list[tuple[Witness, Term]] = []  # with the goal that seemed to fail
+        self._deadline = 0.0  # of the looking, which does not count the confirming
         self._trial: Trial | None = None
         self._climbers: list[Climber] = []
 
@@ -67,17 +68,19 @@ class Search:
             if (found := counterexample(self.goals, self.hypotheses, limit)) or share == 1:
                 return found
             seconds_in_all = seconds_in_all and seconds_in_all - limit
-        deadline = time.process_time() + seconds
-        candidates = self._plain(seconds) if self.is_plain else self._general(deadline)
+        self._deadline = time.process_time() + seconds
+        candidates = self._plain(seconds) if self.is_plain else self._general()
         with (
             ctx.workprec(PRECISION),
             remembering(seconds_in_all or 2 * seconds + 2),
             suppress(TimeoutError, OutOfTime),
         ):
             for witness, suspects in candidates:
+                start = time.process_time()
                 if example := confirmed(self.goals, self.hypotheses, witness, suspects):
                     return example
-                self.unconfirmed = self.unconfirmed or (None if self.is_plain else witness)
+                self._deadline += time.process_time() - start
+                self._unconfirmed += [(witness, goal) for goal in suspects[:1] if not self.is_plain]
         return None
 
     @property
@@ -88,11 +91,15 @@ class Search:
     def findings(self) -> Iterator[str]:
         """What a search that found no counterexample has to say."""
         from gtproofs.refuter.describing import listed
+        from gtproofs.refuter.second_opinion import agrees
 
-        if self.unconfirmed:
-            place = f" at {listed(values)}" if (values := self.unconfirmed.values) else ""
+        for witness, goal in self._unconfirmed[:3]:
+            if not agrees(witness, self.hypotheses, goal, may_abstain=False):
+                continue
+            place = f" at {listed(witness.values)}" * bool(witness.values)
             yield f"it seems false{place}, but the kernel could not confirm that"
-        elif self.tested > 1:
+            return
+        if self.tested > 1:
             yield f"no failure was seen in {self.tested:,} trials that met the conditions"
             if tightest := self._tightest():
                 yield f"the claim is tightest around {listed(tightest)}"
@@ -128,7 +135,7 @@ class Search:
                 trial.deadline = end + _SECONDS_BEFORE_ROOTS
                 yield from ((w, self.goals) for w in islice(at_roots(trial, self.hypotheses), 4))
 
-    def _general(self, deadline: float) -> Iterator[Candidate]:
+    def _general(self) -> Iterator[Candidate]:
         from gtproofs.refuter.climbing import Climber
         from gtproofs.refuter.shapes import problems
 
@@ -141,22 +148,21 @@ class Search:
                         break
                     self._climbers.append(climber := Climber(problem, self.seed))
                     running.append(climber)
-                yield from self._turn(
-                    running[place], _FIRST_TURN * _GROWTH ** min(turn, 9), deadline
-                )
+                yield from self._turn(running[place], _FIRST_TURN * _GROWTH ** min(turn, 9))
             if not (running := [climber for climber in running if not climber.is_done]):
                 if (problem := next(waiting, None)) is None:
                     return
                 self._climbers.append(climber := Climber(problem, self.seed))
                 running.append(climber)
 
-    def _turn(self, climber: "Climber", work: float, deadline: float) -> Iterator[Candidate]:
+    def _turn(self, climber: "Climber", work: float) -> Iterator[Candidate]:
         """A shape that seems to miss the domain, or that raises false alarms, gets less."""
         is_promising = climber.tested or not climber.allowance
         share = 1 if is_promising else 0.04 if self.tested else 0.3
         climber.allowance += work * share / (1 + climber.false_alarms)
         while climber.program.work < climber.allowance and not climber.is_done:
-            if time.process_time() > deadline:
+            check_time(0)
+            if time.process_time() > self._deadline:
                 raise TimeoutError
             if (exact := climber.step()) is not None:
                 margins = sorted(zip(climber.margins(exact), count()))

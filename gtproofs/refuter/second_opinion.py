@@ -1,13 +1,13 @@
 """An independent evaluation of a counterexample, in mpmath. No verdict rests on it alone."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from gtproofs.kernel.terms import ZERO, Term, build, substitute
 from gtproofs.numerical import binders
 from gtproofs.numerical.evaluation import TIE, Program
 from gtproofs.numerical.functions import UNDEFINED, mpmath_numbers
-from gtproofs.refuter.examples import Example
+from gtproofs.refuter.examples import Example, Witness
 
 _LONGEST = 200_000
 
@@ -34,13 +34,24 @@ def mpmath_function(term: Term, variables: Sequence[Term]) -> Callable[..., Any]
 
 def mpmath_agrees(example: Example) -> bool:
     """Whether, at some precision, it finds no hypothesis false and the failed goal not true."""
+    failed = None if example.family else example.failed
+    return agrees(example.witness, example.hypotheses, failed, example.ties.items())
+
+
+def agrees(
+    witness: Witness,
+    hypotheses: Sequence[Term],
+    failed: Term | None,
+    known: Iterable[tuple[Term, Term]] = (),
+    may_abstain: bool = True,
+) -> bool:
+    """If it may abstain, it has no objection where it finds no value or no clear gap."""
     from mpmath import mp
 
-    witness, ties = example.witness, example.ties
+    ties = dict(known)
     cosines = [part for part, value in ties.items() if part.op == "cos" and value is ZERO]
     exact = {**ties, **{build("tan", *cosine.args): 1 / ZERO for cosine in cosines}}
-    expected = [(h, True) for h in example.hypotheses]
-    expected += [(example.failed, False)] if example.failed and not example.family else []
+    expected = [*[(h, True) for h in hypotheses], *([(failed, False)] if failed else [])]
     reduced = [(substitute(witness.reduced(r), exact), truth) for r, truth in expected]
     is_rough = bool(witness.accuracy) or any(binders.is_rough(part) for part, _ in reduced)
     for bits in (128, 1024, 4096, 16384):
@@ -49,17 +60,18 @@ def mpmath_agrees(example: Example) -> bool:
             program.longest = _LONGEST
             program.rounding = max(program.rounding, witness.accuracy)
             margins = [(program(relation), truth) for relation, truth in reduced]
-            if all(_agrees(margin, truth, is_rough) for margin, truth in margins):
+            if all(_agrees(*each, is_rough, may_abstain) for each in margins):
                 return True
-            if is_rough:
+            if is_rough or not may_abstain:
                 return False
     return False
 
 
-def _agrees(margin: Callable[[], Any], truth: bool, is_rough: bool) -> bool:
-    """Where it finds no value, or a gap below the accuracy of quadrature, it has no objection."""
+def _agrees(margin: Callable[[], Any], truth: bool, is_rough: bool, may_abstain: bool) -> bool:
     try:
         found = margin()
     except OverflowError:
-        return True
-    return bool(found > 0) == truth or (is_rough and abs(found) == TIE)
+        return may_abstain
+    if is_rough and abs(found) == TIE:
+        return may_abstain or (truth and found > 0)
+    return bool(found > 0) == truth

@@ -224,12 +224,10 @@ def recurrences(hypotheses: Sequence[Term]) -> dict[Term, Recurrence]:
         for newest in sorted(shifted, key=lambda p: (-shifted[p], p not in relation.args)):
             name, lead, x = newest.args[0], shifted[newest], variable("#newest")
             own = [shift for p, shift in shifted.items() if p.args[0] is name]
-            if (
-                name in found
-                or k.op != INTEGER
-                or abs(low) > 1e6
-                or not min(own) < lead == max(own)
-            ):
+            looks_back = any(p.args[0] is name and p is not newest for p in terms)
+            if name in found or k.op != INTEGER or abs(low) > 1e6:
+                continue
+            if not looks_back or lead < max(own):
                 continue
             if newest in relation.args:
                 value = relation.args[newest is relation.args[0]]
@@ -243,9 +241,8 @@ def recurrences(hypotheses: Sequence[Term]) -> dict[Term, Recurrence]:
                     for p in subterms(*hypotheses)
                     if p.op == "apply" and p.args[0] is name
                 ]
-                start = min(
-                    [int(low) + min(own), *[int(i.data) for i in numbered if i.op == "num"]]
-                )
+                earliest = int(low) + min(*own, lead - 1)
+                start = min([earliest, *[int(i.data) for i in numbered if i.op == "num"]])
                 first = tuple(parameter(name, f"{i:03}") for i in range(start, int(low) + lead))
                 found[name] = Recurrence(
                     start, first, function_of(k, substitute(value, {k: k - lead}))

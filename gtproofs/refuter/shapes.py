@@ -6,7 +6,7 @@ from itertools import islice, product, zip_longest
 
 from flint import ctx
 
-from gtproofs.kernel.definitions import series
+from gtproofs.kernel.definitions import mean, series
 from gtproofs.kernel.terms import (
     COMPARISONS,
     FOLDS,
@@ -22,6 +22,7 @@ from gtproofs.kernel.terms import (
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.prover.context import FAILURES
 from gtproofs.refuter import laws, sequences
+from gtproofs.refuter.analytic import ABOUT_MEANS
 from gtproofs.refuter.domains import PRECISION, Domain
 from gtproofs.refuter.evaluation import is_plain
 from gtproofs.refuter.problems import Problem, Shape
@@ -53,6 +54,7 @@ class Shapes:
         random = random_variables(*self.relations) | {*self.stated.laws, *self.stated.draws}
         random |= {v for name in random & self.defined.keys() for v in self.defined[name].free}
         self.random = [v for v in free if v in random and signature(v).parameters[-1] != INTEGER]
+        self.is_measured = any(p.data in (mean, *ABOUT_MEANS) for p in subterms(*self.relations))
         self.others = [name for name in free if name not in self.random]
 
     def __iter__(self) -> Iterator[Shape]:
@@ -83,10 +85,13 @@ class Shapes:
         sequences.add_recurrences(shape, rules)
         return shape
 
-    def _complete(self, shape: Shape, atoms: int, indices: Sequence[int], vary: bool) -> Shape:
+    def _complete(
+        self, shape: Shape, atoms: int, indices: Sequence[int], vary: bool, apart: bool = False
+    ) -> Shape:
         """With the random variables, and whatever equations define."""
         if names := [name for name in self.random if name not in self.defined]:
-            laws.add_variables(shape, names, self.stated, atoms, indices, vary)
+            stated = self.stated.apart(names) if apart else self.stated
+            laws.add_variables(shape, names, stated, atoms, indices, vary, self.is_measured)
         for name, definition in self.defined.items():
             shape.values[name] = substitute(definition, shape.values)
             shape.parts.append(Formula(name, definition, name in self.random))
@@ -96,12 +101,13 @@ class Shapes:
         """With the integers that set the lengths fixed, so that sums can be written out."""
         sizes = self._sizes()
         tails = ("last", "zero", "geometric") if self._is_endless() else [None]
-        kinds = [(1, False)]
+        kinds = [(1, False, False)]
         if self.random:
-            kinds = [(2, False), (2, True), (3, False), (3, True), (4, False), (4, True)]
+            kinds = [(atoms, vary, False) for atoms in (2, 3, 4) for vary in (False, True)]
+            kinds.insert(2, (2, False, True))
         choices = product(enumerate(sizes), enumerate(kinds))
         ranked = sorted(choices, key=lambda pair: pair[0][0] + pair[1][0])
-        for (rank, size), (_, (atoms, vary)) in ranked:
+        for (rank, size), (_, (atoms, vary, apart)) in ranked:
             used = self._indices(size, rank + 1)
             indices = sorted({index[0] for name in self.random for index in used.get(name, ())})
             if len(indices) * atoms > 12 and vary:
@@ -114,7 +120,7 @@ class Shapes:
                         sequences.add_list(shape, name, used[name], tail if is_single else None)
                     else:
                         sequences.add_formula(shape, name, FAMILIES[rank % len(FAMILIES)])
-                yield self._complete(shape, atoms, indices or [1], vary)
+                yield self._complete(shape, atoms, indices or [1], vary, apart)
 
     def _sizes(self) -> list[dict[Term, Term]]:
         names = {v for part in subterms(*self.relations) for v in _lengths(part) if v.op == INTEGER}
