@@ -25,7 +25,7 @@ _JOINS: dict[str, tuple[Any, Any]] = {
     "maximum": (max, -math.inf),
 }
 _ROUGH = ("floor", "abs", "min", "max", "ite", "indicator", "apply", "named", "sin", "cos", *FOLDS)
-_STEPS = (*range(8), 10, 15, 25, 60, 1000, 10**5, 10**8)  # from an end of an infinite range
+_STEPS = (*range(8), 10, 15, 25, 60, 1000, 30_000, 10**6, 10**8)  # from an end of an infinite range
 
 
 def compiled(program: Program, term: Term) -> Thunk | None:

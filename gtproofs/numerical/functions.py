@@ -61,21 +61,20 @@ def _binomial(n: float, k: float) -> float:
     return math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1)
 
 
+FAST: dict[str, Callable[..., float]] = {
+    **{name: getattr(math, name) for name in (*_ELEMENTARY, "gamma", "pow")},
+    "pi": lambda: math.pi,
+    "abs": abs,
+    "min": min,
+    "max": max,
+    "floor": _floor,
+    "loggamma": _loggamma,
+    "factorial": lambda x: math.gamma(x + 1),
+    "binomial": _binomial,
+}
 FLOATS = Numbers(
     lambda value: int(value.p) / int(value.q),
-    {
-        **{name: _by_balls(name) for name in OPERATORS},
-        **{name: getattr(math, name) for name in (*_ELEMENTARY, "gamma")},
-        "pi": lambda: math.pi,
-        "pow": math.pow,
-        "abs": abs,
-        "min": min,
-        "max": max,
-        "floor": _floor,
-        "loggamma": _loggamma,
-        "factorial": lambda x: math.gamma(x + 1),
-        "binomial": _binomial,
-    },
+    {name: _by_balls(name) for name in OPERATORS} | FAST,
     lambda: 1e-12,
 )
 

@@ -13,21 +13,11 @@ from flint import fmpq
 
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import ONE, Term, is_variable
+from gtproofs.numerical.functions import FAST
 from gtproofs.prover.forms import coefficients
 
 _POINTS, _SUGGESTIONS, _NOISE = 160, 2, 1e-9
 _GRAIN = 2.0**-24  # coordinates are multiples of this, so that their sums are exact
-FUNCTIONS: dict[str, Callable[..., float]] = {
-    **{name: getattr(math, name) for name in ("exp", "log", "gamma", "erf", "erfc", "floor")},
-    **{name: getattr(math, name) for name in ("sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")},
-    "pow": math.pow,
-    "abs": abs,
-    "min": min,
-    "max": max,
-    "loggamma": math.lgamma,
-    "factorial": lambda x: math.gamma(x + 1),
-    "binomial": lambda n, k: math.gamma(n + 1) / math.gamma(k + 1) / math.gamma(n - k + 1),
-}
 
 
 class Scan:
@@ -82,12 +72,12 @@ class Scan:
             for arg in term.args[1:]:
                 total = list(map(combine, total, self.values(arg)))
             return total
-        if term.op not in FUNCTIONS:
+        if term.op not in FAST:
             return [math.nan] * _POINTS
         columns = list(map(self.values, term.args))
         with suppress(ArithmeticError, ValueError):
-            return list(map(FUNCTIONS[term.op], *columns))
-        return [_guarded(FUNCTIONS[term.op], *row) for row in zip(*columns, strict=True)]
+            return list(map(FAST[term.op], *columns))
+        return [_guarded(FAST[term.op], *row) for row in zip(*columns, strict=True)]
 
     def suspects(self, goal: Term, hypotheses: Sequence[Term]) -> Iterator[dict[Term, fmpq]]:
         """Points where the hypotheses seem to hold and the goal seems to fail, the worst first."""

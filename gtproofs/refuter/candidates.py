@@ -1,8 +1,7 @@
-"""A statement as something to try at many points, and short witnesses against it. Untrusted."""
+"""A statement as something to try at many points, in balls. Untrusted."""
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 
 from flint import arb, ctx
 
@@ -11,11 +10,9 @@ from gtproofs.prover.rounding import value_of
 from gtproofs.refuter.domains import Domain, ExactPoint, may_hold
 from gtproofs.refuter.evaluation import ball_function
 from gtproofs.refuter.minimising import Objective, minimise
+from gtproofs.refuter.shortening import Position, Shortening
 
-Position = Sequence[arb]
 Sides = list[tuple[arb, arb]]
-_DIGITS = (0, 1, 2, 3, 4, 6, 8, 11, 14, 18, 24, 32, 48, 64, 100, 150, 250, 500, 1000)
-_SHORT = 6  # characters for each variable
 
 
 class Trial:
@@ -65,6 +62,19 @@ class Trial:
 
         return at
 
+    def short_witnesses(self, position: Position) -> list[ExactPoint]:
+        def fails_near(place: Position) -> bool:
+            return self.fails_at(self.domain.point_at(place))
+
+        shortening = Shortening(self.domain, fails_near, self.is_suspect, self._deepened, ctx.prec)
+        return shortening.witnesses(position)
+
+    def _deepened(self, position: Position) -> Position:
+        free = [i for i, coordinate in enumerate(position) if coordinate.is_finite()]
+        for index in self.violated(self.sides(self.domain.point_at(position))):
+            return minimise(self.objective(index, False, {}), position, free, steps=20)
+        return position
+
 
 def margin(target: Term, left: arb, right: arb, relative: bool) -> arb | None:
     """What to minimise for the target to fail."""
@@ -84,56 +94,3 @@ def _guards(goals: Iterable[Term]) -> Iterator[Term]:
             yield lt(0, part.args[-1])
         if part.op == "tan":
             yield ne(build("cos", *part.args), 0)
-
-
-def short_witnesses(trial: Trial, position: Position) -> list[ExactPoint]:
-    """Exact points near a violation that still seem to be counterexamples, the shortest first."""
-    found = list(islice(_roundings(trial, _tamed(trial, position)), 2))
-    is_long = not found or _length(found[0]) > _SHORT * len(position)
-    violated = trial.violated(trial.sides(trial.domain.point_at(position)))
-    if is_long and violated:  # where the violation is larger, fewer digits are needed
-        free = [i for i, coordinate in enumerate(position) if coordinate.is_finite()]
-        deeper = minimise(trial.objective(violated[0], False, {}), position, free, steps=20)
-        found += islice(_roundings(trial, _tamed(trial, deeper)), 1)
-    return sorted((_simplified(trial, exact) for exact in found), key=_length)
-
-
-def _length(exact: Iterable[Term]) -> int:
-    return sum(len(str(value.data)) if value.op == "num" else 1000 for value in exact)
-
-
-def _tamed(trial: Trial, position: Position) -> Position:
-    """Move the coordinates towards ordinary sizes, together and alone, while the claim fails."""
-    everything = range(len(position))
-    for group in [everything, *([i] for i in everything)]:
-        for _ in range(60):
-            large = [i for i in group if position[i].is_finite() and abs(position[i]) > 2]
-            room = min((abs(position[i]) for i in large), default=arb(0))
-            moves = (
-                [
-                    (u - u.sgn() * share * room).mid() if i in large else u
-                    for i, u in enumerate(position)
-                ]
-                for share in ((1, 1 / 2, 1 / 8, 1 / 32) if large else ())
-            )
-            moved = next((m for m in moves if trial.fails_at(trial.domain.point_at(m))), None)
-            if moved is None:
-                break
-            position = moved
-    return position
-
-
-def _roundings(trial: Trial, position: Position) -> Iterator[ExactPoint]:
-    for digits in (d for d in _DIGITS if d < ctx.prec // 3):
-        exact = trial.domain.rounded(position, digits)
-        if exact is not None and trial.is_suspect(exact):
-            yield exact
-
-
-def _simplified(trial: Trial, exact: ExactPoint) -> ExactPoint:
-    for i in range(len(exact)):
-        for value in trial.domain.simple_values(exact[:i]):
-            changed = (*exact[:i], value, *exact[i + 1 :])
-            if _length(changed) < _length(exact) and trial.fails_at(list(map(value_of, changed))):
-                exact = changed
-    return exact

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import count, islice, product
+from itertools import count, product
 from random import Random
 
 from flint import arb, ctx
@@ -14,18 +14,19 @@ from flint import arb, ctx
 from gtproofs.kernel.terms import COMPARISONS, Term, number
 from gtproofs.numerical.evaluation import NO_VALUE, TIE, Program, approximate
 from gtproofs.numerical.functions import UNDEFINED
-from gtproofs.prover.rounding import simplest_between
 from gtproofs.refuter.domains import PRECISION, Domain, ExactPoint
 from gtproofs.refuter.evaluation import is_plain
 from gtproofs.refuter.examples import Witness
 from gtproofs.refuter.float_domains import FloatDomain, Position
 from gtproofs.refuter.problems import Problem
+from gtproofs.refuter.shortening import Shortening
 
 OUTSIDE = 10.0  # and more, by how badly the hypotheses fail
 UNKNOWN = math.inf
 _NOISE = 1e-11
-_DIGITS = (0, 1, 2, 3, 4, 6, 8, 11)
+_DIGITS = 12
 _LENGTHS = (30, 300, 30, 3000, 300, 30, 300, 90_000)  # of sums, in successive climbs
+_LARGEST_INDEX = 10**6  # beyond which a condition on every index is hardly tested
 _FAR_OUT = (100, 1000, 6000, 25_000, 80_000)
 _SIMPLE_POINTS, _WORK_PER_POINT, _MOST_WORK = 40, 60, 2_000_000
 
@@ -44,6 +45,8 @@ class Climber:
         )
         self._goals = list(map(program, problem.goals))
         self.false_alarms = 0
+        endless = [h for h in problem.hypotheses if h.op == "forall"]
+        self._largest = _LARGEST_INDEX if endless else math.inf
         self.tightest: tuple[float, list[float]] = (1.0, [])
         self.allowance, self.is_done = 0.0, False  # of work
         self._noise, self._seen = 0.0, set[int]()
@@ -80,6 +83,10 @@ class Climber:
         """Sides that floats cannot tell apart fail to be `<` only at an exact point."""
         self.program.move(point)
         self.program.work += _WORK_PER_POINT
+        if any(
+            a.whole and abs(x) > self._largest for a, x in zip(self.domain.axes, point, strict=True)
+        ):
+            return UNKNOWN
         self.program.most_work, self.program.noise = self.program.work + _MOST_WORK, 0
         try:
             for place, hypothesis in enumerate(self._hypotheses):
@@ -124,14 +131,14 @@ class Climber:
                 self.program.longest = _LENGTHS[-1]
                 self.is_done = True
                 yield () if self._fails_at(()) else None
+            yield from self._far_out() if turn == 0 else ()
             self._noise = 0 if turn % 4 == 3 and self.false_alarms < 2 else _NOISE
             for position in self._climb(turn):
                 yield position and self._exact_near(position)
-            yield from self._far_out() if turn == 0 else ()
 
     def _far_out(self) -> Iterator[ExactPoint | None]:
         """One integer grows while the margin shrinks, as it does where only a constant is wrong."""
-        self.program.longest = _LENGTHS[-1]
+        longest, self.program.longest, self._noise = self.program.longest, _LENGTHS[-1], _NOISE
         for others, axis in product((0.0, -math.inf), self.domain.axes):
             position, last = [others] * len(self.domain.axes), 1.0
             for size in _FAR_OUT if axis.whole else ():
@@ -141,6 +148,7 @@ class Climber:
                 if not 1e-6 < score < 0.9 * last:
                     break
                 last = score
+        self.program.longest = longest
 
     def _some(self, points: Iterator[ExactPoint], most: int) -> Iterator[ExactPoint]:
         for _ in range(most):
@@ -189,58 +197,32 @@ class Climber:
                 return
 
     def _exact_near(self, position: Position) -> ExactPoint | None:
-        found = self._rounded(self._tamed(position))
-        if found is None or length(found) > 6 * len(found):  # a larger gap needs fewer digits
-            deeper = self._rounded(self._tamed(self._deepened(position)))
-            found = min(filter(None, (found, deeper)), key=length, default=None)
+        limit = self.program.work + 3 * _MOST_WORK
+
+        def fails_near(place: Sequence[arb]) -> bool:
+            is_due = self.program.work > limit - 2 * _MOST_WORK
+            return not is_due and self._scored(list(map(float, place)))[0] < 0
+
+        def fails_at(exact: ExactPoint) -> bool:
+            return self.program.work < limit and self._fails_at(exact)
+
+        shortening = Shortening(self.domain, fails_near, fails_at, self._deepened, _DIGITS)
+        with ctx.workprec(PRECISION):
+            found = next(iter(shortening.witnesses(list(map(arb, position)))), None)
         self.false_alarms += found is None
         return found
 
-    def _deepened(self, here: Position) -> Position:
-        best, limit = self._scored(here)[0], self.program.work + 300_000
+    def _deepened(self, start: Sequence[arb]) -> list[arb]:
+        here, limit = list(map(float, start)), self.program.work + 300_000
+        best = self._scored(here)[0]
         for _ in range(200):
             score, position = self._scored(self.space.step(self.random, here, []))
-            if score < best and self.program.work < limit:
-                best, here = score, position
-            elif self.program.work >= limit:
+            if self.program.work >= limit:
                 break
-        return here
-
-    def _tamed(self, position: Position) -> Position:
-        """Move the coordinates towards ordinary sizes, together and alone, while it fails."""
-        everything = range(len(position))
-        for group in [everything, *([i] for i in everything)]:
-            for share in (1, 1 / 2, 1 / 2, 1 / 4, 1 / 4, 1 / 8, 1 / 16, 1 / 32, 1 / 64):
-                large = [i for i in group if 1 < abs(position[i]) < math.inf]
-                moved = [u * (1 - share) if i in large else u for i, u in enumerate(position)]
-                if large and (scored := self._scored(moved))[0] < 0:
-                    position = scored[1]
-        return position
-
-    def _rounded(self, position: Position) -> ExactPoint | None:
-        with ctx.workprec(PRECISION):
-            choices = (self.domain.rounded(list(map(arb, position)), d) for d in _DIGITS)
-            exact = next((each for each in choices if each and self._fails_at(each)), None)
-            limit = self.program.work + 500_000
-            for place in [*range(len(exact or ()))] * 2:
-                assert exact is not None
-                for value in self._simpler(exact, place):
-                    changed = (*exact[:place], value, *exact[place + 1 :])
-                    is_shorter = length(changed) < length(exact) and self.program.work < limit
-                    exact = changed if is_shorter and self._fails_at(changed) else exact
-            return exact
-
-    def _simpler(self, exact: ExactPoint, place: int) -> Iterator[Term]:
-        yield from islice(self.domain.simple_values(exact[:place]), 16)
-        value, is_whole = arb(approximate(exact[place])), self.domain.axes[place].whole
-        for share in (0.5, 0.1, 0.01, 0.001):
-            for ends in ((value * (1 - share), value), (value, value * (1 + share))):
-                yield simplest_between(*sorted(ends), is_whole) or number(0)
+            if score < best:
+                best, here = score, position
+        return list(map(arb, here))
 
 
 def _is_short(value: Term) -> bool:
     return value.op == "num" and value.data.height_bits() < 1000
-
-
-def length(exact: Sequence[Term]) -> int:
-    return sum(len(str(value.data)) if value.op == "num" else 1000 for value in exact)

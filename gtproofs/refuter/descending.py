@@ -13,9 +13,10 @@ from flint import arb, ctx, fmpq
 
 from gtproofs.kernel.terms import FALSE, Term, build, eq, subterms
 from gtproofs.prover.rounding import recognised, simplest_between, value_of
-from gtproofs.refuter.candidates import Position, Sides, Trial, margin, short_witnesses
+from gtproofs.refuter.candidates import Sides, Trial, margin
 from gtproofs.refuter.domains import PRECISION, Domain, ExactPoint
 from gtproofs.refuter.minimising import minimise
+from gtproofs.refuter.shortening import Position
 
 # Bits of precision, decades of magnitude, draws and descents. The last two rounds repeat.
 _ROUNDS = (
@@ -28,27 +29,6 @@ _ROUNDS = (
     (384, 20, 1500, 20),
     (768, 200, 300, 8),
 )
-
-
-def closest_approach(goals: Sequence[Term], hypotheses: Sequence[Term]) -> dict[Term, arb] | None:
-    """Roughly where the sides of an inequality are closest for their size."""
-    trial, random, found = Trial(goals, hypotheses, math.inf), Random(0), []
-    with ctx.workprec(PRECISION):
-        starts = [trial.domain.draw(random, 1) for _ in range(60)]
-        for index in (i for i, goal in enumerate(goals) if goal.op in ("lt", "le")):
-            objective = trial.objective(
-                index, all(side.variables for side in goals[index].args), {}
-            )
-            scored = [(score.mid(), at) for at in starts if (score := objective(at)) is not None]
-            if scored and trial.domain.variables:
-                _, start = min(scored, key=lambda pair: pair[0])
-                free = [i for i, u in enumerate(start) if u.is_finite()]
-                point = trial.domain.point_at(minimise(objective, start, free, steps=3))
-                for left, right in trial.sides(point)[index : index + 1]:
-                    found.append(
-                        (dict(zip(trial.domain.variables, point, strict=True)), right - left)
-                    )
-    return min(found, key=lambda pair: pair[1].mid())[0] if found else None
 
 
 def _landmarks(goals: Iterable[Term]) -> Iterator[Term]:
@@ -84,7 +64,7 @@ def _among(trial: Trial, points: Iterable[ExactPoint]) -> Iterator[ExactPoint]:
     for exact in filter(trial.is_suspect, points):
         point = list(map(value_of, exact))
         if any(value.op != "num" for value in exact) and trial.fails_at(point):
-            yield from short_witnesses(trial, trial.domain.position_of(point))
+            yield from trial.short_witnesses(trial.domain.position_of(point))
         yield exact
 
 
@@ -107,7 +87,7 @@ def _along_integers(trial: Trial, random: Random) -> Iterator[ExactPoint]:
     for value in filter(span.admits, (start + side * i for i in range(1500) for side in (1, -1))):
         position = [arb(random.gauss(0, 2)) for _ in domain.axes]
         if trial.fails_at(point := domain.point_at(position, pinned={0: value})):
-            yield from short_witnesses(trial, domain.position_of(point))
+            yield from trial.short_witnesses(domain.position_of(point))
 
 
 def _round(
@@ -121,7 +101,7 @@ def _round(
         if sides := trial.sides(domain.point_at(position)):
             samples.append((position, sides))
             if trial.violated(sides) or trial.goals[0] is FALSE:
-                yield from short_witnesses(trial, position)
+                yield from trial.short_witnesses(position)
     for index, target in enumerate(trial.targets):
         is_goal = index < len(trial.goals)
         for relative in (False, True) if is_goal else (False,):
@@ -150,7 +130,7 @@ def _descent(
         position = settled(position)
     sides = trial.sides(point := domain.point_at(position, pinned=pinned))
     if trial.violated(sides):
-        yield from short_witnesses(trial, domain.position_of(point))
+        yield from trial.short_witnesses(domain.position_of(point))
     elif sides and trial.targets[index].op in ("lt", "ne") and _is_close(*sides[index]):
         exact: list[Term] = []
         for i in range(len(point)):

@@ -21,6 +21,7 @@ from gtproofs.kernel.logic import cases, rewrite
 from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import (
     SEQUENCE,
+    ZERO,
     Definition,
     Operand,
     Term,
@@ -197,6 +198,8 @@ class Quantile(NamedTuple):
         *valid, core = described.args if described.op == "and" else [described]
         if core.data == has_mass:
             general = textbook("mass is a law", U=UNIFORM, s=core.args[1], m=0)
+            if self.law.name == "Binomial":
+                verifier.learn(_adds_up(verifier, core.args[1], self.parameters[0]))
         else:
             general = textbook("density is a law", U=UNIFORM, A=core.args[1], f=core.args[2])
         theorem = verifier.close(general)
@@ -206,6 +209,18 @@ class Quantile(NamedTuple):
         whole = conjunction(*map(verifier.prove, valid), shown)
         verifier.learn(for_all(i, folded(stated, whole, self.law.name)))
         return theorem
+
+
+def _adds_up(verifier: Verifier, mass: Term, last: Term) -> Theorem:
+    """The series of masses that vanish beyond `last` is 1."""
+    zeros = {"s": mass, "m": last + 1, "t": function_of(_PLACES[0], ZERO)}
+    tail = verifier.close(textbook("series within a telescope", **zeros))
+    whole = textbook("series from two parts", s=mass, m=0, n=last + 1)
+    head = verifier.evaluated(eq(build("sum", ZERO, last + 1 - 1, mass), 1))
+    equation = verifier.close(resting_on(whole, tail, head))
+    known = (tail, head, equation)
+    goal = eq(equation.conclusion.args[0], 1)
+    return using(verifier.searched(goal, tuple(each.conclusion for each in known)), *known)
 
 
 Construction = Root | Recurrence | Quantile

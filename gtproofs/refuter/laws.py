@@ -154,7 +154,8 @@ class Draw:
 
     def _describe_named(self, exact: Exact, law: Term) -> None:
         first, *others = (text for _, text in self._labels(exact))
-        parameters = ", ".join(map(exact.text, law.args[1:]))
+        index = {INDEX: plain_places(next(iter(self.members)), exact)[0]}
+        parameters = ", ".join(exact.text(substitute(a, index)) for a in law.args[1:])
         exact.described[first] = f"{law.data.name}({parameters}){self._relation()}"
         exact.described |= dict.fromkeys(others, first)
 

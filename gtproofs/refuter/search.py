@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 Candidate = tuple[Witness, Sequence[Term]]  # with the goals that seem to fail
 _FIRST_TURN, _GROWTH, _NEW_SHAPES = 8_000, 1.4, 3  # a turn's work is about 0.1 microsecond a unit
-_SECONDS_BEFORE_ROOTS = 0.03
+_SECONDS_BEFORE_ROOTS, _SECONDS_FOR_TIGHTEST = 0.03, 0.05
 
 
 def find_counterexample(
@@ -106,9 +106,10 @@ class Search:
 
     def _tightest(self) -> dict[str, str]:
         """Roughly where the sides of an inequality are closest for their size."""
-        if self.is_plain:
-            point = descending.closest_approach(self.goals, self.hypotheses) or {}
-            return {name.data: x.mid().str(3, radius=False) for name, x in point.items()}
+        if self.is_plain and self.goals:  # the search in balls keeps no such record
+            self._deadline = time.process_time() + _SECONDS_FOR_TIGHTEST
+            with suppress(TimeoutError):
+                next(self._general(), None)
         climbers = [climber for climber in self._climbers if climber.tightest[1]]
         return min(climbers, key=lambda c: c.tightest[0]).roughly() if climbers else {}
 
@@ -159,6 +160,7 @@ class Search:
         """A shape that seems to miss the domain, or that raises false alarms, gets less."""
         is_promising = climber.tested or not climber.allowance
         share = 1 if is_promising else 0.04 if self.tested else 0.3
+        share *= 3 if climber in self._climbers[:2] else 1  # these are of any length
         climber.allowance += work * share / (1 + climber.false_alarms)
         while climber.program.work < climber.allowance and not climber.is_done:
             check_time(0)

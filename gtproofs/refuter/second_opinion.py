@@ -6,10 +6,11 @@ from typing import Any
 from gtproofs.kernel.terms import ZERO, Term, build, substitute
 from gtproofs.numerical import binders
 from gtproofs.numerical.evaluation import TIE, Program
-from gtproofs.numerical.functions import UNDEFINED, mpmath_numbers
+from gtproofs.numerical.functions import FLOATS, UNDEFINED, Numbers, mpmath_numbers
 from gtproofs.refuter.examples import Example, Witness
 
 _LONGEST = 200_000
+_MOST_WORK = 60_000  # in mpmath; a longer sum is checked in floats first
 
 
 def mpmath_function(term: Term, variables: Sequence[Term]) -> Callable[..., Any]:
@@ -54,16 +55,21 @@ def agrees(
     expected = [*[(h, True) for h in hypotheses], *([(failed, False)] if failed else [])]
     reduced = [(substitute(witness.reduced(r), exact), truth) for r, truth in expected]
     is_rough = bool(witness.accuracy) or any(binders.is_rough(part) for part, _ in reduced)
-    for bits in (128, 1024, 4096, 16384):
+
+    def concurs(numbers: Numbers) -> tuple[bool, int]:
+        program = Program([], numbers, witness.recurrences)
+        program.longest = _LONGEST
+        program.rounding = max(program.rounding, witness.accuracy)
+        verdicts = (_agrees(program(r), truth, is_rough, may_abstain) for r, truth in reduced)
+        return all(verdicts), program.work
+
+    in_floats, work = concurs(FLOATS)
+    if in_floats and work > _MOST_WORK:
+        return True
+    for bits in (128,) if is_rough or not may_abstain else (128, 1024, 4096, 16384):
         with mp.workprec(bits):
-            program = Program([], mpmath_numbers(), witness.recurrences)
-            program.longest = _LONGEST
-            program.rounding = max(program.rounding, witness.accuracy)
-            margins = [(program(relation), truth) for relation, truth in reduced]
-            if all(_agrees(*each, is_rough, may_abstain) for each in margins):
+            if concurs(mpmath_numbers())[0]:
                 return True
-            if is_rough or not may_abstain:
-                return False
     return False
 
 

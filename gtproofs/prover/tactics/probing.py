@@ -14,8 +14,8 @@ from random import Random
 
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.terms import Term, is_variable
+from gtproofs.numerical.functions import FAST
 from gtproofs.prover.context import attempt
-from gtproofs.prover.scanning import FUNCTIONS
 from gtproofs.prover.tactics.solving import isolated, linear_part
 
 _Point = dict[Term, float]
@@ -35,7 +35,7 @@ def _compiled(term: Term) -> Callable[[_Point], float]:
     if term.op in ("add", "mul"):
         join = getattr(operator, term.op)
         return reduce(lambda f, g: lambda point: join(f(point), g(point)), parts)
-    function = FUNCTIONS.get(term.op, lambda *_: math.nan)
+    function = FAST.get(term.op, lambda *_: math.nan)
     return lambda point: function(*[part(point) for part in parts])
 
 
