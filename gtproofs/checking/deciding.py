@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
@@ -39,12 +39,13 @@ def prove(
     certificate: str | os.PathLike[str] | None = None,
     *,
     random: str | Iterable[str] = (),
+    best: str | None = None,
 ) -> Decision:
     """Decide an identity or inequality wherever the conditions in `where` hold.
 
     Variables are real unless named in `integers` or `random`. Each search has `timeout` seconds of
     processor time. If it is proved or refuted and `certificate` is a path, a file is saved there
-    for `replay`.
+    for `replay`. `best` names a constant whose least, or greatest, workable value is wanted.
 
     >>> prove("log(1+x) <= x", where="x > -1").verdict
     'proved'
@@ -56,7 +57,12 @@ def prove(
     statement = parse_statement(*typed)
     if certificate is not None:
         check_certificate_path(certificate)  # now, so that no work is lost to a mistyped folder
-    decision, text = _decided(statement, seconds, certify=certificate is not None)
+    searches: Sequence[Callable[..., Iterator[_Outcome | str]]] = _proving, _refuting
+    if best is not None:
+        from gtproofs.checking.best import constant_of, deciding
+
+        searches = [partial(deciding, constant_of(statement, best))]
+    decision, text = _decided(searches, statement, seconds, certify=certificate is not None)
     if certificate is not None and text is not None:
         save_certificate(certificate, text)
     return decision
@@ -66,8 +72,13 @@ def _several(texts: str | Iterable[str]) -> list[str]:
     return list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
 
 
-def _decided(statement: Statement, seconds: float, certify: bool) -> _Outcome:
-    tasks = [partial(task, statement, seconds, certify) for task in (_proving, _refuting)]
+def _decided(
+    searches: Sequence[Callable[..., Iterator[_Outcome | str]]],
+    statement: Statement,
+    seconds: float,
+    certify: bool,
+) -> _Outcome:
+    tasks = [partial(task, statement, seconds, certify) for task in searches]
     obstacles = []
     with side_by_side(tasks, seconds, _HEAD_START) as messages:
         for message in messages:

@@ -7,6 +7,7 @@ from typing import Any
 from gtproofs.checking.constants import Constants
 from gtproofs.prover.explaining import ProofLine
 from gtproofs.syntax.statements import Statement
+from gtproofs.typeset.enclosures import Enclosure
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Decision:
     rests_on: tuple[str, ...] = ()  # the textbook facts that the proof uses
     example: dict[str, str] | None = None  # a point that meets a proved claim's conditions
     constants: tuple[Constants, ...] = ()  # of each O and Theta that was proved
+    best: Enclosure | None = None  # of the best constant, if one was asked for
+    closed_form: str | None = None  # its exact value, if that was proved
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -35,6 +38,7 @@ class Decision:
             "proof": [line.to_json() for line in self.proof],
             "rests_on": list(self.rests_on),
             "constants": [each._asdict() for each in self.constants],
+            "best": self.best and self.best.to_json(),
         }
 
     def __str__(self) -> str:

@@ -23,6 +23,7 @@ class _TakesFormulas(click.Command):
 @click.option("--where", multiple=True, metavar="COND", help="A condition; may be repeated.")
 @click.option("--integer", multiple=True, metavar="NAME", help="An integer variable; likewise.")
 @click.option("--random", multiple=True, metavar="NAME", help="A random variable; likewise.")
+@click.option("--best", metavar="NAME", help="Find the best value of this constant.")
 @click.option("--timeout", default="10", metavar="S", show_default=True, help="Seconds allowed.")
 @click.option("--certificate", metavar="FILE", help="Save the proof or refutation for `replay`.")
 @json_option
@@ -33,6 +34,7 @@ def command(
     where: tuple[str, ...],
     integer: tuple[str, ...],
     random: tuple[str, ...],
+    best: str | None,
     timeout: str,
     certificate: str | None,
     as_json: bool,
@@ -46,8 +48,9 @@ def command(
       gtproofs prove "log(1+x) <= x" --where "x > -1"
       gtproofs prove 'n! >= (n/e)^n' --where "n >= 1" --integer n
       gtproofs prove "P[X >= a] <= E[X]/a" --where "X >= 0, a > 0" --random X
+      gtproofs prove "log(1+x) <= C*sqrt(x)" --where "x > 0" --best C
     """
-    decision = gtproofs.prove(claim, where, integer, timeout, certificate, random=random)
+    decision = gtproofs.prove(claim, where, integer, timeout, certificate, random=random, best=best)
     if as_json:
         print_json(decision.to_json())
     else:

@@ -40,7 +40,8 @@ GAMMA_RECURRENCE = Fact(
 SPECIAL_FUNCTIONS = Fact(
     "Laws of the special functions",
     "The definitions, recurrences and special values of erf, the incomplete gamma function, "
-    "Lambert's W, digamma and zeta; and the Euler-Maclaurin formula for zeta(s) at s > 0",
+    "Lambert's W, digamma and zeta; and the Euler-Maclaurin formula for zeta(s) at s > 0. "
+    "On [0, 2], zeta(s) - 1/(s-1) is within |s-1| of Euler's constant",
     "NIST Digital Library of Mathematical Functions, 2.10, 4.13, 5.4, 5.15, 7.2, 7.4, 7.11, 8.2, "
     "8.8, 25.2 and 25.6",
 )

@@ -98,6 +98,7 @@ INSTANCES = [
     ("power of a negative number", {"a": -2, "b": 3}),
     ("growth from a slope", {"F": of_x(sin(x) - x), "a": 0, "b": 3, "c": HALF, "k": 2, "y": -1}),
     *[("zeta near its pole", {"a": a}) for a in (0, HALF, 3 * HALF, 2)],
+    ("zeta less an area", {"a": 3}),
     ("limit of a power", {"a": -2, "b": 2}),
     ("limit of a log", {"b": -9}),
     ("limit of exp", {"f": of_x(1 / x - 1), "y": -1, "c": HALF, "a": 3, "b": 1}),
@@ -142,7 +143,7 @@ def test_a_fact_holds_of_an_instance(name, values):
 
 def test_each_fact_has_an_instance():
     tables = [*integrals.TABLES.values(), *series.TABLES.values(), limits.TABLES[limits.LIMITS]]
-    tables.append(limits.TABLES[limits.REMAINDERS])
+    tables += [limits.TABLES[limits.MEAN_VALUE], limits.TABLES[limits.SPECIAL_FUNCTIONS]]
     tested_apart = {"Euler's constant", "mean from a density"}
     assert {name for table in tables for name in table} - tested_apart == dict(INSTANCES).keys()
 

@@ -1,9 +1,11 @@
 """Completeness of the reals, and limits."""
 
 from gtproofs.kernel import terms
+from gtproofs.kernel.calculus import MEAN_VALUE
 from gtproofs.kernel.connectives import define, exists, forall
 from gtproofs.kernel.definitions import derivative_at, epsilon, is_near, series, supremum
 from gtproofs.kernel.facts.symbols import A, F, Tables, a, b, c, f, g, i, k, m, n, s, x, y
+from gtproofs.kernel.laws import SPECIAL_FUNCTIONS
 from gtproofs.kernel.operators import absolute, atan, exp, floor, log
 from gtproofs.kernel.terms import PI, Operand, Term, as_argument, bind, build, defined, eq, le, lt
 from gtproofs.kernel.theorems import Fact
@@ -21,13 +23,6 @@ LIMITS = Fact(
     " The arctangent tends to pi/2, and the tails of the Gaussian and gamma integrals to 0",
     "NIST Digital Library of Mathematical Functions, chapters 4, 5, 7 and 8",
 )
-REMAINDERS = Fact(
-    "Remainders",
-    "A bound on a derivative may be integrated. The Laurent series of zeta at 1 begins with"
-    " 1/(s-1) and Euler's constant, and its later coefficients add up in size to less than 1",
-    "W. Rudin, Principles of Mathematical Analysis, 3rd edition, chapter 5; NIST Digital Library"
-    " of Mathematical Functions, section 25.2",
-)
 _beyond = forall(x, is_near(f(x), y), le(a, x), defined(f(x)))
 tends = define("tends", [f, y], forall(epsilon, exists(a, _beyond), lt(0, epsilon)))
 """f(x) tends to y as x grows, through those points, if any, at which it is defined."""
@@ -41,16 +36,20 @@ _growing = to(f(x) * g(x), y), lt(0, y), to(g(x), 0), forall(x, lt(0, g(x)), lt(
 _bounded = forall(x, le(f(x) ** 2, c), defined(f(x)))
 _same, _slow = forall(x, eq(f(x), g(x)), lt(a, x), defined(f(x))), x**a * log(x) ** b
 _steep = le(absolute(derivative_at(x, as_argument(F))), c * absolute(x - a) ** k)
-_step = absolute(a - 1)
-_laurent = absolute(build("zeta", 0, a) - 1 / (a - 1) - build("euler_gamma"))
+_step, _regular = absolute(a - 1), build("zeta", 0, a) - 1 / (a - 1)
+_near_euler = le(absolute(_regular - build("euler_gamma")), _step)
+_less_area = terms.function_of(i, i**-a - ((i + 1) ** (1 - a) - i ** (1 - a)) / (1 - a))
 TABLES: Tables = {
-    REMAINDERS: {
+    MEAN_VALUE: {
         "growth from a slope": lambda: [
             *(le(0, k), eq(F(a), 0), le(a - b, y), le(y, a + b)),
             forall(x, _steep, le(a - b, x), le(x, a + b)),
             le(absolute(F(y)), c / (k + 1) * absolute(y - a) ** (k + 1)),
         ],
-        "zeta near its pole": lambda: [lt(0, _step), le(_step, 1), le(_laurent, _step)],
+    },
+    SPECIAL_FUNCTIONS: {
+        "zeta near its pole": lambda: [lt(0, _step), le(_step, 1), _near_euler],
+        "zeta less an area": lambda: [lt(0, a), lt(0, _step), eq(series(1, _less_area), _regular)],
     },
     COMPLETENESS: {
         "supremum exists": lambda: [

@@ -19,7 +19,7 @@ from gtproofs.kernel.operators import log
 from gtproofs.kernel.terms import COMPARISONS, ONE, ZERO, Term, add, eq, le, lt, mul
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.kernel.values import enclose
-from gtproofs.logic.deduction import using
+from gtproofs.logic.deduction import resting_on, using
 from gtproofs.numerical.evaluation import approximate
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics.monomials import is_weight, level, over, powers
@@ -78,7 +78,7 @@ class Approach:
 
     def close(self, theorem: Theorem, *lemmas: Theorem) -> Theorem:
         """Discharge all hypotheses but those of the scope and the thresholds."""
-        theorem = using(theorem, *lemmas)
+        theorem = resting_on(theorem, *lemmas)
         wanted = [h for h in theorem.hypotheses - self.kept if not self.is_threshold(h)]
         return using(theorem, *map(self.prove, sorted(wanted, key=rank)))
 

@@ -12,6 +12,7 @@ from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.expansions import Expansion, between, by_equation, sides_of
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
+from gtproofs.prover.tactics.families import head
 from gtproofs.prover.tactics.scope import ARITHMETIC
 from gtproofs.prover.tactics.solving import linear_part
 
@@ -29,6 +30,10 @@ class Ends(NamedTuple):
 def _instances(approach: Approach, atom: Term) -> Iterator[Theorem]:
     """What is known of the atom, under conditions that hold eventually."""
     scope = approach.scope
+    if head(atom) == "supremum":
+        for family in scope.families(atom):
+            if bounds := family.bounds.get("supremum"):
+                yield from filter(None, bounds(approach.far, atom, ()))
     fixed = frozenset().union(*[hypothesis.free for hypothesis in scope.hypotheses])
     for theorem in (*scope.facts, *[rule.theorem for rule in scope.rules]):
         stated = theorem.conclusion

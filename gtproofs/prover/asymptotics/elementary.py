@@ -148,6 +148,8 @@ def _sign(approach: Approach, term: Term) -> int:
 
 def _power(approach: Approach, term: Term, precision: int) -> Expansion:
     u, a = term.args
+    if u.op == "exp" and attempt(approach.expand, u, precision) and approach.is_monomial(term):
+        return Expansion(approach, term, [(term, ONE)])  # the base has just become a generator
     if a.op != "num" or u.op == "exp":
         return _by_exponential(approach, term, precision)
     if a is ZERO:

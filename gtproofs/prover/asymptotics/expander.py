@@ -18,7 +18,7 @@ from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import defined_by, using, with_arguments
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
-from gtproofs.prover.asymptotics import citing, thresholds
+from gtproofs.prover.asymptotics import citing, thresholds, totals
 from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.elementary import smooth
 from gtproofs.prover.asymptotics.expansions import (
@@ -41,7 +41,7 @@ def _rewritten(approach: Approach, atom: Term, precision: int) -> Expansion:
     return by_equation(approach, need(rewritten(approach.far, atom)), precision)
 
 
-_FOR_ATOMS = (citing.expanded, _rewritten)
+_FOR_ATOMS = (_rewritten, totals.expanded, citing.expanded)
 
 
 class Expander(Approach):

@@ -3,7 +3,7 @@
 from gtproofs.kernel.terms import COMPARISONS, Term
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import written_out
-from gtproofs.prover.asymptotics import denials, limits, orders, paths
+from gtproofs.prover.asymptotics import denials, limits, orders, paths, suprema
 from gtproofs.prover.context import need
 from gtproofs.prover.forward import applied
 from gtproofs.prover.tactics.families import Family, Method, head
@@ -36,6 +36,10 @@ FAMILY = Family(
         Method(_by_definition, 3, ("accumulates",), order=60),
         Method(denials.by_denial, ARITHMETIC, ("lt",), order=3),
         Method(limits.by_cases, 2, (*COMPARISONS, "defined"), order=8),
+        Method(suprema.by_growth, ARITHMETIC, ("lt",), order=3),
+        Method(suprema.by_each_value, 2, ("lt", "le"), order=20, as_written=True),
     ],
-    rewrites={"limit": limits.value_of_limit},
+    definedness={"supremum": suprema.is_defined},
+    rewrites={"limit": limits.value_of_limit, "supremum": suprema.value},
+    bounds={"supremum": suprema.bounds},
 )

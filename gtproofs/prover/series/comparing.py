@@ -27,7 +27,7 @@ from gtproofs.prover.series.closed_forms import Series, closed_form, poles_of, t
 from gtproofs.prover.series.tails import alternating, below_tail
 from gtproofs.prover.sums.hypergeometric import ratio
 from gtproofs.prover.sums.ranges import folds, then
-from gtproofs.prover.sums.telescoping import _without_padding
+from gtproofs.prover.sums.telescoping import difference_of_ends
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.convexity import _rising
@@ -121,7 +121,7 @@ def _by_primitive(
         low, high = span.limits
         value = substitute(primitive, {i: high + 1}) - substitute(primitive, {i: low})
         need(len(atoms(goal)) > 1 or seems(scope, with_atoms(goal, {total: value})))
-        known = _without_padding(scope, span, i, step, primitive)
+        known = difference_of_ends(scope, span, i, step, primitive)
     elif found := attempt(telescoping, scope, Series(step, i, span.limits[0]), -primitive):
         known = found
     else:

@@ -46,10 +46,12 @@ def closed_form(scope: Scope, total: Term) -> Theorem:
     """total = something without a sum, or with fewer."""
     span = need(total.op == "sum" and span_of(total))
     index, primitive = _primitive(scope, total)
-    return _without_padding(scope, span, index, body_at(total, index), primitive)
+    return difference_of_ends(scope, span, index, body_at(total, index), primitive)
 
 
-def _without_padding(scope: Scope, span: Span, index: Term, body: Term, primitive: Term) -> Theorem:
+def difference_of_ends(
+    scope: Scope, span: Span, index: Term, body: Term, primitive: Term
+) -> Theorem:
     low, high = span.limits
     scope.prove(le(low, high + 1), ARITHMETIC)
     ends = [substitute(primitive, {index: end}) for end in (high + 1, low)]
@@ -102,6 +104,6 @@ def _recurrence(scope: Scope, later: Term, total: Term, n: Term) -> Theorem:
     span = Span("sum", (low, high - 1))
     summands = list(zip(weights, (body, body_at(later, index)), strict=True))
     whole = add(*[weight * term for weight, term in summands])
-    inner = _without_padding(scope, span, index, whole, primitive)
+    inner = difference_of_ends(scope, span, index, whole, primitive)
     apart = scope.close(expansion(span, index, whole, summands))
     return linked(apart.conclusion.args[1], apart, inner)
