@@ -11,6 +11,7 @@ SECTIONS = (
     "summation",
     "integrals",
     "binomials",
+    "exponential_series",
     "lobes",
     "stirling",
     "poisson",

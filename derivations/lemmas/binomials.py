@@ -153,3 +153,20 @@ def _(proof: Proof) -> None:
 def _(proof: Proof) -> None:
     proof.have(f"sum({_MASS}, k, d, n) <= {_CHERNOFF}", by=upper_tail.at({a: p, b: 1 - p}))
     proof.have(chernoff_hoeffding.statement[0], by=[chernoff_hoeffding, proof.have("d >= 0")])
+
+
+entropy_bound = claim(
+    "lemma.binomial_entropy",
+    "The first binomial coefficients, by the binary entropy",
+    "sum(binomial(n, k), k, 0, d) <= exp(-n*(p*log(p) + (1-p)*log(1-p)))",
+    ["n >= 0", "0 <= d <= n*p", "0 < p <= 1/2"],
+)
+
+
+@entropy_bound.proof
+def _(proof: Proof) -> None:
+    head = "sum(binomial(n, k), k, 0, d)"
+    tilt = [proof.have("d <= n"), tilted_head.at({a: 1, b: 1, z: p / (1 - p)})]
+    tilted = proof.have(f"{head} <= (p/(1-p) + 1)^n/(p/(1-p))^d", by=tilt)
+    size = proof.have("(p/(1-p) + 1)^n/(p/(1-p))^d <= exp(-n*(p*log(p) + (1-p)*log(1-p)))")
+    proof.have(entropy_bound.statement[0], by=[tilted, size])

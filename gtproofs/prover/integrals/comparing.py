@@ -24,7 +24,7 @@ from gtproofs.prover.integrals.bounding import (
 from gtproofs.prover.integrals.closed_forms import closed_form
 from gtproofs.prover.integrals.intervals import Integral, completed, fundamental, value_of
 from gtproofs.prover.integrals.products import is_explicit, seems
-from gtproofs.prover.integrals.ranges import orientations
+from gtproofs.prover.integrals.ranges import aligned, orientations
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.convexity import _by_second_derivative
 from gtproofs.prover.tactics.samples import is_close
@@ -45,13 +45,24 @@ def by_comparison(scope: Scope, goal: Term, depth: int) -> Theorem:
 
 
 def _either(scope: Scope, goal: Term, round: int) -> Theorem:
-    found = (attempt(Integral.of, scope, total) for total in atoms(goal))
-    return first(
-        attempt(_in_direction, scope, goal, integral, is_upper)
-        for integral in found
-        if integral
-        for is_upper in directions(goal, integral.term)
-    )
+    integrals = [*filter(None, (attempt(Integral.of, scope, total) for total in atoms(goal)))]
+    splits = (split for each in integrals for split in aligned(scope, each.term, []) if split)
+    by_parts = (attempt(_by_new_part, scope, goal, split) for split in splits)
+    return first(chain(by_parts, (attempt(_bounded, scope, goal, each) for each in integrals)))
+
+
+def _bounded(scope: Scope, goal: Term, integral: Integral) -> Theorem:
+    sides = directions(goal, integral.term)
+    return first(attempt(_in_direction, scope, goal, integral, is_upper) for is_upper in sides)
+
+
+def _by_new_part(scope: Scope, goal: Term, split: Theorem) -> Theorem:
+    """Something is known of one part, as in a step of an induction, so bound the other."""
+    whole, parts = split.conclusion.args
+    stated = atoms(*[fact.conclusion for fact in scope.facts])
+    new = need(next((part for part in parts.args if part not in stated), None))
+    theorem = _bounded(scope, substitute(goal, {whole: parts}), Integral.of(scope, new))
+    return restated(goal, theorem, split)
 
 
 def _in_direction(scope: Scope, goal: Term, integral: Integral, is_upper: bool) -> Theorem:
@@ -77,6 +88,7 @@ def _candidates(
     for end, side in ((high, ONE), (low, -ONE)):
         for bound in claimed_bounds(goal, total, end, x) if end else ():
             slope = attempt(slope_of, side * bound, x)
+            slope = slope and collected(slope)
             if slope and seems(inner, ordered(body, slope, is_upper)):
                 yield attempt(fundamental, scope, integral.having(slope), side * bound)
     others = [body_at(other, x) for other in atoms(goal) if other.args[:1] == total.args[:1]]
@@ -110,7 +122,20 @@ def _pointwise(inner: Scope, integral: Integral, other: Term, is_upper: bool) ->
             below = le(side * line, side * body)
             if found := attempt(_by_second_derivative, inner, below, side * body, x, middle):
                 return inner.knowing(found).prove(wanted, ARITHMETIC)
-    return inner.prove(wanted, ARITHMETIC)
+    return attempt(_on_fixed_range, inner, integral, wanted) or inner.prove(wanted, ARITHMETIC)
+
+
+def _on_fixed_range(inner: Scope, integral: Integral, wanted: Term) -> Theorem:
+    """Where only the ends have parameters, their extreme values leave one variable."""
+    need(wanted.free == {integral.x} and any(end.free for end in integral.ends))
+    stated = [fact.conclusion for fact in inner.facts if fact.conclusion.op in ("lt", "le")]
+    ends = []
+    for end, is_upper in ((integral.low, False), (integral.high, True)):
+        bounds = (attempt(isolated, end, *each.args) for each in stated) if end else ()
+        fixed = (b.value for b in bounds if b and b.is_upper == is_upper and not b.value.free)
+        ends.append(next(fixed, None) if end and end.free else end)
+    widest = integral._replace(low=ends[0], high=ends[1]).inside(inner.only([]))
+    return inner.close(widest.prove(wanted, ARITHMETIC))
 
 
 def _strictly(

@@ -5,9 +5,22 @@ from itertools import islice
 from math import factorial
 
 from gtproofs.kernel.algebra import combination
-from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, build, defined, le, lt, substitute
+from gtproofs.kernel.terms import (
+    HALF,
+    ONE,
+    ZERO,
+    Term,
+    add,
+    body_at,
+    build,
+    defined,
+    eq,
+    le,
+    lt,
+    substitute,
+)
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import rearranged, restated, textbook
+from gtproofs.logic.deduction import rearranged, restated, textbook, with_arguments
 from gtproofs.logic.totals import comparison, span_of
 from gtproofs.prover.context import Failed, attempt, first, need
 from gtproofs.prover.forms import collected
@@ -27,6 +40,7 @@ from gtproofs.prover.series.closed_forms import Series, closed_form, poles_of, t
 from gtproofs.prover.series.tails import alternating, below_tail
 from gtproofs.prover.sums.hypergeometric import ratio
 from gtproofs.prover.sums.ranges import folds, then
+from gtproofs.prover.sums.telescoping import closed_form as telescoped_sum
 from gtproofs.prover.sums.telescoping import difference_of_ends
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
@@ -84,7 +98,8 @@ def _bounded(scope: Scope, goal: Term, total: Term, is_upper: bool) -> Theorem:
                 return found
     series = Series(body, i, span.limits[0])
     if span.kind == "sum":
-        return _by_whole_series(scope, goal, total, series, is_upper)
+        ways = (_by_whole_series, _by_remainder, _by_other_sum)
+        return first(attempt(way, scope, goal, total, series, is_upper) for way in ways)
     methods = (_by_alternation, _by_ratio, _by_other_terms)
     return first(attempt(method, scope, goal, series, is_upper) for method in methods)
 
@@ -160,6 +175,39 @@ def _by_whole_series(
     return completed(scope, theorem, completed(scope, step, known, split, sign))
 
 
+def _by_remainder(scope: Scope, goal: Term, total: Term, series: Series, is_upper: bool) -> Theorem:
+    """The sum is a known series less its tail, which is then bounded."""
+    rest = series._replace(start=total.args[1] + 1)
+    need(series.body.free.isdisjoint(total.args[1].free))
+    known = closed_form(scope, series)
+    split = completed(scope, series.fact("series in two parts", n=rest.start), known)
+    head, tail = value_of(split).args
+    ends = scope.close(with_arguments(head, total.args), depth=ARITHMETIC)
+    rows = (known.conclusion, ONE), (split.conclusion, -ONE), (ends.conclusion, -ONE)
+    less = combination(eq(total, value_of(known) - tail), *rows)
+    theorem = _bounded(scope, with_atoms(goal, {total: value_of(less)}), tail, not is_upper)
+    return restated(goal, theorem, completed(scope, less, known, split, ends))
+
+
+def _by_other_sum(scope: Scope, goal: Term, total: Term, series: Series, is_upper: bool) -> Theorem:
+    """Simpler terms, whose sum has a closed form."""
+    span, inner, i, body = opened(scope, total)
+    for other in islice(majorants.bounds(inner, body, i, span.limits, is_upper), _MOST_CANDIDATES):
+        known = scope.once(telescoped_sum, span.total(i, other))
+        if theorem := known and attempt(_by_terms, scope, goal, total, known, is_upper):
+            return theorem
+    raise Failed
+
+
+def _by_terms(scope: Scope, goal: Term, total: Term, known: Theorem, is_upper: bool) -> Theorem:
+    """Compare each term with that of a total whose value is known."""
+    span, inner, i, body = opened(scope, total)
+    theorem = from_bounds(scope, goal, total, ordered(total, value_of(known), is_upper))
+    other = body_at(known.conclusion.args[0], i)
+    pointwise = inner.prove(ordered(body, other, is_upper), ARITHMETIC)
+    return completed(scope, theorem, compared(scope, span, i, pointwise, known))
+
+
 def _by_alternation(scope: Scope, goal: Term, series: Series, is_upper: bool) -> Theorem:
     bounds = need(scope.once(alternating, series))
     theorem = from_bounds(scope, goal, series.term, *[bound.conclusion for bound in bounds])
@@ -182,10 +230,7 @@ def _within(scope: Scope, goal: Term, series: Series, tail: Term, is_upper: bool
 def _by_other_terms(scope: Scope, goal: Term, series: Series, is_upper: bool) -> Theorem:
     (body, i, start), inner, total = series, series.inside(scope), series.term
     for other in islice(majorants.bounds(inner, body, i, [start], is_upper), _MOST_CANDIDATES):
-        if known := attempt(closed_form, scope, series.having(other)):
-            theorem = attempt(
-                from_bounds, scope, goal, total, ordered(total, value_of(known), is_upper)
-            )
-            if theorem and (pointwise := inner.find(ordered(body, other, is_upper), ARITHMETIC)):
-                return completed(scope, theorem, compared(scope, series.span, i, pointwise, known))
+        known = attempt(closed_form, scope, series.having(other))
+        if theorem := known and attempt(_by_terms, scope, goal, total, known, is_upper):
+            return theorem
     raise Failed
