@@ -5,10 +5,10 @@ Factorials and binomials become gammas with a standard argument.
 
 from flint import fmpq
 
-from gtproofs.kernel.algebra import combination, evaluate
+from gtproofs.kernel.algebra import combination, evaluate, identity
 from gtproofs.kernel.definedness import branch
 from gtproofs.kernel.laws import gamma_law, law, special_law
-from gtproofs.kernel.operators import gamma
+from gtproofs.kernel.operators import absolute, gamma
 from gtproofs.kernel.terms import (
     HALF,
     ONE,
@@ -25,6 +25,7 @@ from gtproofs.kernel.terms import (
     opposite,
 )
 from gtproofs.kernel.values import Evaluator
+from gtproofs.logic.deduction import flipped
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.exponentials import additive_parts
 from gtproofs.prover.algebra.normal_forms import Rewriting, by_law
@@ -95,12 +96,27 @@ def _binomial(steps: Rewriting) -> None:
 
 def _abs(steps: Rewriting) -> None:
     (argument,) = steps.term.args
+    if argument.op == "pow" and argument.args[0] is -ONE and is_whole(argument.args[1]):
+        return _size_of_sign(steps, argument)
     for effort in (0, SIGN_EFFORT):
         if steps.context.find(le(0, argument), effort):
             return steps.use(law("abs of a nonnegative", argument))
         if steps.context.find(le(argument, 0), effort):
             return steps.use(law("abs of a nonpositive", argument))
     return None
+
+
+def _size_of_sign(steps: Rewriting, sign: Term) -> None:
+    """|(-1)^m| is the root of (-1)^(2m), which is 1."""
+    size, m = steps.term, sign.args[1]
+    steps.use(identity(size, size ** (2 * HALF)))
+    steps.use(flipped(law("power of a power", size, number(2), HALF)))
+    steps.use(flipped(law("even power", sign, ONE)))
+    steps.use(law("whole power of a power", -ONE, m, number(2)))
+    steps.rearrange(m * 2, 2 * m)
+    steps.use(law("even power", -ONE, m))
+    steps.use(evaluate(eq(absolute(-ONE), 1)))
+    steps.use(law("power of one", 2 * m))
 
 
 def _choice(steps: Rewriting) -> None:
