@@ -101,7 +101,7 @@ def _refuting(statement: Statement, seconds: float, certify: bool) -> Iterator[_
 
     goals, hypotheses = statement.claimed, statement.hypotheses
     search, left = Search(goals, hypotheses), _left(time.process_time() + seconds)
-    if not (found := search.run(_SHARE_FOR_REFUTING * left, left)):
+    if not (found := search.run(_SHARE_FOR_REFUTING * left, max(0.8 * left, left - 0.3))):
         yield from search.findings()
         return
     require_refuted(goals, hypotheses, found.point, found.theorem)
@@ -134,7 +134,7 @@ def _proving(statement: Statement, seconds: float, certify: bool) -> Iterator[_O
         share = 0.75 if is_open else 1
         proofs = [engine.prove(g, hypotheses, share * _left(deadline)) for g in statement.goals]
     except Stuck as stuck:
-        yield str(stuck)
+        yield str(stuck) if str(stuck).startswith("no ") else f"the prover {stuck}"
         proofs = []
     if is_open and not (example := _example(hypotheses, _left(deadline) * 0.7)):
         if _contradict(hypotheses, _left(deadline)):

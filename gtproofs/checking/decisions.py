@@ -1,5 +1,6 @@
 """The answer that `prove` gives."""
 
+import re
 from dataclasses import dataclass
 from html import escape
 from typing import Any
@@ -46,7 +47,8 @@ class Decision:
         return "\n".join([*lines, *["Proof:"] * bool(self.proof), *(f"  {p}" for p in self.proof)])
 
     def _remarks(self) -> list[str]:
-        remarks = [f"{self.reason[0].upper()}{self.reason[1:]}."]
+        sentences = re.split(r"; (?=no |it |the )", self.reason)
+        remarks = [f"{each[0].upper()}{each[1:]}." for each in sentences]
         remarks += [f"Explicitly, {each.inequality}." for each in self.constants]
         remarks += [
             f"  {formula}  is  {value}" for formula, value in self.sides if formula != value

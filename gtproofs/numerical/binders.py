@@ -205,6 +205,9 @@ def _quantifier(program: Program, term: Term) -> Thunk:
     name, body = program.opened(term)
     guard = body if term.op == "exists" else body.args[0] if body.op == "implies" else ONE
     f, ends = program.function(name, body), _range(program, name, conjuncts(guard))
+    gaps = (gap for part in subterms(body) if not part.loose for gap in _switches(part))
+    lines = (linear_in(gap, name) for gap in gaps if name in gap.variables and name.op != INTEGER)
+    jumps = [program(-line[1] / line[0]) for line in dict.fromkeys(filter(None, lines))]
     worst = min if term.op == "forall" else max
 
     def margin() -> Any:
@@ -212,7 +215,9 @@ def _quantifier(program: Program, term: Term) -> Thunk:
         is_endless = high - low > longest and name.op == INTEGER
         program.longest = min(longest, 100) if is_endless else longest
         try:
-            for value in trial_values(low, high, name.op == INTEGER, longest):
+            inside = [x for x in map(_value_or_nan, jumps) if low < x < high]
+            near = [x + side * 1e-9 * abs(x) for x in inside for side in (-1, 0, 1)]
+            for value in (*trial_values(low, high, name.op == INTEGER, longest), *near):
                 with suppress(OverflowError):
                     found = f(value)
                     may_underflow = is_endless and found < -1 and abs(value - low) > 20
@@ -226,10 +231,16 @@ def _quantifier(program: Program, term: Term) -> Thunk:
     return margin
 
 
+def _value_or_nan(thunk: Thunk) -> Any:
+    with suppress(OverflowError, *UNDEFINED):
+        return thunk()
+    return math.nan
+
+
 def trial_values(low: float, high: float, is_whole: bool, most: int) -> list[float]:
     """At least one value, and all those of a short range of integers."""
     if not is_whole:
-        simple = [x for x in (0.0, 1.0, -1.0, 0.5, 2.0, low, high) if low <= x <= high]
+        simple = [x for x in (0.0, 1.0, -1.0, 0.5, 2.0, 1e-3, -1e-3, low, high) if low <= x <= high]
         return [*filter(math.isfinite, simple), *analysis.grid(low, high)] if low <= high else [low]
     low, high = (end if math.isinf(end) else float(round(end)) for end in (low, high))
     if high - low <= most:

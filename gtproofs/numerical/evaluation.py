@@ -23,6 +23,7 @@ from gtproofs.numerical.functions import FLOATS, UNDEFINED, Numbers, Unknown
 Thunk = Callable[[], Any]
 NO_VALUE, TIE = 2.0, 3.0
 """Margins beyond any gap: an undefined side gives -NO_VALUE, and equal sides TIE or -TIE."""
+_QUADRATURE_NOISE = 1e-14  # an integral that is 0 comes out as about this
 
 
 class Cell:
@@ -161,6 +162,7 @@ class Program:
         op = term.op
         lefts, rights = (self._parts(term, s.args if s.op == "add" else [s]) for s in term.args)
         rounding = max(self.rounding, ACCURACY * binders.is_rough(term))
+        least = _QUADRATURE_NOISE * binders.is_rough(term)
         tie = TIE if op in ("le", "eq") else -TIE
 
         def margin() -> Any:
@@ -171,7 +173,7 @@ class Program:
             gap, size = sum(parts), sum(map(abs, parts))
             if not size < math.inf:
                 raise Unknown
-            if abs(gap) <= rounding * size + self.noise:
+            if abs(gap) <= rounding * size + max(self.noise, least):
                 return tie
             return (gap if op in ("lt", "le") else abs(gap) if op == "ne" else -abs(gap)) / size
 

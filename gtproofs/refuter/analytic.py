@@ -11,7 +11,10 @@ from gtproofs.kernel.computing import UNIFORM, informed
 from gtproofs.kernel.connectives import negation, unfolded
 from gtproofs.kernel.definedness import evaluated_parts
 from gtproofs.kernel.definitions import mean
+from gtproofs.kernel.logic import rewrite
 from gtproofs.kernel.terms import (
+    FALSE,
+    FOLDS,
     ONE,
     REAL,
     ZERO,
@@ -38,7 +41,7 @@ from gtproofs.logic.deduction import (
     textbook,
     using,
 )
-from gtproofs.logic.totals import Span, expansion
+from gtproofs.logic.totals import Span, expansion, of_equal_terms
 from gtproofs.logic.vocabulary import covariance, probability, variance
 from gtproofs.prover.context import attempt, need
 from gtproofs.prover.forward import folded
@@ -57,12 +60,36 @@ def computed(verifier: Verifier, goal: Term, assumed: Assumed) -> Theorem:
     if names := {
         part.data.name for part in subterms(goal) if part.op == "named" and part.data in ABOUT_MEANS
     }:
-        need(UNIFORM in goal.free)
+        need(UNIFORM in goal.free or _short_fold(goal))
         return folded(goal, verifier.prove(unfolded(goal, [min(names)]), assumed), min(names))
-    means = (p for p in subterms(goal) if p.data == mean and UNIFORM in p.free and not p.loose)
-    equation = _weighted(verifier, need(next(means, None)), assumed)
+    means = [p for p in subterms(goal) if p.data == mean and not p.loose]
+    if average := next(filter(_short_fold, means), None):
+        equation = _written_out(verifier, average, assumed)
+    else:
+        average = need(next((p for p in means if UNIFORM in p.free), None))
+        equation = _weighted(verifier, average, assumed)
     simpler = substitute(goal, {equation.conclusion.args[0]: equation.conclusion.args[1]})
     return restated(goal, verifier.prove(simpler, assumed), equation)
+
+
+def _short_fold(term: Term) -> Term | None:
+    """A sum, product or maximum of one term."""
+    return next((p for p in subterms(term) if p.op in FOLDS and p.args[0] is p.args[1]), None)
+
+
+def _written_out(verifier: Verifier, average: Term, assumed: Assumed) -> Theorem:
+    """The mean with that term for its fold, so that the term's law applies."""
+    omega = bound_by(average, *assumed)
+    body = body_at(average, omega)
+    fold = need(_short_fold(body))
+    need(not fold.loose)
+    single = verifier.searched(eq(body_at(fold, fold.args[0]), fold), assumed)
+    plain = substitute(body, {fold: single.conclusion.args[0]})
+    each = verifier.close(
+        flipped(rewrite(body, eq(fold, single.conclusion.args[0]))), assumed, flipped(single)
+    )
+    means = of_equal_terms(Span("mean", ()), omega, plain, body)
+    return flipped(verifier.close(means, assumed, for_all(omega, each)))
 
 
 def _weighted(verifier: Verifier, average: Term, assumed: Assumed) -> Theorem:
@@ -109,6 +136,7 @@ def absurdity(verifier: Verifier, false: Theorem, assumed: Assumed) -> Theorem |
     for part in (p for p in subterms(false.conclusion) if p in parts and p.sort == REAL):
         is_binder = any(arg.op == "lambda" for arg in part.args)
         if is_binder and verifier.seems_undefined(part):
-            denial = attempt(verifier.searched, negation(defined(part)), assumed)
-            return using(consequence(need(denial)), defined_by(false, part))
+            if denial := attempt(verifier.searched, negation(defined(part)), assumed):
+                return using(consequence(denial), defined_by(false, part))
+            return using(verifier.searched(FALSE, (*assumed, false.conclusion)), false)
     return None

@@ -11,7 +11,7 @@ from random import Random
 
 from flint import arb, ctx
 
-from gtproofs.kernel.terms import COMPARISONS, Term, number
+from gtproofs.kernel.terms import COMPARISONS, Term, name_of, number
 from gtproofs.numerical.evaluation import NO_VALUE, TIE, Program, approximate
 from gtproofs.numerical.functions import UNDEFINED
 from gtproofs.refuter.domains import PRECISION, Domain, ExactPoint
@@ -45,6 +45,9 @@ class Climber:
         )
         self._goals = list(map(program, problem.goals))
         self.false_alarms = 0
+        own = [axis for axis in self.domain.axes if axis.whole and axis.variable in problem.stated]
+        self._counts = [(name_of(axis.variable), axis.index) for axis in own]
+        self.reach: dict[str, float] = {}  # the largest value that each integer was tested at
         endless = [h for h in problem.hypotheses if h.op == "forall"]
         self._largest = _LARGEST_INDEX if endless else math.inf
         self.tightest: tuple[float, list[float]] = (1.0, [])
@@ -76,7 +79,9 @@ class Climber:
             for axis, x in zip(self.domain.axes, self.tightest[1], strict=True)
         )
         values = self.witness(tuple(number(Fraction(x)) for x in rounded)).values
-        in_decimals = partial(re.sub, r"\d+/\d\d+", lambda m: f"{float(Fraction(m[0])):.3g}")
+        in_decimals = partial(
+            re.sub, r"\d+/\d\d+|\d{3,}/\d", lambda m: f"{float(Fraction(m[0])):.3g}"
+        )
         return {name: in_decimals(value) for name, value in values.items()}
 
     def score(self, point: Sequence[float], is_exact: bool = False) -> float:
@@ -102,6 +107,8 @@ class Climber:
         is_doubtful = score == -TIE or (score == -NO_VALUE and self.false_alarms > 2)
         if 0 < score < OUTSIDE or score == -TIE or not self._goals:
             self._seen.add(hash(tuple(point)))
+            for name, place in self._counts:
+                self.reach[name] = max(self.reach.get(name, 0), point[place])
         return TIE if is_doubtful and not is_exact else score
 
     def margins(self, exact: ExactPoint) -> list[float]:

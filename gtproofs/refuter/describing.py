@@ -7,7 +7,19 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from gtproofs.kernel.balls import Undefined, Unsettled, Value
-from gtproofs.kernel.terms import COMPARISONS, INTEGER, Term, fresh, name_of, substitute, subterms
+from gtproofs.kernel.computing import informed
+from gtproofs.kernel.connectives import forall
+from gtproofs.kernel.terms import (
+    COMPARISONS,
+    INTEGER,
+    Term,
+    eq,
+    fresh,
+    name_of,
+    substitute,
+    subterms,
+    variable,
+)
 from gtproofs.kernel.values import Evaluator, enclose, settle
 from gtproofs.logic.vocabulary import named_laws
 from gtproofs.numerical.analysis import ACCURACY
@@ -88,8 +100,12 @@ def _side(example: Example, term: Term, digits: int) -> Side:
     except OverflowError:
         pass
     ties = {part: value.data for part, value in example.ties.items()}
-    with suppress(Unsettled):
+    k, rules = variable("#k", integer=True), example.witness.recurrences.items()
+    given = [forall(k, eq(name(k), terms(k))) for name, (_, terms) in rules]
+    with suppress(Unsettled, RecursionError):
         try:
+            if given and program.work < _WORK_FOR_EXACT_VALUES:
+                return Side(settle(lambda: informed(*given).value(term)))
             if program.work < _WORK_FOR_EXACT_VALUES:
                 with suppress(Unsettled):
                     return Side(enclose(term, ties, digits))

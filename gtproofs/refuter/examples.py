@@ -111,7 +111,7 @@ class _Confirmation:
     def of(self, goals: tuple[Term, ...], hypotheses: tuple[Term, ...], suspects: Any) -> Example:
         verifier, point, hidden = self.verifier, self.witness.point, self.witness.hidden
         instances = [*conditions_for(point), *[substitute(h, point) for h in hypotheses]]
-        laws = tuple(h for h in instances if not h.free.isdisjoint(hidden) and _is_law(h))
+        laws = tuple(filter(None, (_as_law(h) for h in instances if not h.free.isdisjoint(hidden))))
         parts = [verifier.prove(instance, laws) for instance in instances]
         failed, conditions = None, list(hypotheses)
         if goals:
@@ -152,8 +152,9 @@ def for_some_values(theorem: Theorem) -> Theorem:
     return theorem
 
 
-def _is_law(hypothesis: Term) -> bool:
-    """A named law or independence, perhaps for each index."""
-    while hypothesis.op in ("forall", "implies", "lambda"):
-        hypothesis = hypothesis.args[-1]
-    return hypothesis.op == "named"
+def _as_law(hypothesis: Term) -> Term | None:
+    """A named law or independence, for each index only if the index is in it."""
+    core = hypothesis
+    while core.op in ("forall", "implies", "lambda"):
+        core = core.args[-1]
+    return None if core.op != "named" else hypothesis if core.loose else core

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import partial
 from random import Random
 from typing import Any, Protocol
 
+from gtproofs.kernel.derivatives import NotDifferentiable, derivative
 from gtproofs.kernel.terms import (
     COMPARISONS,
     INTEGER,
@@ -16,6 +18,7 @@ from gtproofs.kernel.terms import (
     ZERO,
     Term,
     body_at,
+    eq,
     fresh,
     name_of,
     number,
@@ -28,7 +31,7 @@ from gtproofs.prover.rounding import folded
 from gtproofs.refuter.examples import Witness
 from gtproofs.refuter.existence import Construction, Recurrence
 from gtproofs.refuter.quantifiers import bounds
-from gtproofs.refuter.unrolling import Unrolling
+from gtproofs.refuter.unrolling import TRUE, Unrolling
 from gtproofs.syntax.statements import exact_text
 
 Values = Mapping[Term, Term]
@@ -80,7 +83,9 @@ class Problem:
         self.shape, self.stated = shape, [v for r in (*goals, *hypotheses) for v in r.variables]
         reduced = [shape.reduced(h) for h in (*hypotheses, *shape.conditions)]
         parts = [part for h in reduced for part in conjuncts(h)]
-        given = list(dict.fromkeys([*parts, *[i for h in parts for i in _instances(h)]]))
+        given = list(
+            dict.fromkeys([*parts, *[i for h in parts for i in (*_instances(h), *_tangency(h))]])
+        )
         solutions = [_solved(given, partial(self._preference, side)) for side in (1, -1)]
         self.solved, self.hypotheses = min(solutions, key=lambda s: sum(map(_is_equation, s[1])))
         self.goals = [substitute(shape.reduced(goal), self.solved) for goal in goals]
@@ -139,6 +144,24 @@ def _instances(hypothesis: Term) -> Iterator[Term]:
             )
             found = (p for p in conjuncts(Unrolling()(instance)) if p.op in COMPARISONS)
             yield from (p for p in found if p.free == p.variables and (p.op == "eq" or not step))
+
+
+def _tangency(hypothesis: Term) -> Iterator[Term]:
+    """Sides that meet at 0 and never cross have the same slope there, as for a sub-Gaussian law."""
+    if hypothesis.op == "forall" and hypothesis.args[0].data == (REAL,):
+        name = fresh("#t", hypothesis)
+        claim = body_at(hypothesis, name)
+        claim, guard = claim.args[::-1] if claim.op == "implies" else (claim, TRUE)
+        near_zero = _somewhere(hypothesis, 0)
+        is_inside = all(approximate(guard, near_zero | {name: x}) > 0 for x in (-1e-9, 1e-9))
+        if (
+            claim.op == "le"
+            and is_inside
+            and _is_identity(substitute(eq(*claim.args), {name: ZERO}))
+        ):
+            with suppress(NotDifferentiable):
+                slopes = eq(*[derivative(side, name) for side in claim.args])
+                yield substitute(slopes, {name: ZERO})
 
 
 def _is_equation(hypothesis: Term) -> bool:

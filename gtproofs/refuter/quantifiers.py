@@ -67,6 +67,8 @@ def _root(comparison: Term, name: Term) -> tuple[float, float] | None:
 def bounds(name: Term, body: Term) -> tuple[float, float]:
     """The range that a universal statement's conditions leave to its variable."""
     low, high = -inf, inf
+    while body.op == "forall" and body.args[0].data == (INTEGER,):
+        body = body_at(body, bound_by(body, name))
     for condition in conjuncts(body.args[0]) if body.op == "implies" else ():
         if condition.op != "ne" and (line := _root(condition, name)):
             slope, root = line

@@ -100,18 +100,23 @@ class Search:
             yield f"it seems false{place}, but the kernel could not confirm that"
             return
         if self.tested > 1:
-            yield f"no failure was seen in {self.tested:,} trials that met the conditions"
-            if tightest := self._tightest():
-                yield f"the claim is tightest around {listed(tightest)}"
+            tested, tightest = self.tested, self._tightest()
+            reach = sorted(pair for climber in self._climbers for pair in climber.reach.items())
+            sizes = " and ".join(f"{name} up to {size:,.6g}" for name, size in dict(reach).items())
+            sizes = f", with {sizes}" * (bool(sizes) and not self.is_plain)
+            yield f"no failure was seen in {tested:,} trials that met the conditions{sizes}"
+            if tightest:
+                place, gap = listed(tightest.roughly()), tightest.tightest[0]
+                yield f"it is tightest around {place}, where the relative gap is {gap:.1g}"
 
-    def _tightest(self) -> dict[str, str]:
-        """Roughly where the sides of an inequality are closest for their size."""
+    def _tightest(self) -> "Climber | None":
+        """The one that found the sides of an inequality closest for their size."""
         if self.is_plain and self.goals:  # the search in balls keeps no such record
             self._deadline = time.process_time() + _SECONDS_FOR_TIGHTEST
             with suppress(TimeoutError):
                 next(self._general(), None)
-        climbers = [climber for climber in self._climbers if climber.tightest[1]]
-        return min(climbers, key=lambda c: c.tightest[0]).roughly() if climbers else {}
+        climbers = (climber for climber in self._climbers if climber.tightest[1])
+        return min(climbers, key=lambda climber: climber.tightest[0], default=None)
 
     def _plain(self, seconds: float) -> Iterator[Candidate]:
         goals, tried = self.goals or [FALSE], set()

@@ -24,6 +24,7 @@ from gtproofs.kernel.terms import (
     variable,
     variable_of,
 )
+from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.shapes import conjuncts, linear_in
 from gtproofs.prover import forms
 from gtproofs.prover.rounding import folded
@@ -31,6 +32,8 @@ from gtproofs.refuter.existence import Recurrence, stepwise
 from gtproofs.refuter.problems import Exact, Shape
 from gtproofs.refuter.quantifiers import bounds
 from gtproofs.syntax.statements import exact_text
+from gtproofs.typeset.hints import Hints
+from gtproofs.typeset.text import text
 
 Index = tuple[int, ...]
 
@@ -90,9 +93,12 @@ class Formula:
         shown = self.function(*places)
         if not (others := shown.free - shown.variables):
             exact.described[label(self.name, places)] = formula_text(exact, shown)
-        elif self.is_random:  # its equation says the rest
+        elif self.is_random:
             name = label(self.name, places[:-1]) if places[1:] else name_of(self.name)
-            exact.described[name] = f"as given by {', '.join(sorted(map(name_of, others)))}"
+            exact.described[name] = text(
+                substitute(self.function(*places[:-1], OUTCOME), exact.numbers),
+                Hints(random=set(others)),
+            )
         else:
             exact.described[label(self.name, places)] = exact_text(substitute(shown, exact.numbers))
 

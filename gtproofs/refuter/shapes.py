@@ -53,6 +53,7 @@ class Shapes:
         self.stated = laws.Stated.of(hypotheses)
         random = random_variables(*self.relations) | {*self.stated.laws, *self.stated.draws}
         random |= {v for name in random & self.defined.keys() for v in self.defined[name].free}
+        random |= {name for name, rule in self.defined.items() if rule.free & random}
         self.random = [v for v in free if v in random and signature(v).parameters[-1] != INTEGER]
         self.is_measured = any(p.data in (mean, *ABOUT_MEANS) for p in subterms(*self.relations))
         self.others = [name for name in free if name not in self.random]

@@ -5,7 +5,7 @@ Factorials and binomials become gammas with a standard argument.
 
 from flint import fmpq
 
-from gtproofs.kernel.algebra import combination, evaluate, identity
+from gtproofs.kernel.algebra import combination, evaluate
 from gtproofs.kernel.definedness import branch
 from gtproofs.kernel.laws import gamma_law, law, special_law
 from gtproofs.kernel.operators import absolute, gamma
@@ -23,13 +23,15 @@ from gtproofs.kernel.terms import (
     mul,
     number,
     opposite,
+    substitute,
 )
+from gtproofs.kernel.theorems import Theorem
 from gtproofs.kernel.values import Evaluator
 from gtproofs.logic.deduction import flipped
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.exponentials import additive_parts
 from gtproofs.prover.algebra.normal_forms import Rewriting, by_law
-from gtproofs.prover.context import SIGN_EFFORT, Context, joined
+from gtproofs.prover.context import SIGN_EFFORT, Context, joined, need
 from gtproofs.prover.forms import collected
 from gtproofs.prover.rounding import folded
 
@@ -96,8 +98,10 @@ def _binomial(steps: Rewriting) -> None:
 
 def _abs(steps: Rewriting) -> None:
     (argument,) = steps.term.args
-    if argument.op == "pow" and argument.args[0] is -ONE and is_whole(argument.args[1]):
-        return _size_of_sign(steps, argument)
+    for sign in (a for a in forms.atoms(argument) if a.op == "pow" and a.args[0] is -ONE):
+        rest = collected(substitute(argument, {sign: ONE}))
+        if is_whole(sign.args[1]) and collected(argument - sign * rest) is ZERO:
+            return _without_sign(steps, sign, rest)
     for effort in (0, SIGN_EFFORT):
         if steps.context.find(le(0, argument), effort):
             return steps.use(law("abs of a nonnegative", argument))
@@ -106,17 +110,28 @@ def _abs(steps: Rewriting) -> None:
     return None
 
 
-def _size_of_sign(steps: Rewriting, sign: Term) -> None:
-    """|(-1)^m| is the root of (-1)^(2m), which is 1."""
-    size, m = steps.term, sign.args[1]
-    steps.use(identity(size, size ** (2 * HALF)))
-    steps.use(flipped(law("power of a power", size, number(2), HALF)))
-    steps.use(flipped(law("even power", sign, ONE)))
-    steps.use(law("whole power of a power", -ONE, m, number(2)))
-    steps.rearrange(m * 2, 2 * m)
-    steps.use(law("even power", -ONE, m))
-    steps.use(evaluate(eq(absolute(-ONE), 1)))
-    steps.use(law("power of one", 2 * m))
+def _without_sign(steps: Rewriting, sign: Term, rest: Term) -> None:
+    """|(-1)^m r| = |r|, since they are the roots of the same square."""
+    (argument,), m, two = steps.term.args, sign.args[1], number(2)
+    square = Rewriting(steps.context, sign**2)
+    square.use(law("whole power of a power", -ONE, m, two))
+    square.rearrange(m * 2, 2 * m)
+    square.use(law("even power", -ONE, m))
+    square.use(evaluate(eq(absolute(-ONE), 1)))
+    square.use(law("power of one", 2 * m))
+
+    def as_root(term: Term) -> Theorem:
+        root = Rewriting(steps.context, size := absolute(term))
+        root.rearrange(size, size ** (2 * HALF))
+        root.use(flipped(law("power of a power", size, two, HALF)))
+        root.use(flipped(law("even power", term, ONE)))
+        return need(root.theorem())
+
+    steps.use(as_root(argument))
+    steps.rearrange(argument**2, sign**2 * rest**2)
+    steps.use(square.theorem())
+    steps.rearrange(steps.term.args[0], rest**2)
+    steps.use(flipped(as_root(rest)))
 
 
 def _choice(steps: Rewriting) -> None:
