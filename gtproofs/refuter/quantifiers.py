@@ -103,7 +103,8 @@ def universal(verifier: Verifier, goal: Term, assumed: Assumed) -> Theorem:
 def _window(name: Term, body: Term) -> tuple[int, int] | None:
     """The integers that must be tried. Beyond them, every choice is settled."""
     claimed = body.args[1] if body.op == "implies" else body
-    if body.op == "defined" or _only_draws(name, claimed):
+    drawn = {p.args[1] for p in subterms(claimed) if p.op == "apply" and p.args[0] is UNIFORM}
+    if body.op == "defined" or (drawn <= {name} and _only_draws(name, claimed)):
         return None
     low, high = bounds(name, body)
     if high - low == inf:
