@@ -21,8 +21,13 @@ from gtproofs.claims.model import (
 from gtproofs.claims.papers import Main, Paper
 from gtproofs.claims.poisson import by_markov_over_symbols, by_poissonisation, by_series
 from gtproofs.claims.proofs import Proof, Step, at_most, by_rule, equals, less_than, textbook
-from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
-from gtproofs.kernel.poisson import binomial_theorem, mass_elsewhere, mass_within_count
+from gtproofs.prover.concentration.masses import mass_elsewhere, mass_within_count
+from gtproofs.prover.concentration.sums import binomial_theorem
+from gtproofs.prover.concentration.tails import (
+    missing_mass_product,
+    missing_mass_tail,
+    singletons_tail,
+)
 from gtproofs.prover.sampling.folds import below_sup, empty_sum, last_term, split_sum
 from gtproofs.prover.sampling.pairs import product_of_sums
 from gtproofs.syntax.accrual import (
@@ -87,7 +92,8 @@ __all__ = [
     "Weibull", "Witness", "above_until", "at_most", "below_sup", "below_until", "breach",
     "by_definition", "by_rule", "capped_rate", "claim", "computation", "define", "empty_sum",
     "equals", "erratum", "expanded", "integers", "last_term", "less_than", "lower_rate",
-    "missing_mass_tail", "negligible", "note", "p_min", "product_of_sums", "pu", "pv", "rank",
+    "missing_mass_product", "missing_mass_tail",
+    "negligible", "note", "p_min", "product_of_sums", "pu", "pv", "rank",
     "ranked", "reals", "singletons_tail", "split_sum", "tail", "upper_rate",
     "binomial_theorem", "by_markov_over_symbols", "by_poissonisation", "by_series",
     "mass_elsewhere", "mass_within_count", "textbook",

@@ -23,8 +23,6 @@ LAYERS = [
     {"__init__", "__main__"},
 ]
 HEIGHT = {name: height for height, layer in enumerate(LAYERS) for name in layer}
-# Kernel files whose rules speak of the definitions in logic/.
-ABOUT_SAMPLING = {"concentration", "poisson", "sampling"}
 SOURCES = sorted([*ROOT.glob("gtproofs/**/*.py"), *ROOT.glob("derivations/**/*.py")])
 
 
@@ -49,7 +47,6 @@ def test_imports_point_downwards():
         for name in imported_by(path)
         if name[0] == "gtproofs" and name[1:] and name[1] in HEIGHT and name[1] != part_of(path)
         if HEIGHT[name[1]] >= HEIGHT[part_of(path)]
-        if not (name[1] == "logic" and path.stem in ABOUT_SAMPLING)
     ]
     assert not wrong
 

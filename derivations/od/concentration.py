@@ -22,7 +22,7 @@ about_mean = claim(
     "Equation (2)",
     Le(shortfall(mean), exp(-n * epsilon**2)),
     [n >= 1, epsilon > 0],
-    remark="The paper cites this, and it is assumed here too, from its reference [2]. It gives"
+    remark="The paper cites this from its reference [2]. It is proved here, and gives"
     " (2) with b = 1 and any a > 1.",
 )
 

@@ -3,8 +3,9 @@
     python -m gtproofs.checking.shipping [SUBJECT ...] [--afresh]
 
 A file of derivations/lemmas/ takes part by setting `FOR_THE_PROVER = True`. A paper lists as
-`SHIPPED` the sections that prove what its definitions imply. A certificate that still replays is
-kept, unless `--afresh` is given.
+`SHIPPED` the sections that prove what its definitions imply. The subject `concentration` is the
+lemmas of prover/concentration/. A certificate that still replays is kept, unless `--afresh` is
+given.
 """
 
 import argparse
@@ -12,9 +13,10 @@ import gzip
 import json
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from importlib import import_module
+from pkgutil import iter_modules
 
 from gtproofs.checking.discovery import built_in_folder
 from gtproofs.checking.tables import Tables, listed
@@ -23,7 +25,7 @@ from gtproofs.claims.runs import Attempt, Run
 from gtproofs.kernel.terms import subterms
 from gtproofs.kernel.theorems import Theorem, in_order
 from gtproofs.logic.sampling import NOTIONS, SAMPLING
-from gtproofs.prover import library
+from gtproofs.prover import concentration, library, shipped
 from gtproofs.prover.deriving import derive
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import head
@@ -81,6 +83,18 @@ def replays(id: str) -> bool:
     return False
 
 
+def _written_lemmas() -> dict[str, Callable[[], Theorem]]:
+    for module in iter_modules(concentration.__path__):
+        import_module(f"{concentration.__name__}.{module.name}")
+    return shipped.LEMMAS
+
+
+def _is_current(name: str) -> bool:
+    with suppress(Exception):
+        return shipped.file_of(name).is_file() and bool(shipped.LEMMAS[name]())
+    return False
+
+
 def stale() -> Iterator[str]:
     """What is wrong with the shipped files."""
     subjects = shipped_claims()
@@ -91,9 +105,10 @@ def stale() -> Iterator[str]:
         if not index.is_file() or index.read_text(encoding="utf-8") != index_text(claims):
             yield f"the statements of {subject} have changed"
         yield from (f"{claim.id} does not replay" for claim in claims if not replays(claim.id))
-    yield from (
-        f"{file.name} is left over" for file in {*library.FOLDER.glob("*/*.json*")} - wanted
-    )
+    yield from (f"{name} does not replay" for name in _written_lemmas() if not _is_current(name))
+    found = {*library.FOLDER.glob("*/*.json*"), *shipped.FOLDER.glob("*.json.gz")}
+    wanted |= {*map(shipped.file_of, _written_lemmas())}
+    yield from (f"{file.name} is left over" for file in found - wanted)
 
 
 class _Shipping(Run):
@@ -128,8 +143,24 @@ def _certificate(theorems: Sequence[Theorem]) -> str:
     return tables.document(cites=json.dumps(cites), theorems=json.dumps(places))
 
 
+def _ship_written(afresh: bool) -> None:
+    lemmas = _written_lemmas()
+    kept = set() if afresh else {*map(shipped.file_of, filter(_is_current, lemmas))}
+    for file in {*shipped.FOLDER.glob("*.json.gz")} - kept:
+        file.unlink()
+    for name in (name for name in lemmas if shipped.file_of(name) not in kept):
+        theorem = lemmas[name]()
+        cited = [part for part in in_order(theorem)[:-1] if part in shipped.NAMES]
+        tables, cites = Tables(cited), json.dumps([shipped.NAMES[part] for part in cited])
+        document = tables.document(theorem=str(tables.step(theorem)), cites=cites)
+        shipped.file_of(name).write_bytes(gzip.compress(document.encode(), mtime=0))
+        print(f"{name}: {len(tables.steps)} steps")
+
+
 def ship(wanted: Sequence[str] = (), afresh: bool = False) -> set[str]:
     """Bring these subjects up to date, or all of them. Returns the lemmas that were not proved."""
+    if not wanted or "concentration" in wanted:
+        _ship_written(afresh)
     subjects = shipped_claims(wanted)
     for subject, claims in subjects.items():
         folder = library.FOLDER / subject

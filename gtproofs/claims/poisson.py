@@ -1,4 +1,4 @@
-"""Steps that use the rules of `kernel.poisson`, which says what each premise is.
+"""Steps that use `prover.concentration.inferences`, which says what each premise is.
 
 Each cites one claim or step for each premise, in order.
 """
@@ -9,9 +9,9 @@ from typing import Any
 import sympy
 
 from gtproofs.claims.proofs import Proof, Step, citations
-from gtproofs.kernel import poisson
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import Theorem, require
+from gtproofs.prover.concentration import inferences
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.sampling import Mass, pu
 
@@ -22,7 +22,7 @@ def by_series(
     """`bound` is `Sum(f, (j, 0, m)) <= ...`; a piece (c, x, d) is c exp(x), from j = d on."""
     uses = citations(uses, by)
     inputs = (bound.lhs, bound.lhs.variables[0], pieces)
-    return _applied(proof, bound, reason, uses, poisson.series, poisson.exponential_series, inputs)
+    return _applied(proof, bound, reason, uses, inferences.series, inputs)
 
 
 def by_poissonisation(
@@ -38,10 +38,7 @@ def by_poissonisation(
     """`bound` limits the `mean` of a product. `spread` is (share, rest, gated, peak)."""
     uses = citations(uses, by)
     inputs = (mean, pu, j, *spread)
-    if not spread:
-        return _applied(proof, bound, reason, uses, poisson.product, poisson.poissonise, inputs)
-    rule = poisson.poissonise_with_spread
-    return _applied(proof, bound, reason, uses, poisson.spread_product, rule, inputs)
+    return _applied(proof, bound, reason, uses, inferences.product, inputs)
 
 
 def by_markov_over_symbols(
@@ -56,8 +53,7 @@ def by_markov_over_symbols(
     """`bound` is `Probability(event) <= level`, and `line` is (height, slope)."""
     uses = citations(uses, by)
     inputs = (bound.lhs.args[0], pu, mass, *line, bound.rhs)
-    rule = poisson.markov_over_symbols
-    return _applied(proof, bound, reason, uses, poisson.rare_event, rule, inputs)
+    return _applied(proof, bound, reason, uses, inferences.rare_event, inputs)
 
 
 def _applied(
@@ -65,21 +61,20 @@ def _applied(
     relation: Any,
     reason: str,
     uses: Sequence[Any],
-    inference: Callable[..., poisson.Inference],
-    rule: Callable[..., Theorem],
+    inference: Callable[..., inferences.Inference],
     formulas: Sequence[Any],
 ) -> Step:
     inputs = _translated(formulas)
     indices = [to_term(formula) for formula in formulas if getattr(formula, "is_Symbol", False)]
 
     def search(hypotheses: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
-        premises = inference(*inputs).premises
+        premises, conclude, side_premises = inference(*inputs)
         require(len(lemmas) == len(premises), f"it has {len(premises)} premises: cite one for each")
-        proofs = tuple(
-            proof.search(goal, [*hypotheses, *allowed], [lemma], indices)
-            for (goal, allowed), lemma in zip(premises, lemmas, strict=True)
-        )
-        return proof.search(to_term(relation), hypotheses, [rule(proofs, *inputs)], [])
+        proofs = [
+            proof.search(goal, [*hypotheses, *conditions], lemmas[place : place + 1], indices)
+            for place, (goal, conditions, _) in enumerate([*premises, *side_premises])
+        ]
+        return proof.search(to_term(relation), hypotheses, [conclude(*proofs)], [])
 
     return proof._keep(proof._step(relation, reason, uses, (), search))
 

@@ -65,7 +65,7 @@ def hence(goal: Term, *premises: Theorem | Term) -> Theorem:
     if goal.op == "eq" and goal.args[0] is goal.args[1]:
         parts = [is_defined(h.args[0], *known) for h in sorted(needs(goal), key=hash)]
         return using(identity(*goal.args), *parts)
-    if choice := _first_choice(goal):
+    if choice := first_choice(goal):
         return _by_cases(goal, choice, known)
     given = [theorem.conclusion for theorem in known if theorem.conclusion.op in COMPARISONS]
     found = enumerate(atoms(goal, *given))
@@ -79,12 +79,12 @@ def _stating(goal: Term, known: list[Theorem]) -> Theorem | None:
     return next((theorem for theorem in known if theorem.conclusion is goal), None)
 
 
-def _first_choice(term: Term) -> Term | None:
+def first_choice(term: Term) -> Term | None:
     if term.op == "indicator" and term.args[0].op in COMPARISONS:
         return term
     if term.op == "ite" and atoms(*term.args[1:]):
         return term
-    return None if is_atom(term) else next(filter(None, map(_first_choice, term.args)), None)
+    return None if is_atom(term) else next(filter(None, map(first_choice, term.args)), None)
 
 
 def _by_cases(goal: Term, choice: Term, known: list[Theorem]) -> Theorem:

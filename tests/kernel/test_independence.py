@@ -15,6 +15,7 @@ from gtproofs.kernel.terms import (
     build,
     function_of,
     le,
+    substitute,
     variable,
     variable_of,
 )
@@ -73,3 +74,16 @@ def test_a_function_cannot_read_between_the_terms():
     theorem = textbook("independent blocks", X=draws, F=F, G=G, n=2)
     assert informed().is_true(theorem.conclusion)
     assert function_of(i, i)(HALF) is build("floor", HALF)
+
+
+@pytest.mark.parametrize("last", [1, 2])
+def test_the_earlier_terms_are_averaged_first(last):
+    """Here they are coins. Those after the last read as 0, so the next is not used twice."""
+    draws = function_of((i, omega), below(UNIFORM(i, omega), ONE / (i**2 + 1)))
+    x = variable("x")
+    H = function_of((s, x), (s(1) + 2 * s(2) + x) ** 2)
+    joint, iterated = textbook("iterated mean", X=draws, H=H, n=last).conclusion.args
+    inner, value = body_at(iterated, omega), informed().value
+    following, chance = draws(last + 1, omega), ONE / ((last + 1) ** 2 + 1)
+    given = [substitute(inner, {following: side * ONE}) for side in (0, 1)]
+    assert value(joint) == value((1 - chance) * given[0] + chance * given[1])

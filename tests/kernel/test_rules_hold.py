@@ -64,14 +64,13 @@ STATEMENTS = [
     ("binomial(n+1, k) = binomial(n, k)*(n+1)/(n+1-k)", ["0 <= k <= n"], ["n", "k"]),
 ]
 CLAIMS = ["od.mean0", "od.gt.bias", "lemma.robbins_upper", "painsky.eq17.corrected"]
-# These speak of rates and rankings, or need premises that only long proofs supply.
+# These need premises that only long proofs supply.
 TESTED_ELSEWHERE = {
     "gtproofs.kernel.compactness",
     "gtproofs.kernel.connectives",
     "gtproofs.kernel.facts",
     "gtproofs.kernel.computing",
     "gtproofs.kernel.integration",
-    "gtproofs.kernel.poisson",
 }
 
 
@@ -218,7 +217,6 @@ def written_inputs():
         "above_tangent": [
             (build("exp", x) + x * y + y**2, ((x, ZERO, ONE), (y, ZERO, ONE)), (k, u))
         ],
-        **dict.fromkeys(("missing_mass_tail", "singletons_tail"), [(n, ONE, x), (n, -ONE, x)]),
     }
 
 

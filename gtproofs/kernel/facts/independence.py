@@ -9,11 +9,12 @@ from gtproofs.kernel.definitions import (
     series,
     uniform_draws,
 )
-from gtproofs.kernel.facts.symbols import Tables, f, i, j, m, n
+from gtproofs.kernel.facts.symbols import Tables, f, i, j, m, n, x
 from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import (
     INTEGER,
     PARTIAL,
+    REAL,
     SEQUENCE,
     Operand,
     Signature,
@@ -39,12 +40,14 @@ EXCHANGE = Fact(
 INDEPENDENCE = Fact(
     "Independent sequences",
     "There is an independent sequence of uniform random variables. Functions of disjoint blocks"
-    " of an independent sequence are independent",
-    "P. Billingsley, Probability and Measure, 3rd edition, section 20",
+    " of an independent sequence are independent, and a mean may be taken over the earlier terms"
+    " first (Fubini's theorem)",
+    "P. Billingsley, Probability and Measure, 3rd edition, sections 18 and 20",
 )
 X, s = variable_of("X", RANDOM_SEQUENCE), variable_of("s", SEQUENCE)
 w = variable_of("w", Signature((INTEGER, INTEGER), PARTIAL))
 F, G = (variable_of(name, Signature((SEQUENCE,), PARTIAL)) for name in "FG")
+H = variable_of("H", Signature((SEQUENCE, REAL), PARTIAL))
 
 
 def _mean(body: Term) -> Term:
@@ -60,6 +63,13 @@ def _blocks() -> list[Term]:
     future = G(function_of(i, build("ite", lt(n, i), X(i, omega), 0)))
     product = _mean(past) * _mean(future)
     return [independent(as_argument(X)), defined(product), eq(_mean(past * future), product)]
+
+
+def _integrated_out() -> list[Term]:
+    past = function_of(i, build("ite", le(i, n), X(i, omega), 0))
+    given = function_of(x, _mean(H(past, x)))
+    joint, iterated = _mean(H(past, X(n + 1, omega))), _mean(given(X(n + 1, omega)))
+    return [independent(as_argument(X)), defined(joint), defined(iterated), eq(joint, iterated)]
 
 
 def _split(is_whole_known: bool) -> list[Term]:
@@ -90,6 +100,7 @@ TABLES: Tables = {
     },
     INDEPENDENCE: {
         "independent blocks": _blocks,
+        "iterated mean": _integrated_out,
         "uniform draws exist": lambda: [exists(X, *uniform_draws(X))],
     },
 }

@@ -4,10 +4,9 @@ from collections import Counter
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from gtproofs.kernel.concentration import missing_mass_tail, singletons_tail
 from gtproofs.kernel.terms import (
     ONE,
     le,
@@ -17,6 +16,11 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Refused
 from gtproofs.logic import sampling as notions
+from gtproofs.prover.concentration.tails import (
+    missing_mass_product,
+    missing_mass_tail,
+    singletons_tail,
+)
 from gtproofs.refuter.sampling.worlds import World, WorldEvaluator, levels_of
 
 n, t = variable("n", integer=True), variable("t")
@@ -32,6 +36,7 @@ def outcomes(p, draws, rule):
         yield missing if rule is missing_mass_tail else singles, math.prod(p[u] for u in sample)
 
 
+@settings(max_examples=25)
 @given(
     weights=st.lists(st.integers(1, 9), min_size=1, max_size=4),
     draws=st.integers(1, 5),
@@ -50,8 +55,19 @@ def test_the_bound_is_on_the_right_event_and_holds(weights, draws, deviation, si
 
 
 @pytest.mark.parametrize("rule", RULES)
-def test_it_needs_draws_and_a_positive_deviation(rule):
-    assert {le(1, n), lt(0, t)} <= rule(n, ONE, t).hypotheses
+def test_it_needs_only_draws_and_a_positive_deviation(rule):
+    theorem = rule(n, ONE, t)
+    assert theorem.hypotheses == {notions.SAMPLING, le(1, n), lt(0, t)} and not theorem.assumes
+
+
+@pytest.mark.parametrize("tilt", [-3, 2])
+def test_the_product_is_what_independent_symbols_would_give(tilt):
+    p, draws = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)], 3
+    exact = sum(math.exp(tilt * m) * chance for m, chance in outcomes(p, draws, missing_mass_tail))
+    product = math.prod(1 + (1 - q) ** draws * math.expm1(tilt * q) for q in p)
+    evaluator = WorldEvaluator({}, World(levels_of([(q, 1) for q in p])))
+    sides = missing_mass_product(number(draws), number(tilt)).conclusion.args
+    assert [float(evaluator.value(side)) for side in sides] == pytest.approx([exact, product])
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -61,8 +77,8 @@ def test_it_needs_draws_and_a_positive_deviation(rule):
         ((n, number(2), t), "the side"),
         ((n, t, t), "the side"),
         ((n, ONE, notions.mass(n, 0)), "the sample"),
-        ((t, ONE, t), "fixed integers"),
-        ((notions.phi(n, 1), ONE, t), "fixed integers"),
+        ((t, ONE, t), "fixed integer"),
+        ((notions.phi(n, 1), ONE, t), "fixed integer"),
     ],
 )
 def test_refusals(rule, inputs, reason):

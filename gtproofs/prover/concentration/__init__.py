@@ -1,0 +1,1 @@
+"""Generating functions of counts, and the tail bounds that follow: long lemmas, proved once."""
