@@ -32,6 +32,7 @@ from gtproofs.logic.shapes import conjuncts
 from gtproofs.numerical.evaluation import approximate
 from gtproofs.prover.asymptotics.denials import Denial, denial
 from gtproofs.prover.memory import OutOfTime, remembering
+from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.engine import scope_of
@@ -62,7 +63,7 @@ def counterexample(
     with suppress(OutOfTime, RecursionError), remembering(seconds):
         for witness in islice(_witnesses(goals, hypotheses), _MOST_POINTS):
             verifier = _AlongFamily()
-            with suppress(OutOfTime), remembering(seconds / 2 if witness.point else seconds):
+            with suppress(OutOfTime, Stuck), remembering(seconds / 2 if witness.point else seconds):
                 tried = replace(witness, verifier=lambda: verifier)  # noqa: B023
                 if found := confirmed(goals, hypotheses, tried):
                     return replace(found, witness=witness, family=verifier.denial)

@@ -23,7 +23,7 @@ from gtproofs.logic.deduction import resting_on, using
 from gtproofs.numerical.evaluation import approximate
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics.monomials import is_weight, level, over, powers
-from gtproofs.prover.context import Context, Failed
+from gtproofs.prover.context import Context, Failed, need
 from gtproofs.prover.search import Search
 from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 
@@ -70,10 +70,13 @@ class Approach:
         self, term: Term, is_enough: Callable[[Expansion], Any] | None = None, least: int = 1
     ) -> Expansion:
         """The first expansion that is exact or enough; by default, that has a leading term."""
+        errors: list[Term] = []
         for precision in (least, *[p for p in PRECISIONS if p > least]):
             found = self.expand(term, precision)
             if not found.error or (is_enough(found) if is_enough else found.parts):
                 return found
+            errors.append(found.error)
+            need(errors[-3:] != [found.error] * 3)  # more terms have stopped helping
         raise Failed
 
     def close(self, theorem: Theorem, *lemmas: Theorem) -> Theorem:

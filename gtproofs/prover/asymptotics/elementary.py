@@ -1,6 +1,7 @@
 """Expansions of the elementary functions. Each rule takes (approach, term, precision)."""
 
 from collections.abc import Callable
+from math import prod
 
 from flint import fmpq
 
@@ -43,6 +44,13 @@ from gtproofs.prover.context import attempt, need
 
 Rule = Callable[[Approach, Term, int], Expansion]
 _LARGEST_POWER = 40
+GAMMAS = ("gamma", "factorial", "binomial")
+
+
+def gamma_arguments(term: Term) -> list[Term]:
+    if term.op == "binomial":
+        return [term.args[0] + 1, term.args[1] + 1, term.args[0] - term.args[1] + 1]
+    return [term.args[0] + (term.op == "factorial")]
 
 
 def by_law(rule: Callable[..., Theorem], name: str) -> Rule:
@@ -122,25 +130,31 @@ def _log(approach: Approach, term: Term, precision: int) -> Expansion:
     (u,) = term.args
     if u.op == "exp":
         return by_equation(approach, law("log of exp", *u.args), precision)
-    if u.op == "pow" and _sign(approach, u.args[0]) > 0:
+    if u.op == "pow" and sign_of(approach, u.args[0]) > 0:
         return by_equation(approach, law("log of a power", *u.args), precision)
-    is_split = u.op == "mul" and any(map(_is_exponential, u.args))
-    if is_split and all(_sign(approach, factor) > 0 for factor in u.args):
+    is_split = u.op == "mul" and any(map(is_exponential, u.args))
+    if is_split and all(sign_of(approach, factor) > 0 for factor in u.args):
         return by_equation(approach, law("log of a product", *u.args), precision)
-    need(_sign(approach, u) > 0)
+    need(sign_of(approach, u) > 0)
     if factor := _less_a_factor(approach, u, precision):
         return by_equation(approach, lemma("log less a factor", u, *factor), precision)
     return near_point(approach, log(X), u, ONE, precision)
 
 
-def _is_exponential(term: Term) -> bool:
+def is_exponential(term: Term) -> bool:
     """Its log has a simpler expansion than it has itself."""
-    return term.op == "pow" and (term.args[1].op != "num" or term.args[0].op == "factorial")
+    if term.op == "pow":
+        return term.args[1].op != "num" or is_exponential(term.args[0])
+    return term.op in GAMMAS or (term.op == "mul" and any(map(is_exponential, term.args)))
 
 
-def _sign(approach: Approach, term: Term) -> int:
+def sign_of(approach: Approach, term: Term) -> int:
     """The eventual sign, or 0 if it is not known."""
-    if term.op == "exp" or (term.op == "pow" and _sign(approach, term.args[0]) > 0):
+    if term.op == "exp" or (term.op == "pow" and sign_of(approach, term.args[0]) > 0):
+        return 1
+    if term.op == "mul" and is_exponential(term):
+        return prod(sign_of(approach, factor) for factor in term.args)
+    if term.op in GAMMAS and all(sign_of(approach, u) > 0 for u in gamma_arguments(term)):
         return 1
     found = attempt(approach.resolved, term)
     return bool(found and found.parts) and attempt(approach.sure_sign, found.parts[0][1]) or 0  # type: ignore[union-attr]
@@ -158,7 +172,7 @@ def _power(approach: Approach, term: Term, precision: int) -> Expansion:
         half = a.data.p // 2
         left, right = (approach.expand(u**count, precision) for count in (half, a.data.p - half))
         return multiplied(term, left, right, precision)
-    need((sign := _sign(approach, u)) > 0 or (sign and a.data.q == 1))
+    need((sign := sign_of(approach, u)) > 0 or (sign and a.data.q == 1))
     if not (factor := _less_a_factor(approach, u, precision)):
         return near_point(approach, X**a, u, ONE, precision)
     if a.data.q > 1:
@@ -171,11 +185,11 @@ def _by_exponential(approach: Approach, term: Term, precision: int) -> Expansion
     u, a = term.args
     if u is -ONE:
         return _alternating(approach, term, precision)
-    if (sign := _sign(approach, u)) > 0:
+    if (sign := sign_of(approach, u)) > 0:
         return by_equation(approach, law("power as exponential", u, a), precision)
     if sign < 0:
         return by_equation(approach, law("power of a product", a, -ONE, -u), precision)
-    need(not approach.resolved(u).scale and _sign(approach, a) > 0)
+    need(not approach.resolved(u).scale and sign_of(approach, a) > 0)
     zero = linked(term, with_arguments(term, (ZERO, a)), law("power of zero", a))
     return by_equation(approach, zero, precision)
 

@@ -2,7 +2,7 @@
 
 from functools import reduce
 
-from gtproofs.kernel.algebra import combination, evaluate
+from gtproofs.kernel.algebra import by_signs, combination, evaluate
 from gtproofs.kernel.connectives import conjoin, disjoin
 from gtproofs.kernel.definedness import (
     defined_by_parts,
@@ -11,16 +11,24 @@ from gtproofs.kernel.definedness import (
     needs,
     sufficient_conditions,
 )
+from gtproofs.kernel.laws import gamma_law, law
 from gtproofs.kernel.logic import rewrite
 from gtproofs.kernel.operators import OPERATORS
 from gtproofs.kernel.terms import COMPARISONS, ONE, ZERO, Term, lt
 from gtproofs.kernel.theorems import Theorem, assume
-from gtproofs.logic.deduction import defined_by, using, with_arguments
+from gtproofs.logic.deduction import defined_by, flipped, using, with_arguments
 from gtproofs.prover import forms
 from gtproofs.prover.algebra.normal_forms import normalised
 from gtproofs.prover.asymptotics import citing, thresholds, totals
 from gtproofs.prover.asymptotics.approach import Approach
-from gtproofs.prover.asymptotics.elementary import smooth
+from gtproofs.prover.asymptotics.elementary import (
+    GAMMAS,
+    destination,
+    gamma_arguments,
+    is_exponential,
+    sign_of,
+    smooth,
+)
 from gtproofs.prover.asymptotics.expansions import (
     Expansion,
     added,
@@ -30,7 +38,7 @@ from gtproofs.prover.asymptotics.expansions import (
     renamed,
 )
 from gtproofs.prover.asymptotics.monomials import is_weight
-from gtproofs.prover.asymptotics.special import RULES
+from gtproofs.prover.asymptotics.special import RULES, as_gamma
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms, is_atom
@@ -62,6 +70,8 @@ def _expanded(approach: Approach, term: Term, precision: int) -> Expansion:
         return Expansion(approach, term, [(term, ONE)])
     if op == "add":
         return added(approach, term, [approach.expand(arg, precision) for arg in args], precision)
+    if op == "mul" and _is_ratio_of_gammas(approach, term):
+        return by_equation(approach, flipped(law("exp of log", term)), precision)
     if op == "mul":
         factors = [approach.expand(arg, precision) for arg in args]
         factors.sort(key=lambda factor: bool(factor.error))
@@ -73,6 +83,14 @@ def _expanded(approach: Approach, term: Term, precision: int) -> Expansion:
     if op != "ite" and (values := attempt(_constant_arguments, approach, term)):
         return by_equation(approach, with_arguments(term, values), precision)
     return RULES.get(op, smooth)(approach, term, precision)
+
+
+def _is_ratio_of_gammas(approach: Approach, product: Term) -> bool:
+    """Their leading terms cancel in the logarithm, where that costs least."""
+    bases = [f.args[0] if f.op == "pow" else f for f in product.args if approach.moves(f)]
+    gammas = [b for b in bases if b.op in GAMMAS]
+    is_large = (attempt(destination, approach, gamma_arguments(g)[0]) == 1 for g in gammas)
+    return len(bases) > 1 and any(is_large) and all(sign_of(approach, f) > 0 for f in product.args)
 
 
 def _defining(approach: Approach, name: Term) -> Theorem:
@@ -119,6 +137,8 @@ def _proved(approach: Approach, goal: Term) -> Theorem:
         return attempt(evaluate, goal, 192) or scope.prove(goal, ARITHMETIC)
     if op in COMPARISONS and (theorem := attempt(_of_monomial, approach, goal)):
         return theorem
+    if op in ("lt", "le", "ne") and (theorem := attempt(_by_factors, approach, goal)):
+        return theorem
     if not approach.moves(goal):
         return (scope if approach.is_fixed(goal) else approach.far).prove(goal, ARITHMETIC)
     if op in COMPARISONS and (theorem := attempt(by_leading_term, approach, goal)):
@@ -133,6 +153,24 @@ def _of_monomial(approach: Approach, goal: Term) -> Theorem:
     if goal.op == "lt":
         return approach.close(thresholds.positive(approach, right))
     return approach.close(combination(goal, (-ONE if goal.op == "ne" else ONE, lt(0, right))))
+
+
+def _by_factors(approach: Approach, goal: Term) -> Theorem:
+    """A product of exponentials, powers and gammas is positive, which needs no expansion."""
+    left, right = goal.args if goal.op != "ne" else goal.args[::-1]
+    need(left is ZERO and (right.op in ("exp", "pow") or is_exponential(right)))
+    need(approach.moves(right) and sign_of(approach, right) > 0)
+    if goal.op != "lt":
+        return approach.close(combination(goal, (-ONE if goal.op == "ne" else ONE, lt(0, right))))
+    if right.op == "gamma":
+        return approach.close(gamma_law("gamma is positive", *right.args))
+    if right.op in GAMMAS:
+        same = as_gamma(right)
+        step = combination(goal, (lt(0, same.conclusion.args[1]),), (-ONE, same.conclusion))
+        return approach.close(step, same)
+    factors = right.args[: 1 if right.op == "pow" else None] if right.op != "exp" else ()
+    need(all(sign_of(approach, factor) > 0 for factor in factors))
+    return approach.close(by_signs(goal, right, *[lt(0, factor) for factor in factors]))
 
 
 def _defined(approach: Approach, goal: Term) -> Theorem:

@@ -12,19 +12,19 @@ from functools import cached_property, reduce
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, is_natural, lt, number
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import linked
+from gtproofs.logic.deduction import linked, resting_on
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics import bounds, thresholds
 from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.bounds import Bound
 from gtproofs.prover.asymptotics.lemmas import lemma
-from gtproofs.prover.asymptotics.monomials import over, times
+from gtproofs.prover.asymptotics.monomials import over, powers, times
 from gtproofs.prover.context import need
 from gtproofs.prover.memory import check_time
 
 Part = tuple[Term, Term]  # a monomial and its coefficient
 Sides = Callable[[], tuple[Theorem, Theorem, Term]]
-_MOST_EXACT_PARTS = 24
+_MOST_EXACT_PARTS, _MOST_LARGE_PARTS = 24, 8
 
 
 class Expansion:
@@ -60,11 +60,18 @@ class Expansion:
                 part[1]
             ):
                 self._dropped.append(part)
-            elif len(self.parts) < most:
+            elif len(self.parts) < most or self._is_large(monomial):
                 self.parts.append(part)
             else:
                 self._dropped.append(part)
                 self.error = monomial
+
+    def _is_large(self, monomial: Term) -> bool:
+        """Such terms cancel in the exponent of a ratio, so dropping one only costs another try."""
+        is_plain = self.approach.exponentials.isdisjoint(powers(monomial))
+        return (
+            len(self.parts) < _MOST_LARGE_PARTS and is_plain and self.approach.growth(monomial) >= 0
+        )
 
     @property
     def scale(self) -> Term | None:
@@ -194,7 +201,9 @@ def near(term: Term, found: Expansion, radius: Term, precision: int, why: Sides)
 def sides_of(bound: Theorem) -> tuple[Theorem, Theorem, Term]:
     """u <= r, -u <= r and r, from |u| <= r."""
     size, radius = bound.conclusion.args
-    upper, lower = (lemma(name, *size.args) for name in ("below abs", "above -abs"))
+    upper, lower = (
+        resting_on(lemma(name, *size.args), bound) for name in ("below abs", "above -abs")
+    )
     return linked(size.args[0], upper, bound), linked(-size.args[0], lower, bound), radius
 
 

@@ -141,7 +141,8 @@ def _bounded(approach: Approach, error: Term, scale: Term) -> Bounded:
     ratio, constant = error / scale, None
     found = approach.resolved(ratio, lambda e: e.parts or approach.growth(e.error) <= 0)
     if not found.parts and found.error is ONE:
-        found = attempt(approach.expand, ratio, 4) or found
+        finer = attempt(approach.expand, ratio, 3)
+        found = finer if finer and finer.error is not ONE else found
     if (
         not found.scale
         or approach.growth(found.scale) < 0

@@ -6,11 +6,11 @@ from functools import cached_property
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.operators import absolute, log
-from gtproofs.kernel.terms import INTEGER, ONE, ZERO, Term, add, le, substitute
+from gtproofs.kernel.terms import INTEGER, ZERO, Term, add, le, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics.approach import Approach
-from gtproofs.prover.asymptotics.monomials import parted, powers
+from gtproofs.prover.asymptotics.monomials import over, parted, powers, times
 from gtproofs.prover.context import Failed, attempt, need
 from gtproofs.prover.integrals.antiderivatives import slope_of
 
@@ -81,10 +81,8 @@ def _candidates(inner: Approach, monomial: Term) -> Iterator[Term]:
         if x.op == INTEGER and inner.growth(rate) >= 0:
             yield from (monomial, substitute(monomial, {x: x - 1}))
         else:
-            yield monomial / rate
+            yield over(monomial, rate)
         return
     for factor in (x, x * log(x), x * log(x) * log(log(x))):
-        if inner.growth(need(inner.resolved(term := factor * monomial).scale)):
+        if inner.growth(need(inner.resolved(term := times(factor, monomial)).scale)):
             yield term
-    for level in (log(x), log(log(x))):  # as 1/x is the slope of log(x)
-        yield level * ONE

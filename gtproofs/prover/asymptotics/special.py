@@ -36,10 +36,16 @@ def _enveloped(approach: Approach, order: int, u: Term, precision: int) -> Expan
     return between(approach, term, (low, high), precision, lambda: (lower, upper))
 
 
+def as_gamma(term: Term) -> Theorem:
+    if term.op == "factorial":
+        return gamma_law("factorial as gamma", *term.args)
+    return gamma_law("binomial by gamma", *term.args, ZERO, ZERO)
+
+
 def _log(approach: Approach, term: Term, precision: int) -> Expansion:
     (u,) = term.args
-    if u.op == "factorial":
-        same = gamma_law("factorial as gamma", *u.args)
+    if u.op in ("factorial", "binomial"):
+        same = as_gamma(u)
         return by_equation(approach, using(rewrite(term, same.conclusion), same), precision)
     if u.op == "gamma" and destination(approach, u.args[0]) == 1:
         return _enveloped(approach, 0, u.args[0], precision)
@@ -65,9 +71,8 @@ def _solved(goal: Term, equation: Theorem) -> Theorem:
     return rearranged(goal, equation, forms.collected((right - left) / (high - low)))
 
 
-def _binomial(approach: Approach, term: Term, precision: int) -> Expansion:
-    n, k = term.args
-    return by_equation(approach, gamma_law("binomial by gamma", n, k, ZERO, ZERO), precision)
+def _by_gamma(approach: Approach, term: Term, precision: int) -> Expansion:
+    return by_equation(approach, as_gamma(term), precision)
 
 
 def _polygamma(approach: Approach, term: Term, precision: int) -> Expansion:
@@ -160,9 +165,9 @@ RULES: dict[str, Rule] = {
     **ELEMENTARY,
     "log": _log,
     "gamma": _gamma,
-    "factorial": by_law(gamma_law, "factorial as gamma"),
+    "factorial": _by_gamma,
     "loggamma": by_law(gamma_law, "loggamma as log"),
-    "binomial": _binomial,
+    "binomial": _by_gamma,
     "polygamma": _polygamma,
     "erf": _erf,
     "erfc": _erf,

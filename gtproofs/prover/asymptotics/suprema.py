@@ -105,6 +105,12 @@ class _Supremum(NamedTuple):
         return [self.low + 1 / j if self.low else -j, self.high - 1 / j if self.high else j]
 
 
+def _apart_from(scope: Scope, term: Term) -> Scope:
+    """Without what is assumed of the supremum, as each side goal would ask for its value again."""
+    kept = [h for h in scope.hypotheses if term not in atoms(h)]
+    return scope.only(kept) if len(kept) < len(scope.hypotheses) else scope
+
+
 def _zeros(term: Term, x: Term) -> Iterator[Term]:
     """As a proposal."""
     for factor, count in forms.factors(term)[1]:
@@ -192,6 +198,7 @@ def value(scope: Scope, term: Term) -> Theorem:
     """The supremum is the value at a turning point, or the limit at an end."""
     whole, j = _Supremum.of(scope, term), counter(scope, term)
     need(not atoms(whole.body))
+    scope = _apart_from(scope, term)
     for peak in _turning_points(scope, whole):
         if found := attempt(_attained, scope, whole, peak):
             return found
@@ -201,6 +208,7 @@ def value(scope: Scope, term: Term) -> Theorem:
 def _balanced(scope: Scope, whole: _Supremum) -> tuple[Term, Theorem]:
     """For a trade-off of two costs, where they are equal: on each side one of them is greater."""
     x, z = whole.x, scope.fresh("z", whole.term, whole.x)
+    scope = _apart_from(scope, whole.term)
     costs = [tidied(-part) for part in forms.summands(_negated_sum(whole.body))]
     need(len(costs) == 2)
     point = tidied(need(isolated(x, tidied(costs[0] / costs[1]), ONE)).value)

@@ -4,7 +4,7 @@ from functools import reduce
 
 from flint import arb, fmpq, fmpz
 
-from gtproofs.kernel.algebra import by_signs, combination
+from gtproofs.kernel.algebra import by_signs, combination, evaluate
 from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.operators import exp, log
@@ -116,11 +116,27 @@ def _logs(comparison: Term) -> Term:
     return le(*map(log, comparison.args))
 
 
+def _literal_value(constant: Term) -> arb | None:
+    value = value_of(constant)
+    return value if value is not None and value < _LARGEST_LITERAL else None
+
+
+def whole_threshold(approach: Approach, theorem: Theorem) -> tuple[Term, Theorem]:
+    """As `from_one_threshold`, with a whole number."""
+    start, theorem = from_one_threshold(approach, theorem)
+    if start.op == "num":
+        past = evaluate(le(start, number(start.data.ceil())))
+    else:
+        past = approach.close(lemma("past the floor", start))
+    whole = past.conclusion.args[1]
+    return whole, using(theorem, linked(start, past, assume(le(whole, approach.t))))
+
+
 def from_one_threshold(approach: Approach, theorem: Theorem) -> tuple[Term, Theorem]:
     """An N, and the theorem with `N <= t` for its only threshold."""
     wanted = theorem.hypotheses - approach.scope.hypotheses
     starts = sorted((h.args[0] for h in wanted if approach.is_threshold(h)), key=rank)
-    values = {start: value for start in starts if (value := value_of(start)) is not None}
+    values = {start: value for start in starts if (value := _literal_value(start)) is not None}
     open_ended = [start for start in starts if start not in values]
     last = max(values, key=lambda start: values[start].mid(), default=ONE)
     whole = reduce(lambda a, b: build("max", a, b), open_ended, last)

@@ -9,7 +9,7 @@ from gtproofs.kernel.connectives import fold, forall, unfolded
 from gtproofs.kernel.facts.limits import tends
 from gtproofs.kernel.facts.symbols import g, i, m, n, s, t
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.operators import absolute, floor, gamma, log
+from gtproofs.kernel.operators import absolute, gamma, log
 from gtproofs.kernel.terms import (
     INTEGER,
     ONE,
@@ -25,13 +25,14 @@ from gtproofs.kernel.terms import (
     function_of,
     le,
     lt,
-    number,
     substitute,
     variable_of,
 )
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import (
     at,
+    conjunction,
+    conjuncts,
     defined_by,
     for_all,
     linked,
@@ -43,7 +44,7 @@ from gtproofs.logic.deduction import (
 from gtproofs.logic.shapes import ends_of
 from gtproofs.logic.totals import Span, expansion, span_of
 from gtproofs.prover import forms, library
-from gtproofs.prover.asymptotics.approach import Approach, value_of
+from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.expansions import (
     Expansion,
     between,
@@ -54,7 +55,7 @@ from gtproofs.prover.asymptotics.expansions import (
 )
 from gtproofs.prover.asymptotics.lemmas import lemma
 from gtproofs.prover.asymptotics.primitives import Primitive, step
-from gtproofs.prover.asymptotics.thresholds import from_one_threshold, rounded_up
+from gtproofs.prover.asymptotics.thresholds import from_one_threshold, whole_threshold
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.forward import applied, by_induction, hence
 from gtproofs.prover.integrals.antiderivatives import slope_of
@@ -69,7 +70,6 @@ from gtproofs.prover.tactics.scope import ARITHMETIC
 from gtproofs.prover.tactics.solving import tidied
 
 h = variable_of("h", SEQUENCE)
-_LARGEST_START = 10**30
 
 
 def expanded(approach: Approach, total: Term, precision: int) -> Expansion:
@@ -135,17 +135,17 @@ def _primitive(approach: Approach, total: Term, count: int, coarse: bool) -> Pri
     return Primitive(inner, body, count, coarse)
 
 
-def _from_start(primitive: Primitive, low: Term, *theorems: Theorem) -> tuple[Term, list[Theorem]]:
+def _from_start(
+    approach: Approach, primitive: Primitive, low: Term, *theorems: Theorem
+) -> tuple[Term, list[Theorem]]:
     """A whole number from which the theorems hold, and the theorems resting on that."""
-    inner, found = primitive.inner, [from_one_threshold(primitive.inner, each) for each in theorems]
-    starts = [*[start for start, _ in found], *[low] * inner.is_fixed(low)]
-    values = list(map(value_of, starts))
-    if all(value is not None and value < _LARGEST_START for value in values):
-        start = number(max(rounded_up(value, 40).ceil() * (value > 0) for value in values))  # type: ignore[arg-type, operator]
-    else:
-        start = add(*[floor(absolute(each)) + 1 for each in dict.fromkeys(starts)])
-    scope = inner.scope.assuming(le(start, inner.t))
-    return start, [scope.close(theorem, depth=ARITHMETIC) for _, theorem in found]
+    inner = primitive.inner
+    is_fixed, reached = approach.is_fixed(low), le(low, inner.t)
+    start, whole = whole_threshold(inner, conjunction(*theorems, *[assume(reached)] * is_fixed))
+    found = conjuncts(whole)
+    if is_fixed:  # the first index comes no later than the start
+        approach.keep(at(found.pop(), {inner.t: start}), combination(le(start, start)))
+    return start, found
 
 
 def _onwards(primitive: Primitive, start: Term, low: Term, theorem: Theorem) -> Theorem:
@@ -217,7 +217,7 @@ def _of_sum(approach: Approach, total: Term, precision: int) -> Expansion:
         radius = found.at(found.spare, high + 1) - found.at(found.spare, low)
 
     def sides() -> tuple[Theorem, Theorem, Term]:
-        start, (bound,) = _from_start(found, low, found.proof[1])
+        start, (bound,) = _from_start(approach, found, low, found.proof[1])
         block = approach.close(_of_block(found, start, bound, low if is_far else start, high))
         if is_far:
             return sides_of(block)
@@ -232,7 +232,8 @@ def _with_head(
     approach: Approach, split: Theorem, block: Theorem, constant: Term, main: Term
 ) -> tuple[Theorem, Theorem, Term]:
     """From total = head + block, and a bound on the block."""
-    split, total = approach.close(split), split.conclusion.args[0]
+    split, total = approach.known[approach.keep(split)], split.conclusion.args[0]
+    approach.keep(block)
     radius = block.conclusion.args[1] + absolute(constant)
     found = []
     for way, side, name in zip((1, -1), sides_of(block), ("below abs", "above -abs"), strict=False):
@@ -251,7 +252,7 @@ def _vanishes(approach: Approach, k: Term, term: Term) -> Theorem:
     inner, value = type(approach)(approach.scope.assuming(lt(0, width)), x), goal.args[0](x)
     start, theorem = from_one_threshold(inner, inner.prove(lt(absolute(value - 0), width)))
     theorem = for_all(x, theorem, le(start, x), defined(value))
-    theorem = using(witnessed(body_at(stated, width).args[1], start), theorem)
+    theorem = inner.scope.close(witnessed(body_at(stated, width).args[1], start), theorem, depth=2)
     return using(fold(goal, "tends"), for_all(width, theorem, lt(0, width)))
 
 
@@ -280,7 +281,12 @@ def _of_tail(approach: Approach, total: Term, precision: int) -> Expansion:
             )
         step = inner.close(law("bound on both signs", found.body - drop, rise), *each)
         start, known = _from_start(
-            found, low, step, inner.prove(le(0, room)), inner.close(combination(le(size, size)))
+            approach,
+            found,
+            low,
+            step,
+            inner.prove(le(0, room)),
+            inner.close(combination(le(size, size))),
         )
         theorem = at(_tail(), values | {m: low, g: limit.conclusion.args[0]})
         return sides_of(
@@ -339,7 +345,7 @@ def _of_integral(approach: Approach, total: Term, precision: int) -> Expansion:
 
     def sides() -> tuple[Theorem, Theorem, Term]:
         ceiling, bound = found.proof
-        start, (bound,) = _from_start(found, low, bound)
+        start, (bound,) = _from_start(approach, found, low, bound)
         part = Integral(found.body, x, low if is_far else start, high)
         given = [*[le(start, low)] * is_far, *([lt(part.low, high)] if high else [])]
         scope, each = approach.scope.assuming(*given), []
