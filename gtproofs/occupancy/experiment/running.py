@@ -12,7 +12,7 @@ from gtproofs.occupancy.distributions import parse_distribution
 from gtproofs.occupancy.experiment import paper
 from gtproofs.occupancy.experiment.findings import compared
 from gtproofs.occupancy.experiment.results import Experiment
-from gtproofs.occupancy.experiment.summary import as_csv, as_markdown
+from gtproofs.occupancy.experiment.summary import as_csv, as_json, as_markdown
 from gtproofs.occupancy.experiment.tables import METRICS, Row, Study, rows_at
 from gtproofs.occupancy.populations import Population, read_populations
 from gtproofs.runtime.publishing import check_writable, publish
@@ -73,7 +73,7 @@ def experiment(
     result = Experiment(seed, trials, tuple(studies), tuple(rows), tuple(found))
     if out is None:
         return result
-    return replace(result, files=tuple(publish(out, _output(result, credits))))
+    return replace(result, files=tuple(publish(out, output(result, credits))))
 
 
 def _synthetic_studies() -> Iterator[Study]:
@@ -144,7 +144,8 @@ def _distinctly_titled(studies: list[Study]) -> list[Study]:
     return list(titled.values())
 
 
-def _output(result: Experiment, credits: Sequence[str]) -> dict[str, bytes]:
+def output(result: Experiment, credits: Sequence[str] = ()) -> dict[str, bytes]:
+    """Each file of a run, by name."""
     files: dict[str, bytes] = {}
     figures = result.figures()
     for figure in figures:
@@ -152,5 +153,6 @@ def _output(result: Experiment, credits: Sequence[str]) -> dict[str, bytes]:
     for group in dict.fromkeys(study.group for study in result.studies):
         titles = {study.title for study in result.studies if study.group == group}
         files[f"{group}.csv"] = as_csv([row for row in result.rows if row.population in titles])
+    files["summary.json"] = as_json(result, figures, credits)
     captions = {f"{figure.name}.svg": figure.caption for figure in figures}
     return files | {"findings.md": as_markdown(result, captions, credits)}

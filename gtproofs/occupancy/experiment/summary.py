@@ -1,14 +1,19 @@
-"""The experiment's page of findings in Markdown, and its tables in CSV."""
+"""The experiment's page of findings in Markdown, its summary in JSON, and its tables in CSV."""
 
 import csv
 import io
+import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from gtproofs.occupancy.experiment import findings, paper
 from gtproofs.occupancy.experiment.results import Experiment
 from gtproofs.occupancy.experiment.tables import Row, Study
 from gtproofs.typeset.terminal import printable, spreadsheet_text
+
+if TYPE_CHECKING:
+    from gtproofs.occupancy.experiment.figures import Figure
 
 
 def as_csv(rows: Sequence[Row]) -> bytes:
@@ -24,6 +29,20 @@ def as_csv(rows: Sequence[Row]) -> bytes:
 
 def as_markdown(result: Experiment, captions: Mapping[str, str], credits: Sequence[str]) -> bytes:
     return "\n".join(_page(result, captions, credits)).encode(errors="backslashreplace")
+
+
+def as_json(result: Experiment, figures: Sequence["Figure"], credits: Sequence[str]) -> bytes:
+    """What a report needs, so that it can show a run whose data it does not have."""
+    summary = {
+        "seed": result.seed,
+        "trials": result.trials,
+        "agreement": result.agreement,
+        "figures": [{"name": f.name, "title": f.title, "caption": f.caption} for f in figures],
+        "panels": [[*finding.summary()[:-1], finding.caveat] for finding in result.findings],
+        "hybrid": result.hybrid,
+        "credits": list(credits),
+    }
+    return json.dumps(summary, indent=1).encode() + b"\n"
 
 
 def _plain(text: str) -> str:
