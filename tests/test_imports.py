@@ -16,7 +16,7 @@ LAYERS = [
     {"claims"},
     {"manuscripts"},
     {"checking"},
-    {"derive", "testing"},
+    {"derive", "exhibits", "testing"},
     {"derivations"},
     {"reporting"},
     {"cli"},

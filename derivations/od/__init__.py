@@ -1,4 +1,4 @@
-"""Ohannessian and Dahleh, on the distribution-dependent performance of Good-Turing."""
+"""Ohannessian and Dahleh, "Distribution-Dependent Performance of the Good-Turing Estimator"."""
 
 from gtproofs.derivations.od._main import MAIN
 from gtproofs.derive import Paper

@@ -7,7 +7,7 @@ _LOWER, _UPPER = r"\underline{\rho}", r"\overline{\rho}"
 
 MAIN = [
     Main(
-        "The Lemma",
+        "Lemma",
         ["od.lemma.lower", "od.lemma.upper"],
         "Section III-A",
         rf"For $x, y \in [0, 1]$, $$(1-x)^n F(x) < {_MEAN} < (1-y)^n + F(y)$$"
@@ -31,13 +31,13 @@ MAIN = [
         rf" distribution with ${_UPPER} < r$.",
     ),
     Main(
-        "The first corollary",
+        "First corollary",
         "od.cor1",
         "Section III-B",
         r"Where both rates exceed 1, $\hat{M}_n = 1/n$ does as well as Good-Turing asymptotically.",
     ),
     Main(
-        "The second corollary",
+        "Second corollary",
         "od.cor2",
         "Section III-B",
         "Each estimator that ignores the sample does worse than Good-Turing on some distribution"

@@ -114,8 +114,8 @@ zero_printed = erratum(
     finding=Finding(
         Flaw.FALSE,
         "The paper remarks that for rates above 1 the estimate 0 does not match Good-Turing's"
-        " concentration. By its definition, that means that for any a and b this inequality holds"
-        " at some n and epsilon. For a fair coin, with a = exp(5) and b = 1, it holds at none.",
+        " concentration. But for a fair coin it meets the paper's definition of concentration"
+        " at every n and epsilon, with the constants a = exp(5) and b = 1.",
         "The estimate 0 concentrates above the missing mass for every distribution that the"
         " corollary covers. Its constant a depends on the distribution, as does the n from which"
         " the corollary applies; the remark may have meant constants that do not.",

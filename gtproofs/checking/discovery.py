@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 import sys
 import traceback
-from collections.abc import Sequence
-from contextlib import redirect_stdout
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -111,6 +111,16 @@ class Loader:
             self._items[path] = [Item(entry, path, filing, section, workspace) for entry in entries]
         return self._items[path]
 
+    @contextmanager
+    def running(self, file: Path) -> Iterator[ModuleType]:
+        """A file's module, to call its functions. Whatever they raise is a mistake in it."""
+        module, workspace = self._module(file), self._workspaces.get(file.parent)
+        try:
+            with redirect_stdout(sys.stderr), workspace.open() if workspace else nullcontext():
+                yield module
+        except (Exception, SystemExit) as error:
+            raise InputError(mistake(error, Location(str(file), 1))) from None
+
     def _module(self, file: Path) -> ModuleType:
         try:
             with redirect_stdout(sys.stderr):  # a stray print must not spoil the JSON
@@ -130,9 +140,6 @@ def _title(module: ModuleType) -> str:
 
 def _paper(module: ModuleType) -> Paper | None:
     return found if isinstance(found := getattr(module, "PAPER", None), Paper) else None
-
-
-GROUPS = tuple(path.parent.name for path in sorted(built_in_folder().glob("*/__init__.py")))
 
 
 class Reloaded:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import shutil
 import textwrap
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 import click
@@ -16,6 +15,8 @@ from gtproofs.cli.output import FAILED, UNDECIDED, print_json, print_table, prin
 
 if TYPE_CHECKING:
     from gtproofs.claims.results import Result, Results
+    from gtproofs.reporting.contents import Contents
+    from gtproofs.reporting.slips import Slip
 
 jobs_option = click.option(
     "--jobs", "-j", type=INTEGER, help="Worker processes; by default one for each core."
@@ -26,6 +27,8 @@ timeout_option = click.option(
 )
 _LONGEST_REASON = 600
 _MANY_ERRATA = 12
+# These keep the ending to one screen.
+_MOST_PARTS, _MOST_HEADLINES, _LONGEST_HEADLINE = 6, 3, 200
 
 
 @click.command("check")
@@ -34,7 +37,7 @@ _MANY_ERRATA = 12
 @seed_option
 @timeout_option
 @click.option("--certificate", metavar="FILE", help="Save the proofs for `replay`.")
-@click.option("--all", "everything", is_flag=True, help="List every link of a manuscript.")
+@click.option("--all", "everything", is_flag=True, help="List every claim, finding and link.")
 @json_option
 @click.pass_context
 def command(
@@ -72,7 +75,7 @@ def command(
         print_json(results.to_json())
     else:
         if results.entries or not results.manuscripts:
-            _print_summary(results)
+            _print_summary(results, is_listed=everything or bool(targets))
         if results.manuscripts:
             print_manuscripts(results.manuscripts, everything)
     context.exit(exit_code(results))
@@ -109,56 +112,90 @@ def shortened(reason: str) -> str:
 
 
 def print_finding(result: Result, indent: int) -> None:
-    if result.finding:
-        paragraph(f"Amiss: {result.finding.amiss}", indent, 2)
-        paragraph(f"Survives: {result.finding.survives}", indent, 2)
+    if finding := result.finding:
+        paragraph(f"Amiss: {finding.amiss}", indent, 2)
+        paragraph(finding.depends_on and f"This depends on {finding.depends_on}.", indent, 2)
+        paragraph(finding.printed and f"Printed: {finding.printed}", indent, 2)
+        paragraph(finding.printed and f"Should read: {finding.should_read}", indent, 2)
+        paragraph(f"Survives: {finding.survives}", indent, 2)
 
 
-def _print_summary(results: Results) -> None:
-    for paper, claims in groupby(results, key=lambda result: result.paper):
-        heading(paper)
-        print_table(([_marked(result), result.id, result.title] for result in claims), "  ")
-    tally = ", ".join(f"{count} {verdict}" for verdict, count in results.counts.items() if count)
-    heading(f"{len(results)} claim{'s' * (len(results) != 1)}: {tally or 'only notes'}")
-    if trusting := sum(bool(set(result.assumes) - {result.id}) for result in results):
-        paragraph(f"Assumptions stand under {trusting} of them.")
-    if not results.failures:
-        refuted = any(result.is_erratum for result in results)
-        errata = " Each refuted claim is a declared erratum whose correction holds."
-        paragraph("All are as their derivations declare." + errata * refuted)
-    if errata_found := [result for result in results.errata if result.ok]:
-        heading("Errata, most serious first")
-        is_long = len(errata_found) > _MANY_ERRATA
-        if is_long:
-            paragraph("`gtproofs show ID` gives the witness, the correction and what survives.")
-        for result in errata_found:
-            _print_erratum(result, results, briefly=is_long)
-    if results.failures:
-        heading(f"{len(results.failures)} not as declared")
-        for result in results.failures:
-            _print_failure(result)
+def _print_summary(results: Results, is_listed: bool) -> None:
+    from gtproofs.reporting.contents import Contents
+
+    contents = Contents(results)
+    if is_listed:
+        _print_claims(contents)
+        _print_details(contents)
+    _print_failures(results)
+    _print_ending(contents, is_listed)
+
+
+def _print_claims(contents: Contents) -> None:
+    for part in (part for part in contents.parts if part.claims):
+        heading(part.title)
+        print_table(([_marked(result), result.id, result.title] for result in part.claims), "  ")
 
 
 def _marked(result: Result) -> str:
     return f"{result.standing}{'' if result.ok else ' (!)'}"
 
 
-def _print_erratum(result: Result, results: Results, briefly: bool) -> None:
-    finding = result.finding
-    assert finding is not None
-    click.echo()
-    if briefly and not finding.headline:
-        paragraph(f"{result.id} ({finding.flaw}): {finding.amiss}", 2, 2)
-        return
-    paragraph(f"{result.id} ({finding.flaw}): {result.title}", 2, 4)
-    print_finding(result, 4)
-    if result.witness:
-        paragraph(f"Witness: {result.witness}.", 4, 2)
-    if result.correction:
-        paragraph(f"Correction: {result.correction}, {results[result.correction].standing}.", 4)
+def _print_details(contents: Contents) -> None:
+    """Each finding, in full if there are few."""
+    if slips := [slip for part in contents.parts for slip in part.slips]:
+        heading("Errata, most serious first")
+    for slip in slips:
+        claim = slip.claim
+        click.echo()
+        if len(slips) > _MANY_ERRATA:
+            paragraph(_in_brief(slip), 2, 2)
+            continue
+        paragraph(
+            f"{', '.join(each.id for each in slip.claims)} ({slip.kind}): {claim.title}", 2, 4
+        )
+        print_finding(claim, 4)
+        paragraph(f"Witness: {claim.witness}." if claim.witness else "", 4, 2)
+        if correction := contents.correction(claim):
+            paragraph(f"Correction: {correction.id}, {correction.standing}.", 4)
 
 
-def _print_failure(result: Result) -> None:
+def _in_brief(slip: Slip) -> str:
+    return f"{slip.claim.id} ({slip.kind}): {slip.finding.amiss} {slip.caveat}"
+
+
+def _print_failures(results: Results) -> None:
+    if results.failures:
+        heading(f"{len(results.failures)} not as declared")
+    for result in results.failures:
+        click.echo()
+        for number, line in enumerate(result.shortfall()):
+            paragraph(shortened(line), 4 if number else 2, 2)
+
+
+def _print_ending(contents: Contents, is_listed: bool) -> None:
+    """One screen: the tally, what matters, and how to see more."""
+    from gtproofs.reporting.contents import tally
+    from gtproofs.reporting.prose import counted
+
+    results = contents.results
+    heading(f"{counted(len(results), 'claim')}: {tally(results.claims) or 'only notes'}")
+    for part in contents.parts if 1 < len(contents.parts) <= _MOST_PARTS else ():
+        paragraph(f"{part.name}: {tally(part.claims) or 'only notes'}", 2, 2)
+    if failed := [result.id for result in results.failures]:
+        paragraph(
+            textwrap.shorten(f"Not as declared: {', '.join(failed)}", _LONGEST_HEADLINE), 2, 2
+        )
+    else:
+        mended = " Each refuted claim has a correction that holds."
+        paragraph("All are as declared." + mended * any(r.is_erratum for r in results))
+    slips = [slip for part in contents.parts for slip in part.slips]
+    gravest = [slip for part in contents.parts for slip in part.headlines]
+    if gravest and (len(slips) > _MOST_HEADLINES or not is_listed):
+        heading(f"What matters most, of {counted(len(slips), 'finding')}")
+        for slip in gravest[:_MOST_HEADLINES]:
+            words = textwrap.shorten(slip.finding.amiss, _LONGEST_HEADLINE)
+            paragraph(f"{slip.claim.id} ({slip.kind}): {words} {slip.caveat}", 2, 2)
     click.echo()
-    for number, line in enumerate(result.shortfall()):
-        paragraph(shortened(line), 4 if number else 2, 2)
+    listing = "`check --all` lists every claim and finding, " * (not is_listed)
+    paragraph(f"{listing}`show ID` explains a claim, and `report` writes it all up.", 0)

@@ -24,7 +24,7 @@ from gtproofs.cli.output import print_json, printable, progress_bar
 def command(
     context: click.Context, targets: tuple[str, ...], as_json: bool, **options: Any
 ) -> None:
-    """Check claims, and write the results as HTML and LaTeX.
+    """Check claims, and write the results as a page, a report and letters.
 
     Takes the targets of `check`, and exits as it does. The report is written whatever the verdicts.
 
@@ -40,12 +40,15 @@ def command(
     if as_json:
         print_json(written.to_json())
     else:
-        tally = ", ".join(f"{n} {verdict}" for verdict, n in results.counts.items() if n)
+        from gtproofs.reporting.contents import tally
+
         if results.entries or not results.manuscripts:
-            click.echo(f"Verdicts: {tally or 'none, only notes'}.")
+            click.echo(f"Verdicts: {tally(results.claims) or 'none, only notes'}.")
         if results.manuscripts:
             print_manuscripts(results.manuscripts, everything=False)
         if results.failures:
             click.echo(f"Not as declared: {', '.join(claim.id for claim in results.failures)}.")
         click.echo(printable("Wrote {} and {}".format(*written.files)))
+        for letter in (path for path in written.files if path.name.startswith("letter")):
+            click.echo(printable(f"Wrote {letter}"))
     context.exit(exit_code(results))

@@ -60,7 +60,7 @@ def _print_result(result: Result) -> None:
     paragraph(f"{standing}{declared}. {result.evidence} {shortened(result.reason)}")
     paragraph(f"Declared at {result.location}.")
     paragraph(result.remark)
-    heading("As printed" if result.is_erratum else "Statement")
+    heading("Statement, as it is encoded" if result.is_erratum else "Statement")
     for line in [result.words, *map(str, result.statement)]:
         paragraph(line, 2, 4)
     paragraph(_conditions("where", result.where), 2, 4)
@@ -70,7 +70,11 @@ def _print_result(result: Result) -> None:
         paragraph(str(result.witness.relation or "") * (len(result.statement) > 1), 2, 4)
         paragraph(str(result.witness), 2, 4)
     if result.finding:
-        heading(f"Finding: {result.finding.flaw}")
+        from gtproofs.reporting.slips import kind
+
+        place = result.finding.place and f" ({result.finding.place})"
+        heading(f"Finding: {kind(result, result.finding)}{place}")
+        paragraph(result.finding.same_as and f"It is one with that of {result.finding.same_as}.")
         print_finding(result, 2)
     if result.steps:
         heading("Steps")

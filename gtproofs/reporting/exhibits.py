@@ -1,104 +1,56 @@
-"""Which figures and tables go with a set of claims. Their libraries load only if there are any."""
+"""The figures and tables that each paper's folder brings."""
 
-from collections.abc import Callable, Container, Iterable, Sequence
+import re
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
-from typing import Any
+from pathlib import Path
 
-_FIGURES = {
-    "painsky.fig1.shape": "bounded-alphabet",
-    "painsky.fig2": "gt-against-ml",
-    "painsky.fig3.gain": "simultaneous",
-    "od.ex.power": "accrual",
-    "od.thm1": "missing-mass",
-}
-_GT_CASES = ((100, 1), (100, 5), (1000, 1), (1000, 7), (10**4, 1), (10**4, 30), (10**6, 1))
-_ML_CASES = ((100, 2), (100, 10), (1000, 5), (1000, 30), (10**4, 100), (10**6, 1000))
-_ALPHABET_CASES = ((1000, 1, 100), (1000, 1, 500), (1000, 1, 1000), (1000, 5, 100))
-_TABLES: tuple[tuple[str, str, Sequence[Sequence[Any]], dict[str, str]], ...] = (
-    (
-        "Good-Turing",
-        "gt",
-        _GT_CASES,
-        {
-            "thm4": "Thm 4",
-            "eq24": "(24)",
-            "thm5": "Thm 5",
-            "eq29": "(29)",
-            "eq33": "(33)",
-            "thm6": "Thm 6",
-        },
-    ),
-    ("Good-Turing on at most m symbols", "gt", _ALPHABET_CASES, {"sec42.bound": "Section 4.2"}),
-    ("Maximum likelihood", "ml", _ML_CASES, {"thm8": "Thm 8"}),
-    ("Summed over k", "hybrid", ((100, "all"), (1000, "all")), {"eq54": "(54)", "eq55": "(55)"}),
-)
-GAPS_CAPTION = (
-    "The true worst case is the supremum of the mean squared error over all distributions, enclosed"
-    " rigorously. Each percentage is how far the published bound lies above it; a range reflects"
-    " the width of the enclosure. A starred bound omits a term of order o(1/n), and so guarantees"
-    " nothing at a given n. Where a formula is singular in print, its corrected form is used."
-)
+from gtproofs.checking.discovery import Loader
+from gtproofs.errors import InputError
+from gtproofs.exhibits import Exhibit, Plot, Setting, Table
+from gtproofs.reporting.contents import Part
+
+_FILE = "_exhibits.py"
 
 
 @dataclass(frozen=True)
-class Plot:
-    name: str
-    claim: str
-    title: str
-    caption: str
-    svg: bytes
-    pdf: bytes
+class Shown:
+    part: Part
+    item: Plot | Table
+    name: str  # safe in a file's name, and unique in the report
+
+    @property
+    def is_plot(self) -> bool:
+        return isinstance(self.item, Plot)
 
 
-@dataclass(frozen=True)
-class Gaps:
-    """How far the published bounds for one estimator are from the true worst case."""
-
-    title: str
-    headings: list[str]
-    rows: list[list[str]]
-
-
-def plots(ids: Container[str], progress: Callable[[int, int], None] | None = None) -> list[Plot]:
-    wanted = [claim for claim in _FIGURES if claim in ids]
-    found: list[Plot] = []
-    for claim in wanted:
-        from gtproofs.reporting.figures import drawn
-
-        if progress:
-            progress(len(found), len(wanted))
-        found.append(Plot(_FIGURES[claim], claim, *drawn(_FIGURES[claim])))
-    if progress and wanted:
-        progress(len(found), len(wanted))
+def exhibits(parts: Sequence[Part], out: Path, progress: Callable[[int], None]) -> list[Shown]:
+    """`progress` is told how many have been made."""
+    found: list[Shown] = []
+    for part in parts:
+        if not (folder := part.filing.folder) or not (folder / _FILE).is_file():
+            continue
+        setting = Setting(frozenset(entry.id for entry in part.entries), out)
+        with Loader().running(folder / _FILE) as module:
+            declared = [value for value in vars(module).values() if isinstance(value, Exhibit)]
+            for each in (each for each in declared if not setting.ids.isdisjoint(each.claims)):
+                for item in each.make(setting):
+                    if not isinstance(item, Plot | Table):
+                        raise InputError(f"an exhibit yields Plots and Tables, not {item!r}")
+                    name = file_name(f"{part.filing.group} {item.title}", [s.name for s in found])
+                    found.append(Shown(part, item, name))
+                    progress(len(found))
     return found
 
 
-def gaps(ids: Container[str]) -> list[Gaps]:
-    tables = []
-    for title, estimator, cases, bounds in _TABLES:
-        if names := {f"painsky.{id}": n for id, n in bounds.items() if f"painsky.{id}" in ids}:
-            from gtproofs.occupancy.bounds.published import ASYMPTOTIC
-
-            starred = [name + "*" * (claim in ASYMPTOTIC) for claim, name in names.items()]
-            headings = [*"nkm"[: len(cases[0])], "n × true worst case", *starred]
-            tables.append(Gaps(title, headings, [_row(estimator, case, names) for case in cases]))
-    return tables
-
-
-def _row(estimator: str, case: Sequence[Any], claims: Iterable[str]) -> list[str]:
-    from gtproofs.occupancy.bounds.comparison import bound
-
-    n, k, *m = case
-    threshold = "best" if estimator == "hybrid" else None
-    found = bound(estimator, n, k, m[0] if m else None, digits=7, threshold=threshold)
-    lower, upper = Decimal(found.worst_case.lower), Decimal(found.worst_case.upper)
-    step = Decimal(1).scaleb((n * upper).adjusted() - 3)
-    ends = (n * lower).quantize(step, ROUND_FLOOR), (n * upper).quantize(step, ROUND_CEILING)
-    cells = [*map(str, case), "[{:f}, {:f}]".format(*ends)]
-    for claim in claims:
-        excesses = [100 * (Decimal(found.published[claim].upper) / e - 1) for e in (upper, lower)]
-        places = 1 if abs(excesses[0]) < 1 else 0
-        percentages = dict.fromkeys(f"{excess:.{places}f}" for excess in excesses)
-        cells.append(" to ".join(percentages).replace("-", "−") + "%")
-    return cells
+def file_name(words: str, taken: Sequence[str]) -> str:
+    """
+    >>> file_name("My paper: Figure 1", ["my-paper-figure-1"])
+    'my-paper-figure-1-2'
+    """
+    name = stem = re.sub(r"[^a-z0-9]+", "-", words.lower())[:64].strip("-") or "paper"
+    for number in range(2, len(taken) + 3):
+        if name not in taken:
+            break
+        name = f"{stem}-{number}"
+    return name

@@ -1,23 +1,26 @@
 """Which results rest on which, laid out in columns so that every arrow points to the right."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations, pairwise
 from statistics import fmean
+from textwrap import wrap
 
 from gtproofs.claims.results import Result
-from gtproofs.reporting.contents import Contents, Paper
+from gtproofs.reporting.contents import Contents, Part
 
-HEIGHT, CAP, GAP, LETTER = 18, 15, 28, 6  # in points; a cap marks an erratum's correction
+HEIGHT, CAP, GAP, LETTER = 28, 15, 22, 5.8  # in points; a cap marks an erratum's correction
 _WIDEST = 680
 CAPTION = (
     "The main results, in heavy frames, and the claims most used on the way to them. An arrow leads"
     " from a claim to one that rests on it, directly or through claims that are not drawn. A"
-    " refuted claim is capped with the verdict on its correction, from which its arrows leave."
+    " refuted claim is capped with the verdict on its correction, from which its arrows leave. A"
+    " star marks one that rests on an assumption."
 )
-_MOST_NODES = 40
-_LONGEST_LABEL = 24
+_MOST_NODES = 30
+_LONGEST_LINE = 22
 _SWEEPS = 12
 _Slot = tuple[str, int]  # a claim in a column: its box, or a lane for its arrows further right
 Point = tuple[float, float]
@@ -26,7 +29,7 @@ Point = tuple[float, float]
 @dataclass(frozen=True)
 class Node:
     claim: Result
-    label: str
+    lines: list[str]
     is_main: bool
     has_parents: bool
     x: float  # the left edge
@@ -36,7 +39,7 @@ class Node:
 
 @dataclass(frozen=True)
 class Graph:
-    paper: Paper
+    paper: Part
     nodes: list[Node]
     curves: list[tuple[Point, Point]]  # level at both ends
     width: float
@@ -46,17 +49,17 @@ class Graph:
 def graphs(contents: Contents) -> list[Graph]:
     """One for each paper whose claims cite one another. An arrow that others imply is left out."""
     drawn = []
-    for paper in contents.subjects:
+    for paper in contents.papers:
         below = _below(paper)
-        main = {claim.id for _, rows in contents.main for claim in rows} & below.keys()
-        parents = _reduced(below, _chosen(contents, below, main))
+        main = {claim.id for row in paper.rows for claim in row.claims} & below.keys()
+        parents = _reduced(below, _chosen(paper, contents.by_id, below, main))
         if linked := {id for high, lows in parents.items() for low in lows for id in (high, low)}:
             parents = {id: lows for id, lows in parents.items() if id in linked | main}
             drawn.append(_laid_out(paper, contents.by_id, main, parents))
     return drawn
 
 
-def _below(paper: Paper) -> dict[str, set[str]]:
+def _below(paper: Part) -> dict[str, set[str]]:
     """All that each claim rests on within the paper. A correction is merged with its erratum."""
     merged = {claim.correction: claim.id for claim in paper.claims if claim.correction}
     below: dict[str, set[str]] = {c.id: set() for c in paper.claims if c.id not in merged}
@@ -69,20 +72,22 @@ def _below(paper: Paper) -> dict[str, set[str]]:
     return below
 
 
-def _chosen(contents: Contents, below: dict[str, set[str]], main: set[str]) -> set[str]:
+def _chosen(
+    paper: Part, claims: dict[str, Result], below: dict[str, set[str]], main: set[str]
+) -> set[str]:
     """The claims that matter most, for as long as the graph stays legible on a page."""
-    notable = main | {claim.id for claim in (*contents.headlines, *contents.failures)}
+    notable = main | {slip.claim.id for slip in paper.headlines} | {c.id for c in paper.failures}
     uses = Counter(low for high in notable & below.keys() for low in below[high])
 
     def priority(id: str) -> tuple[bool, bool, bool, int]:
-        is_used_erratum = bool(uses[id] and contents.by_id[id].finding)
-        return id not in notable, id.count(".") > 1, not is_used_erratum, -uses[id]
+        is_used_erratum = bool(uses[id] and claims[id].finding)
+        return id not in notable, "…" in _label(claims[id])[-1], not is_used_erratum, -uses[id]
 
     kept: set[str] = set()
     worthy = (id for id in below if id in notable or uses[id] or len(below) <= _MOST_NODES)
     for id in sorted(worthy, key=priority):
         if len(kept) < _MOST_NODES:
-            widths = _widths(_columns(_reduced(below, kept | {id})), contents.by_id)
+            widths = _widths(_columns(_reduced(below, kept | {id})), claims)
             kept |= {id} if sum(widths) + GAP * len(widths) <= _WIDEST else set()
     return kept
 
@@ -97,13 +102,17 @@ def _reduced(below: dict[str, set[str]], kept: set[str]) -> dict[str, list[str]]
 def _widths(column_of: dict[str, int], claims: dict[str, Result]) -> list[int]:
     widths = [0] * (max(column_of.values()) + 1)
     for id, column in column_of.items():
-        needed = round(LETTER * len(_label(id))) + 24 + CAP * bool(claims[id].correction)
+        needed = (
+            round(LETTER * max(map(len, _label(claims[id]))))
+            + 24
+            + CAP * bool(claims[id].correction)
+        )
         widths[column] = max(widths[column], needed)
     return widths
 
 
 def _laid_out(
-    paper: Paper, claims: dict[str, Result], main: set[str], parents: dict[str, list[str]]
+    paper: Part, claims: dict[str, Result], main: set[str], parents: dict[str, list[str]]
 ) -> Graph:
     column_of = _columns(parents)
     columns: list[list[_Slot]] = [[] for _ in range(max(column_of.values()) + 1)]
@@ -122,7 +131,7 @@ def _laid_out(
     nodes = [
         Node(
             claims[id],
-            _label(id),
+            _label(claims[id]),
             id in main,
             bool(parents[id]),
             x[column],
@@ -185,6 +194,7 @@ def _ascending(wishes: list[float]) -> list[float]:
     return [fmean(pool) for pool in pools for _ in pool]
 
 
-def _label(id: str) -> str:
-    label = id.partition(".")[2] or id
-    return label if len(label) <= _LONGEST_LABEL else f"{label[: _LONGEST_LABEL - 3]}..."
+def _label(claim: Result) -> list[str]:
+    """Its title, on one line or two."""
+    title = re.sub(r"^Equations? (?=\()", "", claim.title.strip() or claim.id)
+    return wrap(title, _LONGEST_LINE, max_lines=2, placeholder="…")

@@ -1,4 +1,4 @@
-"""The report as LaTeX that pdflatex compiles with Computer Modern and the recommended packages."""
+"""The report and the letters as LaTeX for pdflatex and its recommended packages."""
 
 import re
 import unicodedata
@@ -6,8 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from gtproofs.checking.discovery import GROUPS
-from gtproofs.reporting.prose import spans, visible
+from gtproofs.reporting.prose import Prose, Span, prose
 from gtproofs.typeset.boxes import source, width
 from gtproofs.typeset.breaking import NARROW, as_continuation, leaves, pieces
 from gtproofs.typeset.formulas import Formula
@@ -37,7 +36,16 @@ _ACCENTS = dict(
         strict=True,
     )
 )
-_SCRIPTS = {"": "%s", "^": r"\textsuperscript{%s}", "_": r"\textsubscript{%s}"}
+_MARKUP = {
+    "text": "%(text)s",
+    "variable": "$%(text)s$",
+    "code": r"\texttt{%(text)s}",
+    "inline": "$%(inside)s$",
+    "display": "\\par\\formula{%(inside)s}\n",
+    "link": r"\claim{%(text)s}{%(inside)s}",
+    "^": r"\textsuperscript{%(inside)s}",
+    "_": r"\textsubscript{%(inside)s}",
+}
 _LONGEST_WORD = 20
 
 
@@ -45,7 +53,7 @@ class _Latex(str):
     """LaTeX of our own. Anything else that a template prints is escaped."""
 
 
-def latex_page(context: dict[str, Any]) -> str:
+def latex_page(context: dict[str, Any], template: str = "report.tex") -> str:
     environment = Environment(
         loader=PackageLoader("gtproofs.reporting"),
         block_start_string="<%",
@@ -57,10 +65,10 @@ def latex_page(context: dict[str, Any]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=StrictUndefined,
-        finalize=lambda value: value if isinstance(value, _Latex) else _escaped(str(value)),
+        finalize=_finished,
     )
-    environment.filters |= {"math": _maths, "words": _words, "latex": _Latex}
-    return environment.get_template("report.tex").render(context) + "\n"
+    environment.filters |= {"math": _maths, "latex": _Latex}
+    return environment.get_template(template).render(context) + "\n"
 
 
 def _escaped(text: str) -> str:
@@ -92,10 +100,16 @@ def _character(character: str) -> str:
     return rf"{{[}}U+{ord(character):04X}{{]}}\allowbreak{{}}"
 
 
-def _words(text: str, group: str = "") -> _Latex:
-    """Only the built-in papers' words are searched for formulas; a user's stay as typed."""
-    runs = spans(text) if group in GROUPS else [("", visible(text))]
-    return _Latex("".join(_SCRIPTS[kind] % _escaped(run) for kind, run in runs))
+def _finished(value: object) -> str:
+    if isinstance(value, _Latex):
+        return value
+    return "".join(map(_span, prose(value if isinstance(value, Formula | Prose) else str(value))))
+
+
+def _span(span: Span) -> str:
+    inside = _maths(span.formula) if span.formula else "".join(map(_span, span.inside))
+    text = span.text if span.kind == "link" else _escaped(span.text)  # an id needs no escaping
+    return _MARKUP[span.kind] % {"text": text, "inside": inside}
 
 
 def _maths(formula: Formula) -> _Latex:

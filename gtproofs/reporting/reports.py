@@ -1,9 +1,11 @@
-"""`report`: a check's results as HTML and LaTeX."""
+"""`report`: a check's results as a page, a report and letters."""
 
 import json
 import os
+import platform
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +13,10 @@ from gtproofs.checking.commands import TIMEOUT, check
 from gtproofs.checking.targets import Target
 from gtproofs.claims.results import Results
 from gtproofs.errors import InputError
-from gtproofs.runtime.publishing import check_writable, publish
+from gtproofs.exhibits import Plot
+from gtproofs.runtime.publishing import check_writable, publish, withdraw
 
-_EXPERIMENT = "experiment/findings.md"
+_LIBRARIES = ("gtproofs", "sympy", "mpmath", "python-flint", "numpy")
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ def report(
     timeout: float = TIMEOUT,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
-    """Check the targets as `check` does, and write index.html and report.tex into `out`.
+    """Check the targets as `check` does, and write the page, report and letters into `out`.
 
     In place of targets, the `Results` of an earlier check may be given. Either every file is
     replaced or none is, and the folder's other files are left alone. `progress` counts the claims,
@@ -49,8 +52,11 @@ def report(
         results = targets[0]
     else:
         raise InputError("give report either targets or the results of one check")
-    files = _files(results, Path(out, _EXPERIMENT).is_file(), progress)
-    return Report(results, tuple(publish(out, files)))
+    checked, onwards = len(results), progress or (lambda done, total: None)
+    files = _files(results, Path(out), lambda made: onwards(checked + made, checked + made))
+    written = publish(out, files)
+    withdraw(out, "letter-*.tex", keep=files)  # or one would outlive its findings
+    return Report(results, tuple(written))
 
 
 def verdicts(check_json: dict[str, Any]) -> dict[str, dict[str, Any]]:
@@ -59,48 +65,56 @@ def verdicts(check_json: dict[str, Any]) -> dict[str, dict[str, Any]]:
     return {claim["id"]: {key: claim[key] for key in kept} for claim in check_json["claims"]}
 
 
-def _files(
-    results: Results, has_experiment: bool, progress: Callable[[int, int], None] | None
-) -> dict[str, bytes]:
+def _files(results: Results, out: Path, progress: Callable[[int], None]) -> dict[str, bytes]:
     # Imported only now, so that the checking processes start small.
-    from gtproofs.reporting import contents, exhibits, graphs
+    from gtproofs.reporting import (
+        contents,
+        graphs,
+        letters,
+        link_letters,
+        notation,
+        prose,
+        slips,
+        wording,
+    )
+    from gtproofs.reporting.exhibits import exhibits, file_name
     from gtproofs.reporting.html_page import html_page
     from gtproofs.reporting.latex_page import latex_page
     from gtproofs.reporting.manuscript_page import manuscript_page
-    from gtproofs.typeset.formulas import joined
 
     content = contents.Contents(results)
-    checked = len(results)
-    onwards = progress and (lambda done, total: progress(checked + done, checked + total))
-    plots = exhibits.plots(content.by_id, onwards)
-    about_painsky = any(paper.group == "painsky" for paper in content.papers)
+    say, shown = wording.Wording(content), exhibits(content.parts, out, progress)
     context = {
         "report": content,
+        "say": say,
+        "terms": notation.Notation([claim for part in content.parts for claim in part.claims]),
         "graphs": graphs.graphs(content),
-        "graphs_caption": graphs.CAPTION,
-        "notation_caption": contents.NOTATION_CAPTION,
-        "cap": graphs.CAP,
-        "node_height": graphs.HEIGHT,
-        "plots": plots,
-        "gaps": exhibits.gaps(content.by_id),
-        "gaps_caption": exhibits.GAPS_CAPTION,
-        "experiment": _EXPERIMENT if has_experiment and about_painsky else "",
-        "meanings": contents.MEANINGS,
-        "steps": contents.steps,
-        "place": contents.place,
-        "joined": joined,
-        "equation": contents.equation,
-        "counted": contents.counted,
+        "exhibits": shown,
+        "versions": _versions(),
+        "tally": contents.tally,
+        "kind": slips.kind,
+        "graph_layout": graphs,
+        "link_letters": link_letters,
+        "notation": notation,
+        "prose": prose,
+        "wording": wording,
     }
-    lines = [f"{json.dumps(id)}: {json.dumps(v)}" for id, v in verdicts(results.to_json()).items()]
-    pages = {"index.html": html_page(context).encode()}
+    links_page = "manuscript.html" if results.entries else "index.html"
+    texts = {"index.html": html_page(context), "report.tex": latex_page(context)}
     if results.manuscripts:
-        page = manuscript_page(results.manuscripts).encode()
-        pages["manuscript.html" if results.entries else "index.html"] = page
-    return {
-        "index.html": pages.pop("index.html"),
-        "report.tex": latex_page(context).encode(),
-        **pages,
-        "verdicts.json": ("{\n" + ",\n".join(lines) + "\n}\n").encode(),
-        **{f"figures/{plot.name}.pdf": plot.pdf for plot in plots},
-    }
+        texts[links_page] = manuscript_page(results.manuscripts)
+    names: list[str] = []
+    drafts = [letters.on_paper(part, say) for part in content.papers]
+    drafts += [link_letters.on_manuscript(each, links_page) for each in results.manuscripts]
+    for letter in filter(None, drafts):
+        names.append(file_name(letter.subject, names))
+        texts[f"letter-{names[-1]}.tex"] = latex_page({"letter": letter}, "letter.tex")
+    lines = [f"{json.dumps(id)}: {json.dumps(v)}" for id, v in verdicts(results.to_json()).items()]
+    texts["verdicts.json"] = "{\n" + ",\n".join(lines) + "\n}\n"
+    plots = {f"figures/{s.name}.pdf": s.item.pdf for s in shown if isinstance(s.item, Plot)}
+    return {name: text.encode() for name, text in texts.items()} | plots
+
+
+def _versions() -> str:
+    python = ".".join(platform.python_version_tuple()[:2])
+    return ", ".join([*(f"{name} {version(name)}" for name in _LIBRARIES), f"Python {python}"])

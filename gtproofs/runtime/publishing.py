@@ -9,7 +9,7 @@ import json
 import os
 import signal
 import threading
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -51,6 +51,15 @@ def publish(folder: _Path, files: Mapping[str, bytes]) -> list[Path]:
     contents = [(LEDGER, _encoded(both)), *files.items(), (LEDGER, _encoded(old | new))]
     _replace(Path(folder), contents)
     return [Path(folder, name) for name in files]
+
+
+def withdraw(folder: _Path, pattern: str, keep: Container[str]) -> None:
+    """Delete what an earlier run published under such a name, unless it has been edited."""
+    for name, digests in _ledger(folder).items():
+        if name not in keep and Path(name).name == name and Path(name).match(pattern):
+            with suppress(OSError):
+                if _digest(Path(folder, name).read_bytes()) in digests:
+                    Path(folder, name).unlink()
 
 
 def check_certificate_path(path: _Path) -> None:

@@ -33,15 +33,16 @@ def test_an_erratum_succeeds_and_ends_the_summary(cli):
     assert done.exit_code == 0 and "-1/2" in errata and "painsky.prop2.corrected" in errata
 
 
-def test_among_many_errata_only_the_headlines_are_given_in_full(cli, derivation):
+def test_however_many_findings_there_are_it_ends_with_one_screen(cli, derivation):
     file = derivation("""
         for i in range(20):
-            found = Finding(Flaw.GAP, f"slip{i}.", f"rest{i}.", headline=i == 7)
+            found = Finding(Flaw.GAP, f"slip{i}. " + "word " * 99, f"rest{i}.", headline=i >= 7)
             claim(f"c{i}", "", Le(0, x**2), finding=found)
     """)
-    errata = cli("check", file).stdout.partition("Errata")[2]
-    assert errata.index("slip7.") < errata.index("slip0.") < errata.index("slip19.")
-    assert "rest7." in errata and "rest0." not in errata
+    listing, _, ending = cli("check", file).stdout.partition("20 claims: 20 proved")
+    assert listing.index("slip7.") < listing.index("slip19.") < listing.index("slip0.")
+    assert "slip7." in ending and "slip0." not in ending and "`show ID`" in ending
+    assert ending.count("\n") < 24
 
 
 def test_titles_cannot_drive_the_terminal(cli, derivation):

@@ -2,11 +2,11 @@ from importlib import import_module
 
 import pytest
 
-from gtproofs.checking.discovery import GROUPS, Loader, built_in_files
+from gtproofs.checking.discovery import Loader, built_in_files
 from gtproofs.checking.targets import select
 
 
-@pytest.mark.parametrize("group", GROUPS)
+@pytest.mark.parametrize("group", sorted({path.parent.name for path in built_in_files()}))
 def test_every_file_with_entries_has_its_place_in_the_reading_order(group):
     listed = import_module(f"gtproofs.derivations.{group}").SECTIONS
     files = {

@@ -4,15 +4,19 @@ import pytest
 
 from tests.reporting.compiling import faults
 
+# A list's label moves with \leftskip, and lands on the formula with nothing in the log.
+OVERPRINT = r"""\begin{enumerate}\item{\leavevmode\leftskip2.5em\hspace*{-2.5em}$%s$\par}
+\end{enumerate}"""
+
 
 @pytest.fixture(scope="module")
 def build(program, written, tmp_path_factory):
     program("pdflatex")
     folder = tmp_path_factory.mktemp("build")
-    return folder, faults(written.files[1].parent, folder)
+    return folder, faults(written.files[1], folder)
 
 
-def test_it_compiles_with_nothing_overfull(build):
+def test_it_compiles_with_nothing_overfull_or_overprinted(build):
     assert build[1] == []
 
 
@@ -23,8 +27,17 @@ def test_users_words_stay_text(build, program):
     assert "[U+4E2D][U+6587]" in text
 
 
-def test_an_overfull_box_is_noticed(program, tmp_path):
+@pytest.mark.parametrize(
+    ("body", "fault"),
+    [
+        (r"a \rule{1000pt}{1pt}", "Overfull"),
+        (OVERPRINT % r"MMMMMM", "overprint on page 1"),
+        (r"a\newpage one line\par\vspace{-11pt}on another", "overprint on page 2"),
+        (r"a\newpage " * 5, "too many pages"),
+    ],
+)
+def test_each_fault_is_noticed(program, tmp_path, body, fault):
     program("pdflatex")
-    source = r"\documentclass{article}\begin{document}\rule{1000pt}{1pt}\end{document}"
-    (tmp_path / "report.tex").write_text(source)
-    assert "Overfull" in faults(tmp_path, tmp_path)[0]
+    source = tmp_path / "letter.tex"
+    source.write_text(rf"\documentclass{{article}}\begin{{document}}{body}\end{{document}}")
+    assert fault in faults(source, tmp_path)[0]

@@ -9,9 +9,12 @@ import pytest
 import gtproofs
 from gtproofs.claims.model import Verdict
 from gtproofs.claims.results import Results
-from gtproofs.reporting import exhibits, latex_page
+from gtproofs.reporting import latex_page
 from gtproofs.reporting.contents import Contents
 from gtproofs.reporting.graphs import HEIGHT, graphs
+from gtproofs.reporting.prose import plain
+from gtproofs.reporting.slips import slips
+from gtproofs.reporting.wording import Wording
 from tests.reporting.staleness import differences
 
 
@@ -63,37 +66,42 @@ def test_staleness_names_each_change(written):
     assert named == ["mine.renamed", "mine.main", "mine.tangent:"]
 
 
-def test_the_summary_puts_theorems_first_and_counts_from_the_results(written):
+def test_the_summary_counts_from_the_results(written):
     contents = Contents(written.results)
-    [(_, rows)] = contents.main
-    assert [claim.id for claim in rows[:2]] == ["mine.main", "mine.square"]
-    assert "4 are proved and 2 are refuted" in contents.lead
-    assert [claim.id for claim in contents.failures] == ["mine.guess"]
+    [paper] = contents.papers
+    outcome = plain(Wording(contents).outcome(paper))
+    assert (
+        outcome == "Of 6 main results, 4 are proved, 1 is proved once corrected and 1 is refuted."
+    )
+    assert [claim.id for claim in paper.failures] == ["mine.guess"]
 
 
 def test_an_erratum_that_was_not_confirmed_is_not_listed_as_one(written):
     unconfirmed = replace(written.results["mine.square"], verdict=Verdict.TESTED, ok=False)
-    contents = Contents(Results((unconfirmed,), 0))
-    assert (contents.errata, contents.failures) == ([], [unconfirmed])
+    [paper] = Contents(Results((unconfirmed,), 0)).papers
+    assert (paper.slips, paper.failures) == ([], [unconfirmed])
+
+
+def test_findings_that_repeat_one_another_in_a_ring_are_one(written):
+    square = written.results["mine.square"]
+    claims = [
+        replace(square, id=id, finding=replace(square.finding, same_as=other))
+        for id, other in ("ab", "bc", "cb", "dz")
+    ]
+    assert [[claim.id for claim in s.claims] for s in slips(claims)] == [["b", "a", "c"], ["d"]]
 
 
 def test_the_graph_drops_implied_arrows_and_points_right(written):
     cites = {"a": "", "b": "a", "c": "ab", "d": "abce", "e": "a"}
     model = written.results["mine.tangent"]
-    claims = tuple(replace(model, id=id, cited=tuple(cited)) for id, cited in cites.items())
+    claims = tuple(
+        replace(model, id=id, title=id, cited=tuple(cited)) for id, cited in cites.items()
+    )
     [graph] = graphs(Contents(Results(claims, 0)))
-    entering = {n.label: sum(end == (n.x, n.y) for _, end in graph.curves) for n in graph.nodes}
+    entering = {n.lines[0]: sum(end == (n.x, n.y) for _, end in graph.curves) for n in graph.nodes}
     assert entering == {"a": 0, "b": 1, "c": 1, "d": 2, "e": 1}
     assert all(start[0] < end[0] for start, end in graph.curves)
     places = sorted((node.x, node.y) for node in graph.nodes)
     assert all(
         a[0] < b[0] or b[1] - a[1] > HEIGHT for a, b in zip(places, places[1:], strict=False)
     )
-
-
-def test_figures_and_tables_come_only_with_their_claims():
-    assert exhibits.plots({"mine.main"}) == exhibits.gaps({"mine.main"}) == []
-    [plot] = exhibits.plots({"painsky.fig2"})
-    assert "n = 1800" in plot.caption and plot.pdf.startswith(b"%PDF")
-    [table] = exhibits.gaps({"painsky.thm6"})
-    assert table.rows[0] == ["100", "1", "[1.065, 1.066]", "31%"]
