@@ -204,7 +204,7 @@ class Verifier:
         if goal is FALSE:
             return self.absurdity(assume(condition), assumed)
         inner = (*assumed, *[part.conclusion for part in conjuncts(assume(condition))])
-        if assumed and (impossible := self.by_linear(FALSE, inner)):
+        if (assumed or inner[2:]) and (impossible := self.by_linear(FALSE, inner)):
             return using(absurd(goal), impossible)
         return self.prove(goal, inner)
 

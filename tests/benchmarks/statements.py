@@ -4,6 +4,7 @@
 
 A set is a JSON-lines file, or the name of one among the shared references. A row has `claim`,
 `where`, `integers` and `truth`, and may have `name`, `kind`, `random`, and `best` with `value`.
+The text files of tests/refuter/problems are sets too.
 Times are processor seconds, which depend little on the machine's load: those of the caller and of
 the worker that answered, as on idle cores, and those of all processes, with the race's loser.
 """
@@ -24,6 +25,7 @@ from gtproofs.runtime.processes import side_by_side
 from gtproofs.runtime.workers import _living
 from gtproofs.syntax.parsing import parse_statement
 from tests.benchmarks.timing import SHARED
+from tests.refuter import false_problems
 
 
 class Outcome(NamedTuple):
@@ -38,6 +40,8 @@ def rows_of(name):
     places.append(SHARED / "reference" / f"{name}.jsonl")
     if not (path := next(filter(Path.is_file, places), None)):
         raise SystemExit(f"no such set: {name}")
+    if path.suffix == ".txt":
+        return false_problems.rows(path.name)
     rows = map(json.loads, path.read_text().splitlines())
     return [{"name": f"line {line}", **row} for line, row in enumerate(rows, 1)]
 

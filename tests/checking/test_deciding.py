@@ -1,5 +1,6 @@
 import json
 import multiprocessing
+import re
 import subprocess
 import sys
 
@@ -7,6 +8,7 @@ import pytest
 
 from gtproofs import InputError, prove, replay
 from gtproofs.checking import deciding
+from gtproofs.syntax.parsing import parse_statement
 from tests.prover.problem_sets import listed_problems, own_problems
 
 
@@ -25,6 +27,31 @@ def test_a_refutation_names_the_link_and_both_values():
     assert (decision.verdict, decision.witness) == ("refuted", {"x": "2"})
     assert decision.sides == (("x^2", "4"), ("x", "2"))
     assert "x^2 <= x" in decision.reason
+
+
+def test_a_comma_joins_claims_and_a_name_keeps_its_case():
+    assert prove("0 <= x^2, x <= x + 1").verdict == "proved"
+    assert "The part x <= 1 is false at x = 2." in str(prove("x >= 0, x <= 1", "x >= 0"))
+
+
+def test_an_undecided_claim_says_how_it_was_tested():
+    claim = "sum(1/j^2, j, 1, n)*prod(1 + sin(j)/j^2, j, 1, n) <= 4"
+    lines = str(prove(claim, "n >= 1", "n", timeout=1.5)).splitlines()
+    assert lines[0].startswith("undecided")
+    assert any(re.match(r"No failure was seen in [\d,]+ trials .* n up to", x) for x in lines)
+    assert any(line.startswith("It is tightest around n = ") for line in lines)
+
+
+def test_a_proof_does_not_wait_for_a_point_of_the_domain(monkeypatch):
+    monkeypatch.setattr(deciding, "_FIRST_LOOK", 0)
+    statement = parse_statement("x^2 > -1", ["x = cos(x)"], [])
+    ((decision, _),) = deciding._proving(statement, 30, certify=False)
+    assert decision.verdict == "proved" and decision.example
+
+
+@pytest.mark.parametrize("claim", ["sqrt((x/x)^2) = x/x", "sin(0/x) <= 10"])
+def test_a_quotient_that_cancels_is_still_undefined(claim):
+    assert prove(claim).reason == "it is undefined at x = 0"
 
 
 def test_an_undefined_point_is_called_so():
