@@ -66,6 +66,22 @@ def _either(scope: Scope, goal: Term, round: int) -> Theorem:
     )
 
 
+def by_other_total(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """For a goal about one finite sum that is written out."""
+    total, *others = need(atoms(goal))
+    _, _, i, body = opened(scope, need(not others and total.op == "sum" and total))
+    series = Series(need(not atoms(body) and body), i, total.args[0])
+    return on_both_sides(
+        scope,
+        goal,
+        lambda each: first(
+            attempt(method, scope, each, total, series, is_upper)
+            for method in (_by_remainder, _by_other_sum)
+            for is_upper in directions(each, total)
+        ),
+    )
+
+
 def _after_first_terms(
     scope: Scope, goal: Term, total: Term, count: int, is_upper: bool
 ) -> Theorem:
@@ -98,8 +114,7 @@ def _bounded(scope: Scope, goal: Term, total: Term, is_upper: bool) -> Theorem:
                 return found
     series = Series(body, i, span.limits[0])
     if span.kind == "sum":
-        ways = (_by_whole_series, _by_remainder, _by_other_sum)
-        return first(attempt(way, scope, goal, total, series, is_upper) for way in ways)
+        return _by_whole_series(scope, goal, total, series, is_upper)
     methods = (_by_alternation, _by_ratio, _by_other_terms)
     return first(attempt(method, scope, goal, series, is_upper) for method in methods)
 

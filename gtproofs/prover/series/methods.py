@@ -49,6 +49,7 @@ FAMILY = Family(
     goals=[
         Method(_by_enclosures, 2, ("lt", "le", "ne"), order=21),
         Method(comparing.by_comparison, 2, ("lt", "le"), order=41, as_written=True),
+        Method(comparing.by_other_total, 2, ("lt", "le"), order=61),
         Method(_by_divergence, 2, ("lt",), order=-1),
     ],
     definedness={"series": _is_defined},

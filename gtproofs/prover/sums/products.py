@@ -167,4 +167,4 @@ def _as_gammas(scope: Scope, total: Term) -> Theorem:
             ends = (gamma(shortest(end + rest / slope)) for end in (high + 1, low))
             gammas.append((next(ends) / next(ends)) ** count)
     value = mul(*gammas) if scale is ONE else mul(scale ** (high + 1 - low), *gammas)
-    return inducted(scope, eq(total, value), high, low - 1, 2)
+    return inducted(scope, eq(total, value), high, low - 1, ARITHMETIC)
