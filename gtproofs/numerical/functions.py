@@ -94,7 +94,7 @@ def mpmath_numbers() -> Numbers:
         return guarded
 
     names = (*_ELEMENTARY, "lambertw", "gamma", "loggamma", "factorial", "binomial", "polygamma")
-    functions = {name: getattr(mp, name) for name in names} | {
+    functions: dict[str, Any] = {name: getattr(mp, name) for name in names} | {
         "pi": lambda: +mp.pi,
         "euler_gamma": lambda: +mp.euler,
         "pow": pow,

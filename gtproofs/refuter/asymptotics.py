@@ -95,6 +95,6 @@ def _values(name: Term, hypotheses: Sequence[Term]) -> Iterator[Term]:
                 ends = (end for pair in sides if name(k) in pair for end in pair if end.free <= {k})
                 yield from (function_of(k, build("ite", guard, end, 0)) for end in ends)
     elif name in name.variables:
-        ends = [h.args for h in hypotheses if h.op in COMPARISONS and name in h.args]
-        values = [*_SIMPLE[:3], *[end for pair in ends for end in pair if not end.free], *_SIMPLE]
+        pairs = [h.args for h in hypotheses if h.op in COMPARISONS and name in h.args]
+        values = [*_SIMPLE[:3], *[end for pair in pairs for end in pair if not end.free], *_SIMPLE]
         yield from (value for value in values if name.op != INTEGER or is_whole(value))

@@ -141,7 +141,7 @@ class Climber:
             yield from self._far_out() if turn == 0 else ()
             self._noise = 0 if turn % 4 == 3 and self.false_alarms < 2 else _NOISE
             for position in self._climb(turn):
-                yield position and self._exact_near(position)
+                yield self._exact_near(position) if position else None
 
     def _far_out(self) -> Iterator[ExactPoint | None]:
         """One integer grows while the margin shrinks, as it does where only a constant is wrong."""

@@ -217,7 +217,7 @@ def add_variables(
         options = (*wanted, *map(number, range(-1, -len(names) - 2, -1)))
         index = next(i for i in options if i not in draws or _can_share(draws[i].law, law))
         if law is not None and any(
-            INDEX in t.free for t in (law if isinstance(law, list) else [law])
+            INDEX in t.free for t in ([law] if isinstance(law, Term) else law)
         ):
             index = INDEX
         if index not in draws:

@@ -44,10 +44,11 @@ def at_roots(trial: Trial, hypotheses: Sequence[Term]) -> Iterator[Witness]:
                 room = min(
                     abs(value - x).mid() for x in (arb(0), *[end.value for end in span.ends])
                 )
-                ends = value - room / 20, value + room / 20
-                near[name] = point[name] = simplest_between(*ends, axis.whole)  # type: ignore[assignment]
-                if near[name] is None:
+                if not (
+                    short := simplest_between(value - room / 20, value + room / 20, axis.whole)
+                ):
                     break
+                near[name] = point[name] = short
             pinned[axis.index] = value if name in roots else value_of(near[name])
         else:
             sides = trial.sides(list(pinned.values()))

@@ -145,7 +145,7 @@ class Search:
         from gtproofs.refuter.climbing import Climber
         from gtproofs.refuter.shapes import problems
 
-        waiting, running = problems(self.goals, self.hypotheses), []
+        waiting, running = problems(self.goals, self.hypotheses), list[Climber]()
         for turn in count():
             for place in count():
                 if place >= len(running):

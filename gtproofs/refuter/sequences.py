@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import product
+from itertools import count, product
 
 from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.terms import (
@@ -57,7 +57,8 @@ def plain_places(name: Term, exact: Exact) -> list[Term]:
     taken, found = {name_of(v) for v in exact.point}, []
     for sort in signature(name).parameters:
         stems = "ijklm" if sort == INTEGER else "xytuv"
-        found.append(variable_of(stem := next((s for s in stems if s not in taken), "i'"), sort))
+        names = (stem + "'" * primes for primes in count() for stem in stems)
+        found.append(variable_of(stem := next(s for s in names if s not in taken), sort))
         taken.add(stem)
     return found
 

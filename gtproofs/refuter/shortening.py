@@ -69,7 +69,8 @@ class Shortening(NamedTuple):
         value, is_whole = value_of(exact[place]), self.domain.axes[place].whole
         for share in (0.5, 0.1, 0.01, 0.001):
             for ends in ((value * (1 - share), value), (value, value * (1 + share))):
-                yield from filter(None, [simplest_between(*sorted(ends), is_whole)])
+                low, high = sorted(ends)
+                yield from filter(None, [simplest_between(low, high, is_whole)])
 
 
 def _length(exact: ExactPoint) -> float:

@@ -136,7 +136,7 @@ class Unrolling:
             return self(total(inner, x, law))
         bodies = (self(substitute(body, {draw: number(j + 1)})) for j in range(len(law)))
         values = [self._over_draws(each, omega, total, cost * len(law)) for each in bodies]
-        return total(values, None, list(map(self, law)))
+        return total(values, draw, list(map(self, law)))
 
 
 def _are_numbers(names: Sequence[Term]) -> bool:
@@ -160,7 +160,7 @@ def _met(instance: Term) -> Term:
     return instance.args[1] if approximate(instance.args[0]) > 0 else TRUE
 
 
-def _averaged(values: Any, x: Term | None, law: Law) -> Term:
+def _averaged(values: Any, x: Term, law: Law) -> Term:
     if not isinstance(law, Term):
         is_constant = len(set(values)) == 1
         return values[0] if is_constant else add(*map(mul, law, values))
@@ -176,7 +176,7 @@ def _in_support(mass: Term) -> Term:
     return _in_support(mass.args[1]) if mass.op == "ite" else mass
 
 
-def _surely(values: Any, x: Term | None, law: Law) -> Term:
+def _surely(values: Any, x: Term, law: Law) -> Term:
     if not isinstance(law, Term):
         return all_of(*dict.fromkeys(values))
     core = described(law)[1]

@@ -160,7 +160,7 @@ class Verifier:
         if op == "and":
             return deduction.conjunction(*[self.prove(part, assumed) for part in args])
         if op == "implies":
-            return supposing(args[0], self._consequence(*args, assumed))
+            return supposing(args[0], self._consequence(args[0], args[1], assumed))
         if op == "forall":
             return quantifiers.universal(self, goal, assumed)
         if op == "named" and goal.data == independent:
@@ -179,7 +179,8 @@ class Verifier:
         if op == "or":
             for theorem in filter(None, (attempt(self.prove, part, assumed) for part in args)):
                 return using(connectives.disjoin(goal, theorem.conclusion), theorem)
-            return self.searched(need(goal.free and goal), assumed)
+            need(goal.free)
+            return self.searched(goal, assumed)
         if op == "exists":
             return quantifiers.existential(self, goal, assumed)
         return self._comparison(goal, assumed)
