@@ -146,7 +146,7 @@ class Climber:
     def _far_out(self) -> Iterator[ExactPoint | None]:
         """One integer grows while the margin shrinks, as it does where only a constant is wrong."""
         longest, self.program.longest, self._noise = self.program.longest, _LENGTHS[-1], _NOISE
-        for others, axis in product((0.0, -math.inf), self.domain.axes):
+        for others, axis in product((2.0, 0.0, -math.inf), self.domain.axes):
             position, last = [others] * len(self.domain.axes), 1.0
             for size in _FAR_OUT if axis.whole else ():
                 position[axis.index] = math.log(size)
