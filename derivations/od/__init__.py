@@ -3,11 +3,16 @@
 from gtproofs.derivations.od._main import MAIN
 from gtproofs.derive import Paper
 
-PAPER = Paper("Ohannessian and Dahleh", MAIN, read_from="a machine transcription", typeset=True)
-
 _FOUNDATIONS = ("ranking", "support", "limits", "envelopes", "breaches", "laws", "existence")
 """What the paper takes for granted about its definitions."""
 
+PAPER = Paper(
+    "Ohannessian and Dahleh",
+    MAIN,
+    read_from="a machine transcription",
+    groundwork=(*_FOUNDATIONS, "known"),
+    typeset=True,
+)
 SHIPPED = (*_FOUNDATIONS, "geometric", "power_laws", "known")
 
 SECTIONS = (

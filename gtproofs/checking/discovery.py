@@ -104,6 +104,7 @@ class Loader:
             if paper := self.paper_in(folder):
                 title, section = _title(paper) or folder.name, _title(module)
                 filing = Filing(folder.name, title, _paper(paper) or Paper(), folder)
+                filing = filing.of_file(path.stem)
             else:
                 title, section = _title(module) or path.name, ""
                 filing = Filing(path.name, title, _paper(module) or Paper())

@@ -46,13 +46,15 @@ class Paper:
     main: Sequence[Main] = ()
     read_from: str = ""  # what the checker had in hand, if that was not the published text
     noteworthy: Sequence[str] = ()  # ids of claims that are no findings, but belong in the letter
+    groundwork: Sequence[str] = ()  # names of its files that prove what the paper takes for granted
     supporting: bool = False  # it comes after the papers, and stays out of their counts
     typeset: bool = False  # formulas in its titles and remarks, such as n^(-2/5), are set as such
 
     def __post_init__(self) -> None:
-        for name in ("main", "noteworthy"):
+        for name in ("main", "noteworthy", "groundwork"):
             object.__setattr__(self, name, _ids(getattr(self, name)))
-        require_types(self, main=tuple, noteworthy=tuple, supporting=bool, typeset=bool)
+        lists = dict.fromkeys(("main", "noteworthy", "groundwork"), tuple)
+        require_types(self, **lists, supporting=bool, typeset=bool)
         if not all(isinstance(each, Main) for each in self.main):
             raise InputError("`main` of a Paper must list Main results")
 
@@ -65,3 +67,10 @@ class Filing:
     title: str = ""
     paper: Paper = field(default_factory=Paper)
     folder: Path | None = None
+
+    def of_file(self, name: str) -> "Filing":
+        """A paper's groundwork is filed apart, so that it stays out of the paper's counts."""
+        if name not in self.paper.groundwork:
+            return self
+        title = f"Groundwork for {self.paper.name or self.title}"
+        return Filing(self.group, title, Paper(supporting=True, typeset=self.paper.typeset))

@@ -28,7 +28,7 @@ timeout_option = click.option(
 _LONGEST_REASON = 600
 _MANY_ERRATA = 12
 # These keep the ending to one screen.
-_MOST_PARTS, _MOST_HEADLINES, _LONGEST_HEADLINE = 6, 3, 200
+_MOST_PAPERS, _MOST_HEADLINES, _LONGEST_HEADLINE = 3, 3, 200
 
 
 @click.command("check")
@@ -180,8 +180,10 @@ def _print_ending(contents: Contents, is_listed: bool) -> None:
 
     results = contents.results
     heading(f"{counted(len(results), 'claim')}: {tally(results.claims) or 'only notes'}")
-    for part in contents.parts if 1 < len(contents.parts) <= _MOST_PARTS else ():
-        paragraph(f"{part.name}: {tally(part.claims) or 'only notes'}", 2, 2)
+    if contents.parts[1:] and len(contents.papers) <= _MOST_PAPERS:
+        others = [claim for part in contents.supporting for claim in part.claims]
+        for name, claims in [*((p.name, p.claims) for p in contents.papers), ("Supporting", others)]:
+            paragraph(f"{name}: {tally(claims)}" * bool(claims), 2, 2)
     if failed := [result.id for result in results.failures]:
         paragraph(
             textwrap.shorten(f"Not as declared: {', '.join(failed)}", _LONGEST_HEADLINE), 2, 2

@@ -9,6 +9,7 @@ import pytest
 import gtproofs
 from gtproofs.checking.targets import select
 from gtproofs.errors import InputError
+from gtproofs.reporting.contents import Contents
 from gtproofs.reporting.prose import with_latex
 
 INIT = r'''
@@ -57,6 +58,14 @@ def test_a_users_paper_has_main_results_figures_and_tables(paper, tmp_path):
     assert latex.index("Lemma 7") < latex.index("lemma.gibbs}{")
     assert '<sup>−1/2</sup>; see <a href="#r.thm.b">Its second half</a>' in page
     assert page.count("<dt>In the paper</dt>") == 1
+
+
+def test_groundwork_stays_out_of_the_papers_counts(paper):
+    (paper / "__init__.py").write_text(INIT.replace("typeset=True", "groundwork=['basics']"))
+    (paper / "basics.py").write_text(CLAIMS.replace('"r.', '"basic.'))
+    contents = Contents(gtproofs.check(paper, jobs=0))
+    counts = [(part.name, len(part.claims)) for part in contents.parts]
+    assert counts == [("Robbins", 3), ("Groundwork for Robbins", 3)] and len(contents.papers) == 1
 
 
 def test_exhibits_come_only_with_their_claims(paper, tmp_path):
