@@ -88,18 +88,23 @@ class Search:
         """How many points met the hypotheses."""
         return self._trial.tested if self._trial else sum(c.tested for c in self._climbers)
 
-    def findings(self) -> Iterator[str]:
-        """What a search that found no counterexample has to say."""
-        from gtproofs.refuter.describing import listed
+    def doubt(self) -> tuple[Witness, Term] | None:
+        """A witness and a goal that fails there by mpmath too, which the kernel did not confirm."""
         from gtproofs.refuter.second_opinion import agrees
 
         for witness, goal in self._unconfirmed[:3]:
-            if not agrees(witness, self.hypotheses, goal, may_abstain=False):
-                continue
-            place = f" at {listed(witness.values)}" * bool(witness.values)
+            if agrees(witness, self.hypotheses, goal, may_abstain=False):
+                return witness, goal
+        return None
+
+    def findings(self) -> Iterator[str]:
+        """What a search that found no counterexample has to say."""
+        from gtproofs.refuter.describing import listed
+
+        if doubt := self.doubt():
+            place = f" at {listed(values)}" if (values := doubt[0].values) else ""
             yield f"it seems false{place}, but the kernel could not confirm that"
-            return
-        if self.tested > 1:
+        elif self.tested > 1:
             tested, tightest = self.tested, self._tightest()
             reach = sorted(pair for climber in self._climbers for pair in climber.reach.items())
             sizes = " and ".join(f"{name} up to {size:,.6g}" for name, size in dict(reach).items())
