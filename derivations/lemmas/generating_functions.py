@@ -54,23 +54,25 @@ bernstein_parabola = claim(
 )
 
 _MEAN, _BELOW_M = "E[exp(s*X)]", "s*E[X] <= s*m"
-_EXPONENTS: dict[str, str] = {}
+_EXPONENTS: dict[str, str] = {}  # by id
+_MEANS: dict[str, str] = {}
 
 
-def _bound(name: str, title: str, exponent: str, *where: str) -> Claim:
-    _EXPONENTS[id := f"lemma.generating.{name}"] = exponent
-    return claim(id, title, f"{_MEAN} <= exp({exponent})", where)
+def _bound(name: str, title: str, exponent: str, *where: str, of: str = _MEAN) -> Claim:
+    _EXPONENTS[id := f"lemma.generating.{name}"], _MEANS[id] = exponent, of
+    return claim(id, title, f"{of} <= exp({exponent})", where)
 
 
 def _weaker(name: str, title: str, than: Claim, exponent: str, *where: str, by: Any) -> Claim:
     """A bound that follows from another, whose exponent is smaller."""
-    weaker, smaller = _bound(name, title, exponent, *where), _EXPONENTS[than.id]
+    mean, smaller = _MEANS[than.id], _EXPONENTS[than.id]
+    weaker = _bound(name, title, exponent, *where, of=mean)
 
     @weaker.proof
     def _(proof: Proof) -> None:
         larger = proof.have(f"{smaller} <= {exponent}", by=by)
         known = at_most(f"exp({smaller})", by=than)
-        proof.chain(_MEAN, known, at_most(f"exp({exponent})", by=larger))
+        proof.chain(mean, known, at_most(f"exp({exponent})", by=larger))
 
     return weaker
 
@@ -257,6 +259,54 @@ binomial_poisson = _weaker(
     by=(),
 )
 binomial_upper, binomial_lower = _like_poisson("binomial", binomial_poisson, "n*p", 1, _BINOMIAL)
+
+
+def _by_coin(name: str, side: int) -> Claim:
+    """Bernstein's bound for each trial, whose centred value times s is at most |s|."""
+    size, where = f"({side}*s)", (f"{side}*s >= 0", f"{side}*s < 3")
+    each = f"p*s + p*(1 - p)*s^2/(2*(1 - {size}/3))"
+    bound = _bound(name, "A binomial variable, by its variance", f"n*({each})", _BINOMIAL, *where)
+
+    @bound.proof
+    def _(proof: Proof) -> None:
+        values = ("s*(1 - p)", "-s*p")
+        chance = proof.have("0 <= p"), proof.have("p <= 1")
+        ends = [
+            proof.have(
+                f"exp({end}) <= 1 + {end} + ({end})^2/(2*(1 - {size}/3))",
+                by=[bernstein_parabola.at({y: end, h: size}), *chance],
+            )
+            for end in values
+        ]
+        gain = f"p*(1 - p)*s^2/(2*(1 - {size}/3))"
+        coin = proof.chain(
+            "1 - p + p*exp(s)",
+            equals("exp(p*s)*(p*exp(s*(1 - p)) + (1 - p)*exp(-s*p))"),
+            at_most(f"exp(p*s)*(1 + {gain})", by=[*ends, *chance]),
+            at_most(
+                f"exp({each})",
+                by=proof.have("exp(c)*(1 + t) <= exp(c + t)").at({c: p * s, t: gain}),
+            ),
+        )
+        positive = proof.have("1 - p + p*exp(s) > 0")
+        logs = proof.have(f"log(1 - p + p*exp(s)) <= {each}", by=[coin, positive])
+        larger = proof.have(f"{_EXPONENTS[binomial.id]} <= n*({each})", by=logs)
+        known = at_most(f"exp({_EXPONENTS[binomial.id]})", by=binomial)
+        proof.chain(_MEAN, known, at_most(f"exp(n*({each}))", by=larger))
+
+    return bound
+
+
+binomial_bernstein_upper = _by_coin("binomial_bernstein_upper", 1)
+binomial_bernstein_lower = _by_coin("binomial_bernstein_lower", -1)
+
+_NORMAL, _OF_SQUARE = "X ~ Normal(m, v)", "E[exp(s*(X - m)^2)]"
+normal_square = _bound(
+    "normal_square", "A normal square", "-log(1 - 2*v*s)/2", _NORMAL, "2*v*s < 1", of=_OF_SQUARE
+)
+normal_square_upper, normal_square_lower = _like_gamma(
+    "normal_square", normal_square, "1/2", 2 * v, _NORMAL
+)
 
 _EXPONENTIAL, _CHI_SQUARE = "X ~ Exponential(r)", "X ~ ChiSquare(r)"
 exponential = _bound(

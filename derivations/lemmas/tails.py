@@ -4,7 +4,7 @@ from gtproofs.derive import Proof, claim, random_variables, reals
 
 FOR_THE_PROVER = True
 
-X = random_variables("X")
+X, Y = random_variables("X Y")
 a, c, d, t, v, x = reals("a c d t v x")
 
 markov_solved = claim(
@@ -57,3 +57,7 @@ rate_for_mean = claim(
 )
 
 jensen = claim("lemma.jensen_exponential", "Jensen's inequality for exp", "exp(E[X]) <= E[exp(X)]")
+
+
+second_moment = claim("lemma.second_moment", "A variance is not negative", "E[X]^2 <= E[X^2]")
+covariance = claim("lemma.covariance", "A correlation is at most 1", "Cov[X, Y]^2 <= Var[X]*Var[Y]")

@@ -34,20 +34,20 @@ from gtproofs.prover.probability import generating
 from gtproofs.prover.probability.generating import Bound
 from gtproofs.prover.probability.means import (
     a,
+    at_most_one,
     at_outcome,
-    averaged_bound,
+    b,
     by_algebra,
     cited,
     covered,
     follows,
     general,
     in_order,
-    indicator,
-    indicator_within,
     integrand,
     is_mean,
     linear,
     mean_of,
+    pieces,
     x,
     y,
 )
@@ -91,17 +91,13 @@ def listed(scope: Scope, power: Term, rate: Term) -> Iterator[Bound]:
 
 def by_generating(scope: Scope, event: Term, bound: Term) -> Theorem:
     need(event.op in ("lt", "le") and bound is not ZERO)
-    need(
-        not any(piece.op in ("abs", "max", "maximum") for piece in generating.pieces(gap(event))[1])
-    )
+    need(not any(piece.op in ("abs", "max", "maximum") for piece in pieces(gap(event))[1]))
     level = _level(scope, event, bound)
     last = scope.prove(le(exp(-level), bound), ARITHMETIC)
 
     def in_case(case: Scope) -> Theorem:
         if le(level, 0) in case.hypotheses:
-            whole = averaged_bound(
-                case, indicator(event), ONE, indicator_within(le(indicator(event), 1), event)
-            )
+            whole = at_most_one(case, event)
             return in_order(whole, case.close(at(general(le(1, exp(-x)), le(x, 0)), {x: level})))
         rate = case.fresh("s", event, bound)
         found = listed(case, rate * gap(event), rate)
@@ -133,7 +129,7 @@ def _tail(scope: Scope, event: Term, level: Term, rate: Term, bound: Bound) -> T
     sign = at(general(le(0, exp(x))), {x: power.args[0]})
     theorem = in_order(
         covered(
-            inner.knowing(generated).assuming(),
+            inner.knowing(generated),
             event,
             power,
             _defined(inner, inside, event),
@@ -184,9 +180,9 @@ def _for_sub_gamma(
         y: spelt.conclusion.args[0],
         a: start,
         x: small.conclusion.args[0],
-        generating.b: level,
+        b: level,
     }
-    step = general(le(y, -generating.b), eq(y, a + x), le(x, -(generating.b + a)))
+    step = general(le(y, -b), eq(y, a + x), le(x, -(b + a)))
     return value, [*found, scope.close(resting_on(at(step, names), spelt, small))]
 
 

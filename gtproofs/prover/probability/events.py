@@ -3,44 +3,56 @@
 from collections.abc import Iterator
 
 from gtproofs.kernel.algebra import gap
-from gtproofs.kernel.connectives import all_of, any_of, negation
+from gtproofs.kernel.connectives import all_of
 from gtproofs.kernel.terms import (
-    COMPARISONS,
-    FALSE,
     ONE,
     ZERO,
     Term,
-    add,
     body_at,
+    build,
+    eq,
     function_of,
     le,
     opposite,
     substitute,
 )
-from gtproofs.kernel.theorems import Theorem
+from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import (
+    at,
+    by_alternatives,
     for_all,
+    restated,
 )
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.totals import Span, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, first, need
-from gtproofs.prover.probability import chernoff, independence, markov
+from gtproofs.prover.probability import chernoff, independence, laws, markov
+from gtproofs.prover.probability.indicators import (
+    by_truth_values,
+    complement,
+    counted,
+    is_chance,
+    within,
+    within_union,
+)
 from gtproofs.prover.probability.maxima import below_sum
 from gtproofs.prover.probability.means import (
+    at_most_one,
     at_outcome,
     averaged_bound,
     chance,
     follows,
+    general,
     in_order,
     indicator,
-    indicator_within,
     integrand,
-    is_mean,
     leaves,
     pieces,
+    x,
+    y,
 )
-from gtproofs.prover.probability.moments import by_moments
+from gtproofs.prover.probability.moments import by_moments, conditions_on_moments, worked_out
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import heads
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
@@ -49,7 +61,7 @@ from gtproofs.prover.tactics.solving import isolated, shortest
 
 def by_tail_bound(scope: Scope, goal: Term, depth: int) -> Theorem:
     """The goal is solved for one of its probabilities, which is then bounded."""
-    found = [a for a in atoms(goal) if is_mean(a) and integrand(a).op == "indicator"]
+    found = list(filter(is_chance, atoms(goal)))
     found.sort(key=lambda each: each not in atoms(goal.args[0]))
     return first(attempt(_solved_for, scope, goal, each) for each in found)
 
@@ -61,16 +73,8 @@ def _solved_for(scope: Scope, goal: Term, probability: Term) -> Theorem:
         return follows(scope, goal, at_most(scope, event, value), depth=ARITHMETIC)
     other = at_most(scope, complement(event), shortest(1 - value))
     both = indicator(event) + indicator(complement(event))
-    whole = averaged_bound(scope, ONE, both, at_outcome(scope).prove(le(1, both), ARITHMETIC))
+    whole = averaged_bound(scope, ONE, both, by_truth_values(at_outcome(scope), le(1, both)))
     return follows(scope, goal, whole, other, depth=ARITHMETIC)
-
-
-def complement(event: Term) -> Term:
-    if event.op in COMPARISONS:
-        return opposite(event)
-    if event.op in ("and", "or"):
-        return (any_of if event.op == "and" else all_of)(*map(complement, event.args))
-    return event.args[0] if event.op == "implies" and event.args[1] is FALSE else negation(event)
 
 
 def at_most(scope: Scope, event: Term, bound: Term) -> Theorem:
@@ -79,32 +83,38 @@ def at_most(scope: Scope, event: Term, bound: Term) -> Theorem:
 
 
 def _at_most(scope: Scope, event: Term, bound: Term) -> Theorem:
-    methods = [markov.by_moments, chernoff.by_generating, _by_union, _by_some_index]
+    methods = [markov.by_moments, chernoff.by_generating, _by_some_index, _by_union]
     stated = (fact.conclusion for fact in scope.facts)
     if not {"exp", "log"}.isdisjoint(heads(all_of(event, le(0, bound), *stated))):
-        methods = [*methods[1:], methods[0]]
-    methods = [_by_parts_of_bound, _as_known, *methods, _by_one_part]
+        methods = [*methods[1:], _by_one_part, methods[0]]
+    else:
+        methods.append(_by_one_part)
+    methods = [_by_parts_of_bound, _as_known, *methods, _by_its_law]
     return first(attempt(method, scope, event, bound) for method in methods)
+
+
+def _by_its_law(scope: Scope, event: Term, bound: Term) -> Theorem:
+    equation = need(laws.are_in(scope) and worked_out(scope, chance(event)))
+    return in_order(equation, scope.prove(le(equation.conclusion.args[1], bound), 2))
 
 
 def _as_known(scope: Scope, event: Term, bound: Term) -> Theorem:
     """It is impossible, or lies within an event whose probability is in sight."""
-    goal, inner = le(chance(event), bound), at_outcome(scope)
-    if bound is ZERO or scope.assuming(event, index=OUTCOME).find(FALSE):
-        never = averaged_bound(
-            scope, indicator(event), ZERO, inner.prove(le(indicator(event), 0), ARITHMETIC)
-        )
-        return follows(scope, goal, never, depth=ARITHMETIC)
-    from gtproofs.prover.probability.moments import conditions_on_moments
-
+    goal, inside = le(chance(event), bound), scope.assuming(event, index=OUTCOME)
+    if bound is ZERO:
+        never = by_truth_values(at_outcome(scope), le(indicator(event), 0))
+        return follows(scope, goal, averaged_bound(scope, indicator(event), ZERO, never))
     stated = [theorem.conclusion for theorem in conditions_on_moments(scope, goal)]
-    others = [integrand(a) for a in atoms(bound, *stated) if is_mean(a)]
-    for other in (other for other in others if other.op == "indicator"):
-        for larger in (other, 1 - other):
-            if within := inner.find(le(indicator(event), larger), ARITHMETIC):
-                lemma = averaged_bound(scope, indicator(event), larger, within)
-                if found := attempt(by_moments, scope, goal, ARITHMETIC, lemma):
-                    return found
+    for other in (integrand(a).args[0] for a in filter(is_chance, atoms(bound, *stated))):
+        if implied := inside.find(other, ARITHMETIC):
+            lemma = within(scope, event, implied)
+        elif inside.find(complement(other), ARITHMETIC):
+            sides = indicator(event), 1 - indicator(other)
+            lemma = averaged_bound(scope, *sides, by_truth_values(at_outcome(scope), le(*sides)))
+        else:
+            continue
+        if found := attempt(by_moments, scope, goal, ARITHMETIC, lemma):
+            return found
     raise Failed
 
 
@@ -112,9 +122,7 @@ def _by_parts_of_bound(scope: Scope, event: Term, bound: Term) -> Theorem:
     """A minimum needs both of its terms, and 1 is no bound at all."""
     goal = le(chance(event), bound)
     if bound is ONE:
-        return averaged_bound(
-            scope, indicator(event), ONE, indicator_within(le(indicator(event), 1), event)
-        )
+        return at_most_one(scope, event)
     need(bound.op == "min")
     return follows(
         scope, goal, *[at_most(scope, event, part) for part in bound.args], depth=ARITHMETIC
@@ -131,20 +139,36 @@ def _choices(event: Term) -> Iterator[tuple[Term, list[Term]]]:
 
 
 def _by_union(scope: Scope, event: Term, bound: Term) -> Theorem:
-    if event.op == "or":
-        parts = list(event.args)
-    else:
-        piece, values = need(next(_choices(event), None))
-        parts = [substitute(event, {piece: value}) for value in values]
+    piece, values = next(_choices(event), (None, []))
+    need(piece or event.op == "or")
+    parts = [substitute(event, {piece: value}) for value in values] if piece else list(event.args)
     bounds = first(attempt(_each, scope, parts, shares) for shares in _shares(bound, len(parts)))
-    total = add(*map(indicator, parts))
-    each = at_outcome(scope).prove(le(indicator(event), total), ARITHMETIC)
-    union = averaged_bound(scope, indicator(event), total, each)
+    if piece:
+        some = _by_choice(scope.assuming(event, index=OUTCOME), event, piece, parts)
+    else:
+        some = by_alternatives(assume(event), [counted(assume(part), parts) for part in parts])
+    union = within_union(scope, event, parts, some)
     return follows(scope, le(chance(event), bound), union, *bounds, depth=ARITHMETIC)
 
 
+def _by_choice(scope: Scope, event: Term, piece: Term, parts: list[Term]) -> Theorem:
+    """The piece takes one of its two values, so the event is one of the parts."""
+    shape = build(piece.op, *(x, y)[: len(piece.args)])
+    test = {"abs": le(0, x), "max": le(y, x), "min": le(x, y)}[piece.op]
+    values = dict(zip((x, y), piece.args, strict=False))
+
+    def in_case(case: Scope) -> Theorem:
+        is_first = substitute(test, values) in case.hypotheses
+        value = x if is_first else -x if piece.op == "abs" else y
+        same = at(general(eq(shape, value), test if is_first else opposite(test)), values)
+        return counted(restated(parts[not is_first], assume(event), case.close(same)), parts)
+
+    return scope.split(substitute(test, values), in_case)
+
+
 def _each(scope: Scope, events: list[Term], bounds: list[Term]) -> list[Theorem]:
-    return [at_most(scope, *pair) for pair in zip(events, bounds, strict=True)]
+    pairs = sorted(zip(events, bounds, strict=True), key=lambda pair: pair[1] is not ZERO)
+    return [at_most(scope, *pair) for pair in pairs]
 
 
 def _shares(bound: Term, count: int) -> Iterator[list[Term]]:
@@ -163,11 +187,9 @@ def _by_one_part(scope: Scope, event: Term, bound: Term) -> Theorem:
     if event.op == "eq":
         parts += [le(*event.args), le(*event.args[::-1])]
     for part in parts:
-        within = at_outcome(scope).find(le(indicator(event), indicator(part)), ARITHMETIC)
-        if found := within and attempt(at_most, scope, part, bound):
-            return in_order(
-                averaged_bound(scope, indicator(event), indicator(part), need(within)), found
-            )
+        implied = scope.assuming(event, index=OUTCOME).find(part, ARITHMETIC)
+        if implied and (found := attempt(at_most, scope, part, bound)):
+            return in_order(within(scope, event, implied), found)
     raise Failed
 
 

@@ -86,7 +86,7 @@ def bounds(scope: Scope, power: Term, rate: Term) -> Iterator[Bound]:
     if all(piece.op == "sum" for piece in random):
         if not (found := attempt(moments.as_one_sum, scope, combined(random))):
             return
-        equations = () if found[0] in random else found[1:]
+        equations = () if found[0] is combined(random) else (flipped(found[1]),)
         sources = [_of_sum(scope, found[0], rate)]
     else:
         sources = [_as_assumed(scope, random, rate), *_sources(scope, random, rate)]
@@ -112,7 +112,11 @@ def _sources(scope: Scope, random: Pieces, rate: Term) -> Iterator[Iterator[Boun
 
 
 def _shifted(
-    power: Term, constant: Term, own: Theorem, prove: Callable[[Scope], Theorem], scope: Scope
+    power: Term,
+    constant: Term,
+    own: tuple[Theorem, ...],
+    prove: Callable[[Scope], Theorem],
+    scope: Scope,
 ) -> Theorem:
     """`own` says what the power less the constant is equal to."""
     known = prove(scope)

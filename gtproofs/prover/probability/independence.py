@@ -11,7 +11,7 @@ from gtproofs.kernel.connectives import discharge, forall, implies
 from gtproofs.kernel.definedness import branch, defined_by_parts
 from gtproofs.kernel.definitions import RANDOM_SEQUENCE, independent
 from gtproofs.kernel.logic import induct, rewrite
-from gtproofs.kernel.operators import exp
+from gtproofs.kernel.operators import exp, log
 from gtproofs.kernel.terms import (
     FOLDS,
     ONE,
@@ -56,10 +56,12 @@ from gtproofs.prover.probability.means import (
     MEAN,
     at_outcome,
     by_algebra,
+    general,
     is_random,
     leaves,
     linear,
     mean_of,
+    x,
 )
 from gtproofs.prover.tactics.engine import scope_of
 from gtproofs.prover.tactics.scope import Scope
@@ -331,9 +333,14 @@ def averaged(scope: Scope, total: Term, *known: Theorem) -> Theorem:
 
 @cache
 def _exp_of_sum() -> Theorem:
-    span = Span("sum", (m, n))
-    goal = eq(exp(span.total(i, s(i))), Span("prod", (m, n)).total(i, exp(s(i))))
-    return scope_of([_each(defined(s(i)))]).prove(goal, 2)
+    span, term = Span("sum", (m, n)), s(i)
+    scope, inside = scope_of([_each(defined(term))]), span.conditions(i)
+    logs = scope.close(textbook("prod by logs", s=function_of(i, exp(term))))
+    each = at(general(eq(log(exp(x)), x)), {x: term})
+    each = for_all(i, scope.assuming(*inside, index=i).close(each), *inside)
+    same = resting_on(of_equal_terms(span, i, log(exp(term)), term), each, logs)
+    goal = eq(exp(span.total(i, term)), logs.conclusion.args[0])
+    return restated(goal, flipped(logs), same)
 
 
 def exp_of_sum(scope: Scope, total: Term) -> Theorem:

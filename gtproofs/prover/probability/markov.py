@@ -8,21 +8,20 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gtproofs.kernel.algebra import gap
-from gtproofs.kernel.terms import ONE, ZERO, Term, function_of, le, lt, substitute
+from gtproofs.kernel.terms import ZERO, Term, function_of, le, lt, substitute
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.probability import moments
 from gtproofs.prover.probability.finiteness import known_means
+from gtproofs.prover.probability.indicators import within
 from gtproofs.prover.probability.knowledge import range_of, side_of
 from gtproofs.prover.probability.means import (
+    at_most_one,
     at_outcome,
-    averaged_bound,
     cited,
     combined,
     in_order,
-    indicator,
-    indicator_within,
     is_random,
     leaves,
     mean_of,
@@ -53,14 +52,16 @@ def _statistics(scope: Scope, event: Term, bound: Term) -> Iterator[Statistic]:
     term, threshold, side = combined(need(random)), shortest(-constant), 1
     if len(random) == 1 and (side := side_of(scope, scale := next(iter(random.values())))):
         term, threshold = side * next(iter(random)), shortest(-side * constant / scale)
-    yield Statistic(term, threshold)
     inner = (side or 1) * term
+    is_plain = inner.op != "abs" or any("abs" in heads(m) for m in known_means(scope, event))
+    yield from [Statistic(term, threshold)] * is_plain
     powers = (2, 4) if _is_algebraic(bound) else ()
     if inner.op == "abs":
         yield from (Statistic(side * inner.args[0] ** k, side * threshold**k) for k in powers)
     elif side:
         centre = attempt(moments.simplest, scope, mean_of(term)) or mean_of(term)
         yield from (Statistic((term - centre) ** k, (threshold - centre) ** k) for k in powers)
+    yield Statistic(term, threshold)
     for other in known_means(scope, event):
         if leaves(other) == leaves(event) and other.op != "indicator":
             for part, value in _boundaries(event, inner, (side or 1) * threshold):
@@ -126,10 +127,7 @@ def _by_parabola(scope: Scope, event: Term, bound: Term, statistic: Statistic) -
 
     def below_one(case: Scope) -> Theorem:
         if le(1, bound) in case.hypotheses:
-            whole = averaged_bound(
-                case, indicator(event), ONE, indicator_within(le(indicator(event), 1), event)
-            )
-            return in_order(whole, case.prove(le(1, bound)))
+            return in_order(at_most_one(case, event), case.prove(le(1, bound)))
         negative = moments.by_moments(case, lt(first_, 0), ARITHMETIC)
         return _within(case, event, statistic, lemma, small, negative)
 
@@ -142,11 +140,5 @@ def _within(
     scope: Scope, event: Term, statistic: Statistic, lemma: Theorem, *known: Theorem
 ) -> Theorem:
     """The lemma bounds the chance that the statistic reaches its threshold."""
-    reached = _reached(scope, event, statistic)
-    larger = indicator(reached.conclusion)
-    if reached.conclusion is event:
-        return scope.close(lemma, *known)
-    each = at_outcome(scope).prove(le(indicator(event), larger), ARITHMETIC)
-    return in_order(
-        averaged_bound(scope, indicator(event), larger, each), scope.close(lemma, *known)
-    )
+    reached, tail = _reached(scope, event, statistic), scope.close(lemma, *known)
+    return tail if reached.conclusion is event else in_order(within(scope, event, reached), tail)

@@ -222,3 +222,8 @@ def covered(scope: Scope, event: Term, cover: Term, inside: Theorem, always: The
     goal = le(indicator(event), cover)
     pointwise = either_value(goal, event, lambda case, _: inside if case is event else always)
     return averaged_bound(scope, *goal.args, pointwise)
+
+
+def at_most_one(scope: Scope, event: Term) -> Theorem:
+    each = indicator_within(le(indicator(event), 1), event)
+    return averaged_bound(scope, indicator(event), ONE, each)

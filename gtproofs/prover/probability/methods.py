@@ -5,7 +5,7 @@ from gtproofs.kernel.terms import COMPARISONS, Term, defined
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import defined_by
 from gtproofs.prover.context import attempt, first, need
-from gtproofs.prover.probability import chernoff, events, finiteness, laws, moments
+from gtproofs.prover.probability import chernoff, events, finiteness, indicators, laws, moments
 from gtproofs.prover.probability.means import integrand, is_random
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import Family, Method
@@ -77,11 +77,13 @@ def by_moments(scope: Scope, goal: Term, depth: int) -> Theorem:
 FAMILY = Family(
     goals=[
         Method(with_supports, 2, (), order=-10),
+        Method(indicators.by_outcomes, 2, ("le",), order=1),
         Method(events.by_tail_bound, 2, ("le",), order=2),
         Method(by_moments, ARITHMETIC, order=3),
         Method(chernoff.by_bound_on_exponential, 2, ("le",), order=4),
         Method(chernoff.by_bound_on_mean, 2, ("le",), order=28),
         Method(by_values, 2, order=5),
+        Method(moments.by_covariances, 2, ("lt", "le"), order=26),
     ],
     definedness={"mean": _is_finite, "apply": _by_rule},
     rewrites={"indicator": _decided},

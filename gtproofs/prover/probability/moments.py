@@ -1,7 +1,7 @@
 """Every mean in terms of the simplest ones, by linearity, independence and the named laws."""
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import combinations, islice
 
 from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.fractions import rank
@@ -14,6 +14,7 @@ from gtproofs.kernel.terms import (
     add,
     body_at,
     eq,
+    function_of,
     is_natural,
     le,
     lt,
@@ -29,10 +30,13 @@ from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.probability import independence, laws
 from gtproofs.prover.probability.knowledge import range_of, statements
+from gtproofs.prover.probability.maxima import as_product
 from gtproofs.prover.probability.means import (
+    at_most_one,
     at_outcome,
     averaged_bound,
     by_algebra,
+    cited,
     indicator,
     integrand,
     is_mean,
@@ -47,12 +51,12 @@ from gtproofs.prover.sums.ranges import then
 from gtproofs.prover.tactics.arithmetic import by_arithmetic, rewritten
 from gtproofs.prover.tactics.atoms import atoms, with_atoms
 from gtproofs.prover.tactics.families import heads
-from gtproofs.prover.tactics.scope import SIDE, Scope
-from gtproofs.prover.tactics.solving import shortest
+from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
+from gtproofs.prover.tactics.solving import root, shortest
 from gtproofs.prover.tactics.summands import expanded, opened, separated
 
 _HIGHEST_MOMENT = 4  # of a sum
-_MOST_ESTIMATES = 4
+_MOST_ESTIMATES = _MOST_SQUARES = 4
 
 
 def is_moment(atom: Term) -> bool:
@@ -130,6 +134,10 @@ def _factors(term: Term) -> list[Term]:
         ]
     if term.op == "indicator" and term.args[0].op == "and":
         return list(map(indicator, term.args[0].args))
+    if term.op == "indicator" and (event := term.args[0]).op in ("lt", "le"):
+        for side, op in zip(event.args, ("max", "min"), strict=True):
+            if side.op == op:
+                return [indicator(substitute(event, {side: part})) for part in side.args]
     return [term]
 
 
@@ -138,6 +146,10 @@ def _of_totals(scope: Scope, body: Term) -> Theorem:
         return independence.averaged(scope, body)
     if body.op == "prod":
         return independence.for_totals(scope, independence.mean_of_product(), [body])
+    if body.op == "indicator":
+        need(next(independence.sequences(scope), None))
+        factors = as_product(scope, body.args[0])
+        return linear(scope, body, [(ONE, factors.conclusion.args[1])], factors)
     if body.op == "exp":
         constant, random = pieces(body.args[0])
         need(is_zero(constant))
@@ -229,6 +241,26 @@ def by_moments(scope: Scope, goal: Term, depth: int, *lemmas: Theorem) -> Theore
     return using(by_arithmetic(scope, goal, depth, reduced, tuple(known)), *known.values())
 
 
+def by_covariances(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """With the facts that variances are not negative, and that they bound covariances."""
+    stated = [theorem.conclusion for theorem in conditions_on_moments(scope, goal)]
+    plain = [normal_form(scope, gap(relation)) for relation in (goal, *stated)]
+    bodies = [integrand(atom) for atom in atoms(*plain) if is_mean(atom)]
+    roots = [root(body, 2 * ONE) for body in bodies if _is_square(body)][:_MOST_SQUARES]
+    values = [function_of(OUTCOME, term) for term in need(roots)]
+    lemmas = [cited("lemma.second_moment", X=value) for value in values]
+    for first_, second in combinations(values, 2):
+        if any(is_zero(first_(OUTCOME) * second(OUTCOME) - body) for body in bodies):
+            lemmas.append(cited("lemma.covariance", X=first_, Y=second))
+    known = [closed for lemma in lemmas if (closed := attempt(scope.close, lemma))]
+    return by_moments(scope, goal, ARITHMETIC, *need(known))
+
+
+def _is_square(term: Term) -> bool:
+    powers = (f.args[1] if f.op == "pow" else ONE for f in forms.multiplicands(term))
+    return all(is_natural(power) and power.data.p % 2 == 0 for power in powers)
+
+
 def _solved(difference: Term) -> tuple[Term, Term] | None:
     """The highest moment in it, and the value of that at which it vanishes."""
     highest = max(moments(difference), key=_height, default=None)
@@ -283,6 +315,8 @@ def bounds_of_mean(scope: Scope, mean: Term, sight: Sequence[Term]) -> Iterator[
 
 def _within_range(scope: Scope, mean: Term, is_upper: int) -> Theorem:
     body = integrand(mean)
+    if body.op == "indicator":
+        return at_most_one(scope, need(is_upper and body.args[0]))
     end = need(is_random(body) and range_of(scope, body)[is_upper])
     need(end is not ZERO)  # the engine knows signs
     sides = (body, end) if is_upper else (end, body)
@@ -291,7 +325,7 @@ def _within_range(scope: Scope, mean: Term, is_upper: int) -> Theorem:
 
 
 def _positive(scope: Scope, mean: Term) -> Theorem:
-    need(at_outcome(scope).find(lt(0, integrand(mean))))
+    need(integrand(mean).op != "indicator" and at_outcome(scope).find(lt(0, integrand(mean))))
     return scope.close(textbook("mean of positive terms", f=mean.args[0]))
 
 
