@@ -23,6 +23,7 @@ from gtproofs.logic.padding import padded_instance
 
 FOLDER = Path(__file__).parent
 REPLAYED: dict[Theorem, "Lemma"] = {}
+_CITED_BY_METHODS = ("concentration_inequalities", "generating_functions", "named_laws", "tails")
 _BEING_PROVED: ContextVar[str | None] = ContextVar("lemma", default=None)
 
 
@@ -64,7 +65,8 @@ def about(heads: frozenset[str]) -> list[Lemma]:
     """The lemmas with an atom of one of these heads, for the prover to use unasked."""
     if _BEING_PROVED.get():
         return []
-    chosen = ((s, id) for s in subjects() for id, own in s.heads.items() if own & heads)
+    matched = (s for s in subjects() if s.folder.name not in _CITED_BY_METHODS)
+    chosen = ((s, id) for s in matched for id, own in s.heads.items() if own & heads)
     return [subject.lemmas[id] for subject, id in chosen]
 
 

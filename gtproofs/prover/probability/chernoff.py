@@ -10,7 +10,7 @@ from typing import NamedTuple
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.calculus import slope_of
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.logic import absurd
+from gtproofs.kernel.logic import absurd, cases
 from gtproofs.kernel.operators import exp, log
 from gtproofs.kernel.terms import (
     FALSE,
@@ -22,10 +22,11 @@ from gtproofs.kernel.terms import (
     function_of,
     le,
     lt,
+    opposite,
     substitute,
     subterms,
 )
-from gtproofs.kernel.theorems import Theorem
+from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import at, resting_on, using
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.prover import forms
@@ -234,9 +235,8 @@ def _exponential(scope: Scope, goal: Term, mean: Term) -> Theorem:
 
 def by_bound_on_mean(scope: Scope, goal: Term, depth: int) -> Theorem:
     """rate E[Y] <= psi(rate) by Jensen's inequality, which is of use where Y is a maximum."""
-    means = [
-        m for m in atoms(goal) if is_mean(m) and not {"maximum", "abs", "max"}.isdisjoint(heads(m))
-    ]
+    means = [m for m in atoms(goal) if is_mean(m) and not {"maximum", "max"}.isdisjoint(heads(m))]
+    need("indicator" not in heads(goal))
     return first(attempt(_mean, scope, goal, mean) for mean in means)
 
 
@@ -251,55 +251,33 @@ def _mean(scope: Scope, goal: Term, mean: Term) -> Theorem:
 
 
 def _mean_at_most(scope: Scope, mean: Term, ceiling: Term, rate: Term, bound: Bound) -> Theorem:
+    """A larger mean would give a rate at which Jensen's inequality fails."""
     start, centre, variance, scale = sub_gamma(bound.exponent, rate)
-    values = {
-        "x": start,
-        "v": variance,
-        "c": scale,
-        "t": shortest(ceiling - centre),
-        "y": mean - centre,
-    }
+    excess, allowed = mean - centre, shortest(ceiling - centre)
+    values = {"x": start, "v": variance, "c": scale, "t": allowed, "y": excess}
     lemmas = [cited("lemma.rate_for_mean", place, **values) for place in range(3)]
-    denial = lt(values["t"], values["y"])
-    stated = {h for lemma in lemmas for h in lemma.hypotheses if h.op != "defined"} - {denial}
+    goal = le(excess, allowed)
+    stated = {h for each in lemmas for h in each.hypotheses if h.op != "defined"} - {opposite(goal)}
     known = [by_moments(scope, h, ARITHMETIC) for h in sorted(stated, key=forms.size, reverse=True)]
-    inner = scope.assuming(lt(0, rate), lt(scale * rate, 1))
-    implied = [inner.prove(condition) for condition in bound.conditions]
-    generated = using(bound.prove(inner.assuming(*bound.conditions)), *implied)
-    power = integrand(generated.conclusion.args[0]).args[0]
-    inner = inner.knowing(generated)
-    jensen = inner.close(cited("lemma.jensen_exponential", X=function_of(OUTCOME, power)))
-    logs = general(le(x, y), le(exp(x), exp(y)))
-    below = resting_on(
-        at(logs, {x: mean_of(power), y: bound.exponent}), in_order(jensen, generated)
-    )
-    shape = start + variance * rate**2 / (2 * (1 - scale * rate))
-    (own,) = atoms(mean)
-    scaled = linear(inner, power, [(shortest(rate * mean / own), integrand(own))])
-    line = inner.close(
-        resting_on(
-            combination(
-                le((mean - centre) * rate, shape), (below.conclusion,), (scaled.conclusion, -ONE)
-            ),
-            below,
-            scaled,
-        )
-    )
     positive, within, strictly = (using(lemma, *known) for lemma in lemmas)
+    shape = start + variance * rate**2 / (2 * (1 - scale * rate))
+    inner = scope.assuming(lt(0, rate), lt(scale * rate, 1))
+    line = _by_jensen(inner, le(excess * rate, shape), mean, rate, bound)
     line = resting_on(at(line, {rate: positive.conclusion.args[1]}), positive, within, strictly)
-    absurdity = resting_on(
-        at(
-            general(FALSE, le(x, y), lt(y, x)), dict(zip((x, y), line.conclusion.args, strict=True))
-        ),
-        line,
-        strictly,
-    )
-    goal = le(values["y"], values["t"])
-    return scope.split(
-        goal,
-        lambda case: (
-            case.prove(goal)
-            if goal in case.hypotheses
-            else case.close(using(absurd(goal), absurdity))
-        ),
-    )
+    sides = dict(zip((x, y), line.conclusion.args, strict=True))
+    clash = resting_on(at(general(FALSE, le(x, y), lt(y, x)), sides), line, strictly)
+    return scope.close(cases(goal, assume(goal), using(absurd(goal), clash)))
+
+
+def _by_jensen(scope: Scope, goal: Term, mean: Term, rate: Term, bound: Bound) -> Theorem:
+    """The goal, which spells out that rate * mean is at most the bound's exponent."""
+    implied = [scope.prove(condition) for condition in bound.conditions]
+    generated = using(bound.prove(scope.assuming(*bound.conditions)), *implied)
+    power, (own,) = integrand(generated.conclusion.args[0]).args[0], atoms(mean)
+    scaled = linear(scope, power, [(shortest(rate * mean / own), integrand(own))])
+    scope = scope.knowing(generated, scaled)
+    jensen = scope.close(cited("lemma.jensen_exponential", X=function_of(OUTCOME, power)))
+    logs = at(general(le(x, y), le(exp(x), exp(y))), {x: mean_of(power), y: bound.exponent})
+    below = resting_on(logs, in_order(jensen, generated))
+    step = combination(goal, (below.conclusion,), (scaled.conclusion, -ONE))
+    return scope.close(resting_on(step, below, scaled))

@@ -52,7 +52,7 @@ from gtproofs.prover.probability.means import (
     x,
     y,
 )
-from gtproofs.prover.probability.moments import by_moments, conditions_on_moments, worked_out
+from gtproofs.prover.probability.moments import by_moments, by_values, conditions_on_moments
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import heads
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
@@ -89,13 +89,15 @@ def _at_most(scope: Scope, event: Term, bound: Term) -> Theorem:
         methods = [*methods[1:], _by_one_part, methods[0]]
     else:
         methods.append(_by_one_part)
-    methods = [_by_parts_of_bound, _as_known, *methods, _by_its_law]
+    is_exact_first = laws.is_settled(scope, event, bound)
+    methods = [_by_its_law, *methods] if is_exact_first else [*methods, _by_its_law]
+    methods = [_by_parts_of_bound, _as_known, *methods]
     return first(attempt(method, scope, event, bound) for method in methods)
 
 
 def _by_its_law(scope: Scope, event: Term, bound: Term) -> Theorem:
-    equation = need(laws.are_in(scope) and worked_out(scope, chance(event)))
-    return in_order(equation, scope.prove(le(equation.conclusion.args[1], bound), 2))
+    need(laws.are_in(scope))
+    return by_values(scope, le(chance(event), bound), 2)
 
 
 def _as_known(scope: Scope, event: Term, bound: Term) -> Theorem:
@@ -196,6 +198,7 @@ def _by_one_part(scope: Scope, event: Term, bound: Term) -> Theorem:
 def _by_some_index(scope: Scope, event: Term, bound: Term) -> Theorem:
     """What is true of a maximum is true of one of its terms: the union bound over an index."""
     maximum = need(next((leaf for leaf in leaves(event) if leaf.op == "maximum"), None))
+    need(event.op not in ("lt", "le") or not need(isolated(maximum, *event.args)).is_upper)
     span = Span("sum", need(span_of(maximum)).limits)
     inner, index = scope.inside(span, event, bound)
     part = substitute(event, {maximum: body_at(maximum, index)})

@@ -91,7 +91,7 @@ def by_bound(scope: Scope, body: Term) -> Theorem:
         return dominated(scope, body, at(bound, sizes))
     if body.op == "maximum":
         return dominated(scope, body, below_sum(scope, absolute(body), body))
-    factors = need(body.op == "mul" and body.args)
+    factors = need(body.op == "mul" and all(map(is_random, body.args)) and body.args)
     small = mul(*need([factor for factor in factors if ceiling(scope, factor)]))
     rest = mul(*[factor for factor in factors if not ceiling(scope, factor)])
     size = need(ceiling(scope, small))

@@ -400,23 +400,22 @@ def _by_range(scope: Scope, piece: Term, scale: Term, rate: Term) -> Iterator[Bo
     mean = mean_of(piece)
     if not (low or high) or not attempt(scope.prove, defined(mean)):
         return
-    exact = moments.simplest(scope, mean)
+    exact, is_spread_stated = moments.simplest(scope, mean), _speaks_of_spread(scope)
     means = list(islice(moments.estimates(scope, mean, side), 1)) if side else []
+    has_spread = side and (is_spread_stated or laws.are_in(scope))
     for m in dict.fromkeys([*means, exact]):
         lemma = partial(_by_lemma, scope, rate=rate, X=function_of(OUTCOME, piece), s=scale, m=m)
+        spread = partial(_by_variance, scope, side * piece, shortest(side * scale), rate, side * m)
         if low and high:
             yield from lemma(id="lemma.generating.hoeffding", a=low, b=high)
-        if side:
-            yield from _by_variance(
-                scope, side * piece, shortest(side * scale), rate, side * m, "bernstein"
-            )
+        if has_spread and is_spread_stated:
+            yield from spread("bernstein")
         if low and high and scope.find(le(0, low)):
             for id in ("relative_upper", "relative_lower", "relative_poisson", "relative"):
                 yield from lemma(id=f"lemma.generating.{id}", b=high)
-        if side:
-            yield from _by_variance(
-                scope, side * piece, shortest(side * scale), rate, side * m, "bennett"
-            )
+        if has_spread:
+            for id in ("bernstein", "bennett")[is_spread_stated:]:
+                yield from spread(id)
 
 
 def _by_variance(
@@ -424,7 +423,7 @@ def _by_variance(
 ) -> Iterator[Bound]:
     """From a ceiling, and the second moment about the mean or about 0."""
     low, high = range_of(scope, term)
-    if not high or not _speaks_of_spread(scope):
+    if not high:
         return
     for centre in dict.fromkeys((moments.simplest(scope, mean_of(term)), ZERO)):
         second = mean_of((term - centre) ** 2)
@@ -447,4 +446,4 @@ def _by_variance(
 
 def _speaks_of_spread(scope: Scope) -> bool:
     stated = [*scope.known, *[rule.theorem.conclusion for rule in scope.rules]]
-    return laws.are_in(scope) or any(is_mean(p) and "pow" in heads(p) for p in subterms(*stated))
+    return any(is_mean(p) and "pow" in heads(p) for p in subterms(*stated))

@@ -54,7 +54,9 @@ from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, need
 from gtproofs.prover.probability.means import (
     MEAN,
+    a,
     at_outcome,
+    b,
     by_algebra,
     general,
     is_random,
@@ -62,6 +64,7 @@ from gtproofs.prover.probability.means import (
     linear,
     mean_of,
     x,
+    y,
 )
 from gtproofs.prover.tactics.engine import scope_of
 from gtproofs.prover.tactics.scope import Scope
@@ -125,7 +128,11 @@ def apart(scope: Scope, known: Sequenced, past: Term, future: Term, cut: Term) -
     masked = [_masked(inner, known, term, kept) for term, kept in sides]
     means = [_of_equals(scope, equation) for equation in masked]
     fact = using(fact, known.theorem, resting_on(defined_by_parts(fact.conclusion.args[1]), *means))
-    both = by_algebra(eq(mul(*[e.conclusion.args[1] for e in masked]), past * future), *masked)
+    terms = [side for equation in masked for side in equation.conclusion.args]
+    step = at(
+        general(eq(x * y, a * b), eq(a, x), eq(b, y)), dict(zip((a, x, b, y), terms, strict=True))
+    )
+    both = resting_on(step, *masked)
     whole = resting_on(_of_equals(scope, both, is_closed=False), fact)
     values = [flipped(whole), fact, *map(flipped, means)]
     goal = eq(mean_of(past * future), mean_of(past) * mean_of(future))

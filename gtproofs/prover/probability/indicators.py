@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from gtproofs.kernel.algebra import combination, gap
 from gtproofs.kernel.connectives import all_of, any_of, indicated, negation
+from gtproofs.kernel.logic import absurd
 from gtproofs.kernel.terms import (
     COMPARISONS,
     FALSE,
@@ -95,7 +96,8 @@ def by_truth_values(scope: Scope, goal: Term, depth: int = ARITHMETIC) -> Theore
             return case.split(left[0], lambda inner: in_case(inner, left[1:]))
         truths = [_holds(event, case.hypotheses) for event in events]
         values = {indicator(e): ONE if t else ZERO for e, t in zip(events, truths, strict=True)}
-        proof = case.prove(substitute(goal, values), depth)
+        simpler = substitute(goal, values)
+        proof = case.find(simpler, depth) or using(absurd(simpler), case.prove(FALSE, depth))
         rules = map(indicated, events, truths)
         return restated(goal, proof, *[case.close(rule, depth=ARITHMETIC) for rule in rules])
 

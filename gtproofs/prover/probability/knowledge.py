@@ -137,7 +137,9 @@ def _by_form(scope: Scope, piece: Term) -> Range:
         size = _size(scope, range_of(scope, args[0]))
         return Range(ZERO, size and (size if op == "abs" else size ** args[1]))
     if op in ("exp", "log") or (op == "pow" and args[1].op == "num"):
-        ends = [end and tidied(build(op, end, *args[1:])) for end in range_of(scope, args[0])]
+        pole = ZERO if op == "log" or (op == "pow" and args[1].data < 0) else None
+        ends = [None if end is pole else end for end in range_of(scope, args[0])]
+        ends = [end and tidied(build(op, end, *args[1:])) for end in ends]
         ends = ends[::-1] if op == "pow" and args[1].data < 0 else ends
         return Range(ends[0] or (ZERO if op == "exp" else None), ends[1])
     if op in ("min", "max"):

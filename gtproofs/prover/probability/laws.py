@@ -67,6 +67,7 @@ from gtproofs.prover.probability.means import (
 from gtproofs.prover.sums.ranges import split_after, then
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+from gtproofs.prover.tactics.solving import isolated
 from gtproofs.prover.tactics.summands import opened
 
 _ENDS = {"Bernoulli": (0, 1), "Rademacher": (-1, 1), "Binomial": (0, vocabulary.a), "Poisson": (0,)}
@@ -139,6 +140,16 @@ def consequences(scope: Scope) -> Iterator[Theorem]:
 
 def are_in(scope: Scope) -> bool:
     return not scope.heads.isdisjoint(_PARAMETERS)
+
+
+def is_settled(scope: Scope, event: Term, bound: Term) -> bool:
+    """Whether the probability itself promises to be easier than a bound on it."""
+    if not (found := attempt(_law_for, scope, event)):
+        return False
+    name = found[0].conclusion.data.name
+    if name in ("Bernoulli", "Rademacher", "Uniform", "Exponential"):
+        return True
+    return not (bound.variables if name == "Normal" else event.variables - {OUTCOME})
 
 
 def _law_for(scope: Scope, body: Term) -> tuple[Theorem, Term]:
@@ -322,8 +333,18 @@ def _weighted(scope: Scope, law: Theorem, leaf: Term, body: Term) -> Theorem:
     return using(weighting.weighted(kind, **values), *meaning)
 
 
+def _places(scope: Scope, law: Term, leaf: Term, body: Term) -> Iterator[Theorem]:
+    """That an event's threshold lies within the support, which an integral is cut by."""
+    name, event = law.data.name, body.args[0]
+    ends = {"Uniform": law.args[1:], "Exponential": (ZERO,), "ChiSquare": (ZERO,)}.get(name, ())
+    if body.op == "indicator" and event.op in ("lt", "le") and (cut := isolated(leaf, *event.args)):
+        for end, side in zip(ends, (1, -1), strict=False):
+            yield from filter(None, [scope.find(le(*(end, cut.value)[::side]), ARITHMETIC)])
+
+
 def _by_change_of_variable(scope: Scope, law: Theorem, leaf: Term, body: Term) -> Theorem:
     scope = scope.knowing(*consequences(scope))
+    scope = scope.knowing(*_places(scope, law.conclusion, leaf, body))
     fact = _weighted(scope, law, leaf, body)
     total = fact.conclusion.args[1]
     value = _value(scope, total)

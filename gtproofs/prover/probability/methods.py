@@ -6,11 +6,11 @@ from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import defined_by
 from gtproofs.prover.context import attempt, first, need
 from gtproofs.prover.probability import chernoff, events, finiteness, indicators, laws, moments
-from gtproofs.prover.probability.means import integrand, is_random
+from gtproofs.prover.probability.means import integrand, is_mean, is_random
 from gtproofs.prover.tactics.atoms import atoms
-from gtproofs.prover.tactics.families import Family, Method
+from gtproofs.prover.tactics.families import Family, Method, heads
 from gtproofs.prover.tactics.propositions import by_rule
-from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
+from gtproofs.prover.tactics.scope import ARITHMETIC, SIDE, Scope
 
 
 def _by_its_value(scope: Scope, body: Term) -> Theorem:
@@ -53,12 +53,19 @@ def _by_rule(scope: Scope, atom: Term, depth: int) -> Theorem:
     return by_rule(scope, defined(atom), ARITHMETIC)
 
 
-def by_values(scope: Scope, goal: Term, depth: int) -> Theorem:
-    """The named laws settle its means, and leave a goal about numbers, sums or integrals."""
+def by_laws(scope: Scope, goal: Term, depth: int) -> Theorem:
     need(laws.are_in(scope))
-    return moments.rewriting(
-        scope, goal, lambda plain: scope.prove(need(plain is not goal and plain), depth)
-    )
+    return moments.by_values(scope, goal, depth)
+
+
+def by_sums_of_moments(scope: Scope, goal: Term, depth: int) -> Theorem:
+    need(any("sum" in heads(mean) for mean in atoms(goal) if is_mean(mean)))
+    return moments.by_values(scope, goal, depth)
+
+
+def by_truth_values(scope: Scope, goal: Term, depth: int) -> Theorem:
+    need(is_random(goal) and sum(atom.op == "indicator" for atom in atoms(goal)) > 1)
+    return indicators.by_truth_values(scope, goal)
 
 
 def _decided(scope: Scope, atom: Term) -> Theorem:
@@ -77,13 +84,15 @@ def by_moments(scope: Scope, goal: Term, depth: int) -> Theorem:
 FAMILY = Family(
     goals=[
         Method(with_supports, 2, (), order=-10),
+        Method(by_truth_values, SIDE, ("eq",), order=4),
         Method(indicators.by_outcomes, 2, ("le",), order=1),
         Method(events.by_tail_bound, 2, ("le",), order=2),
         Method(by_moments, ARITHMETIC, order=3),
         Method(chernoff.by_bound_on_exponential, 2, ("le",), order=4),
-        Method(chernoff.by_bound_on_mean, 2, ("le",), order=28),
-        Method(by_values, 2, order=5),
-        Method(moments.by_covariances, 2, ("lt", "le"), order=26),
+        Method(chernoff.by_bound_on_mean, 2, ("le",), order=5),
+        Method(by_laws, 2, order=7),
+        Method(by_sums_of_moments, 2, order=23),
+        Method(moments.by_covariances, 2, ("lt", "le"), order=6),
     ],
     definedness={"mean": _is_finite, "apply": _by_rule},
     rewrites={"indicator": _decided},

@@ -4,15 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations, islice
 
 from gtproofs.kernel.algebra import gap
-from gtproofs.kernel.fractions import rank
-from gtproofs.kernel.operators import exp
+from gtproofs.kernel.fractions import is_root, rank
+from gtproofs.kernel.operators import absolute, exp
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    HALF,
     ONE,
     ZERO,
     Term,
     add,
     body_at,
+    build,
     eq,
     function_of,
     is_natural,
@@ -23,7 +25,7 @@ from gtproofs.kernel.terms import (
     subterms,
 )
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import for_all, linked, restated, textbook, using
+from gtproofs.logic.deduction import at, flipped, for_all, linked, restated, textbook, using
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.totals import expansion, of_equal_terms, span_of
 from gtproofs.prover import forms
@@ -37,6 +39,7 @@ from gtproofs.prover.probability.means import (
     averaged_bound,
     by_algebra,
     cited,
+    general,
     indicator,
     integrand,
     is_mean,
@@ -46,6 +49,8 @@ from gtproofs.prover.probability.means import (
     linear,
     mean_of,
     pieces,
+    x,
+    y,
 )
 from gtproofs.prover.sums.ranges import then
 from gtproofs.prover.tactics.arithmetic import by_arithmetic, rewritten
@@ -86,8 +91,17 @@ def _of_mean(scope: Scope, mean: Term) -> Theorem:
 
 def worked_out(scope: Scope, atom: Term) -> Theorem | None:
     """As `reduced`, and at more cost: any mean under a named law becomes a sum or an integral."""
-    found = rewritten(scope, atom) or reduced(scope, atom)
-    return found or (scope.home(atom).once(laws.by_law, integrand(atom)) if is_mean(atom) else None)
+    if found := rewritten(scope, atom) or reduced(scope, atom):
+        return found
+    home = scope.home(atom)
+    return home.once(laws.by_law, integrand(atom)) if is_mean(atom) else home.once(_termwise, atom)
+
+
+def _termwise(scope: Scope, total: Term) -> Theorem:
+    span, inner, index, body = opened(scope, total)
+    each = need(is_mean(body) and worked_out(inner, body))
+    equal = flipped(of_equal_terms(span, index, each.conclusion.args[1], body))
+    return scope.close(equal, for_all(index, flipped(each), *span.conditions(index)))
 
 
 def _with_sums_expanded(scope: Scope, body: Term) -> Theorem:
@@ -230,6 +244,11 @@ def rewriting(scope: Scope, goal: Term, prove: Callable[[Term], Theorem]) -> The
     return prove(goal)
 
 
+def by_values(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """Its means are settled, and leave a goal about numbers, sums or integrals."""
+    return rewriting(scope, goal, lambda rest: scope.prove(need(rest is not goal and rest), depth))
+
+
 def conditions_on_moments(scope: Scope, term: Term) -> list[Theorem]:
     found = statements(scope, term)
     return [t for t in found if t.conclusion.op in COMPARISONS and moments(t.conclusion)]
@@ -246,14 +265,28 @@ def by_covariances(scope: Scope, goal: Term, depth: int) -> Theorem:
     stated = [theorem.conclusion for theorem in conditions_on_moments(scope, goal)]
     plain = [normal_form(scope, gap(relation)) for relation in (goal, *stated)]
     bodies = [integrand(atom) for atom in atoms(*plain) if is_mean(atom)]
-    roots = [root(body, 2 * ONE) for body in bodies if _is_square(body)][:_MOST_SQUARES]
-    values = [function_of(OUTCOME, term) for term in need(roots)]
-    lemmas = [cited("lemma.second_moment", X=value) for value in values]
+    roots = [root(body, 2 * ONE) for body in bodies if _is_square(body)]
+    roots += [body for body in bodies if body.op == "abs" or is_root(body)]
+    lemmas = []
+    for body in (body for body in bodies if body.op in ("min", "max")):
+        roots.append(absolute(body.args[0] - body.args[1]))
+        lemmas += filter(None, [attempt(_by_distance, scope, body)])
+    values = [function_of(OUTCOME, term) for term in need(roots[:_MOST_SQUARES])]
+    lemmas += [cited("lemma.second_moment", X=value) for value in values]
     for first_, second in combinations(values, 2):
         if any(is_zero(first_(OUTCOME) * second(OUTCOME) - body) for body in bodies):
             lemmas.append(cited("lemma.covariance", X=first_, Y=second))
     known = [closed for lemma in lemmas if (closed := attempt(scope.close, lemma))]
     return by_moments(scope, goal, ARITHMETIC, *need(known))
+
+
+def _by_distance(scope: Scope, body: Term) -> Theorem:
+    """The mean of the larger or smaller of two variables, from that of their distance."""
+    side, values = HALF if body.op == "max" else -HALF, dict(zip((x, y), body.args, strict=True))
+    summands = [(HALF, x + y), (side, absolute(x - y))]
+    each = general(eq(build(body.op, x, y), add(*[scale * term for scale, term in summands])))
+    summands = [(scale, substitute(term, values)) for scale, term in summands]
+    return linear(scope, body, summands, at(each, values))
 
 
 def _is_square(term: Term) -> bool:
@@ -295,6 +328,13 @@ def estimates(scope: Scope, term: Term, side: int = 1) -> Iterator[Term]:
     """Upper or lower bounds on a term, from the conditions on its moments. The last is equal."""
     value, gaps = _known(scope, term)
     solutions = list(filter(None, map(_solved, gaps)))
+    solutions += [
+        (mean_of(root(integrand(moment), 2 * ONE)), bound**HALF)
+        for moment, bound in solutions
+        if is_mean(moment)
+        and _is_square(integrand(moment))
+        and _is_square(root(integrand(moment), 2 * ONE))
+    ]
 
     def candidates(term: Term) -> Iterator[Term]:
         for moment in sorted(moments(term := shortest(term)), key=_height, reverse=True):
@@ -304,13 +344,29 @@ def estimates(scope: Scope, term: Term, side: int = 1) -> Iterator[Term]:
         yield term
 
     for bound in islice(dict.fromkeys(candidates(value)), _MOST_ESTIMATES):
-        if bound is shortest(value) or attempt(by_moments, scope, le(*(term, bound)[::side]), SIDE):
+        if bound is shortest(value) or attempt(_estimated, scope, le(*(term, bound)[::side])):
             yield bound
 
 
+def _estimated(scope: Scope, goal: Term) -> Theorem:
+    if found := attempt(by_moments, scope, goal, SIDE):
+        return found
+    need(any(map(is_root, subterms(goal))))
+    return by_covariances(scope, goal, ARITHMETIC)
+
+
 def bounds_of_mean(scope: Scope, mean: Term, sight: Sequence[Term]) -> Iterator[Theorem | None]:
+    if moments(integrand(mean)) or (laws.are_in(scope) and reduced(scope, mean)):
+        return
     yield from (scope.home(mean).once(_within_range, mean, side) for side in (0, 1))
     yield scope.home(mean).once(_positive, mean)
+    if (body := integrand(mean)).op in ("min", "max"):
+        yield from (scope.home(mean).once(_by_argument, body, each) for each in body.args)
+
+
+def _by_argument(scope: Scope, body: Term, argument: Term) -> Theorem:
+    sides = (argument, body) if body.op == "max" else (body, argument)
+    return averaged_bound(scope, *sides, at_outcome(scope).prove(le(*sides)))
 
 
 def _within_range(scope: Scope, mean: Term, is_upper: int) -> Theorem:
@@ -339,6 +395,6 @@ def _term_by_term(scope: Scope, total: Term, side: int) -> Theorem:
     bound = next(estimates(inner, body, side), None)
     need(bound and bound is not simplest(inner, body))
     bodies = (body, need(bound))[::side]
-    each = for_all(index, by_moments(inner, le(*bodies), SIDE), *span.conditions(index))
+    each = for_all(index, _estimated(inner, le(*bodies)), *span.conditions(index))
     functions = (span.total(index, each).args[-1] for each in bodies)
     return scope.close(span.fact("keeps order", *functions), each)
