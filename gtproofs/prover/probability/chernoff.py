@@ -5,6 +5,7 @@ Otherwise the rate is that at which psi is least.
 """
 
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from gtproofs.kernel.algebra import combination, gap
@@ -27,7 +28,7 @@ from gtproofs.kernel.terms import (
     subterms,
 )
 from gtproofs.kernel.theorems import Theorem, assume
-from gtproofs.logic.deduction import at, resting_on, using
+from gtproofs.logic.deduction import at, restated, resting_on, using
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, first, need
@@ -52,7 +53,7 @@ from gtproofs.prover.probability.means import (
     x,
     y,
 )
-from gtproofs.prover.probability.moments import by_moments
+from gtproofs.prover.probability.moments import by_moments, estimates, moments
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.families import heads
 from gtproofs.prover.tactics.samples import is_close
@@ -119,6 +120,8 @@ def _level(scope: Scope, event: Term, bound: Term) -> Term:
 
 def _tail(scope: Scope, event: Term, level: Term, rate: Term, bound: Bound) -> Theorem:
     choose = _for_sub_gamma if attempt(sub_gamma, bound.exponent, rate) else _at_least_value
+    if choose is _at_least_value:
+        bound = attempt(_relaxed, scope, bound, rate) or bound
     value, known = choose(scope, bound, rate, level)
     inner = scope.assuming(lt(0, rate), *bound.conditions)
     generated = bound.prove(inner)
@@ -142,6 +145,20 @@ def _tail(scope: Scope, event: Term, level: Term, rate: Term, bound: Bound) -> T
     exponent = theorem.conclusion.args[1].args[0]
     return scope.close(
         resting_on(in_order(theorem, law("exp increases", exponent, -level)), *known)
+    )
+
+
+def _relaxed(scope: Scope, bound: Bound, rate: Term) -> Bound:
+    """With each total of moments in the exponent exchanged for its stated bound."""
+    inner, exponent, steps = scope.assuming(lt(0, rate), *bound.conditions), bound.exponent, []
+    for total in (total for total in moments(exponent) if total.op == "sum"):
+        values = (v for side in (1, -1) for v in estimates(scope, total, side) if not moments(v))
+        weaker = (le(exponent, substitute(exponent, {total: value})) for value in values)
+        steps.append(first(attempt(by_moments, inner, goal, ARITHMETIC) for goal in weaker))
+        exponent = steps[-1].conclusion.args[1]
+    larger = using(law("exp increases", bound.exponent, exponent), in_order(*need(steps)))
+    return bound._replace(
+        exponent=exponent, prove=lambda case: in_order(bound.prove(case), case.close(larger))
     )
 
 
@@ -269,6 +286,14 @@ def _mean_at_most(scope: Scope, mean: Term, ceiling: Term, rate: Term, bound: Bo
     return scope.close(cases(goal, assume(goal), using(absurd(goal), clash)))
 
 
+@cache
+def _logs() -> Theorem:
+    """x <= y, if exp(x) <= exp(y)."""
+    order = at(general(le(log(a), log(b)), lt(0, a), le(a, b)), {a: exp(x), b: exp(y)})
+    inverses = [at(general(eq(log(exp(x)), x)), {x: each}) for each in (x, y)]
+    return using(restated(le(x, y), order, *inverses), general(lt(0, exp(x))))
+
+
 def _by_jensen(scope: Scope, goal: Term, mean: Term, rate: Term, bound: Bound) -> Theorem:
     """The goal, which spells out that rate * mean is at most the bound's exponent."""
     implied = [scope.prove(condition) for condition in bound.conditions]
@@ -277,7 +302,7 @@ def _by_jensen(scope: Scope, goal: Term, mean: Term, rate: Term, bound: Bound) -
     scaled = linear(scope, power, [(shortest(rate * mean / own), integrand(own))])
     scope = scope.knowing(generated, scaled)
     jensen = scope.close(cited("lemma.jensen_exponential", X=function_of(OUTCOME, power)))
-    logs = at(general(le(x, y), le(exp(x), exp(y))), {x: mean_of(power), y: bound.exponent})
+    logs = at(_logs(), {x: mean_of(power), y: bound.exponent})
     below = resting_on(logs, in_order(jensen, generated))
     step = combination(goal, (below.conclusion,), (scaled.conclusion, -ONE))
     return scope.close(resting_on(step, below, scaled))

@@ -49,6 +49,7 @@ from gtproofs.prover.probability.means import (
     integrand,
     leaves,
     pieces,
+    unchanged,
     x,
     y,
 )
@@ -108,7 +109,9 @@ def _as_known(scope: Scope, event: Term, bound: Term) -> Theorem:
         return follows(scope, goal, averaged_bound(scope, indicator(event), ZERO, never))
     stated = [theorem.conclusion for theorem in conditions_on_moments(scope, goal)]
     for other in (integrand(a).args[0] for a in filter(is_chance, atoms(bound, *stated))):
-        if implied := inside.find(other, ARITHMETIC):
+        if other is event:
+            lemma = scope.close(unchanged(chance(event)))
+        elif implied := inside.find(other, ARITHMETIC):
             lemma = within(scope, event, implied)
         elif inside.find(complement(other), ARITHMETIC):
             sides = indicator(event), 1 - indicator(other)
