@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from gtproofs.kernel.terms import Term
+from gtproofs.kernel.terms import Term, name_of
 from gtproofs.manuscripts.edits import Edit, Editor
 from gtproofs.manuscripts.trials import HOLDS, Trial, holds
 from gtproofs.syntax.latex.items import Row, Unreadable, source
 from gtproofs.syntax.latex.readings import Reading
 
-_MOST_EDITS, _MOST_WORK = 1500, 3_000_000
+_MOST_EDITS, _MOST_RETRIALS, _MOST_WORK = 1500, 40, 1_500_000
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 8, 70
 _TIGHT = 0.03  # the gap, as a share of the sides, that a mended inequality must come within
 
@@ -41,15 +41,20 @@ def mends(
     edits.sort(key=lambda each: each[0].rank)
     seen, samples = {reading.left, reading.right}, trial.failures[:2]
     trial.space.visit(samples[0].point)
+    names, retrials = set(map(name_of, reading.goal.free)), 0
     for edit, side in edits[:_MOST_EDITS]:
-        if trial.space.program.work > _MOST_WORK:
+        if trial.space.program.work > _MOST_WORK or retrials > _MOST_RETRIALS:
             return
         with suppress(Unreadable):
             term = reading.reader.value(edit.row)
             if term in seen:
                 continue
             seen.add(term)
-            if not term.free <= reading.goal.free or _agrees(trial, term, side):
+            has_other_sorts = not term.free <= reading.goal.free
+            if has_other_sorts and not names.issuperset(map(name_of, term.free)):
+                continue
+            if has_other_sorts or _agrees(trial, term, side):
+                retrials += 1
                 edited = [edit.row if k == side else row for k, row in enumerate(sides)]
                 if (mended := retried(edited)) and _is_convincing(mended):
                     yield Found(edit, side, mended)

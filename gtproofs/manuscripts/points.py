@@ -14,6 +14,7 @@ from gtproofs.kernel.operators import exp
 from gtproofs.kernel.terms import (
     INTEGER,
     SET,
+    ZERO,
     Term,
     add,
     build,
@@ -47,6 +48,7 @@ SIMPLE = tuple(
     for pool in ("1 2 3", "1 2 1/2", "1/2 1/4 3/4 1/3", "1 2 3 4 5 1/2 1/4 -1 -2")
 )
 _TRIES = 40  # for each point that is wanted
+_MOST_WORK = 150_000  # for one value
 
 
 class Space:
@@ -59,7 +61,11 @@ class Space:
         self.shapes = {each: self._shape(each) for each in self.free if each.op == "function"}
         self.program = Program(self.coordinates)
         self._ranges = {each: _range(each, conditions) for each in self.coordinates}
-        self._conditions = [self.compiled(each) for each in conditions]
+        positive = {each: f for each in conditions if (f := _positive_function(each))}
+        for function in positive.values():
+            self._ranges |= dict.fromkeys(self.shapes[function].variables, (Fraction(0), math.inf))
+        others = sorted((c for c in conditions if c not in positive), key=lambda c: c.op == "forall")
+        self._conditions = list(map(self.compiled, others))
         self._normalised = [
             (
                 self.coordinates.index(variable(f"#{name_of(f)} 0 1")),
@@ -103,6 +109,7 @@ class Space:
         )
 
         def value() -> float:
+            self.program.most_work = self.program.work + _MOST_WORK
             try:
                 found = float(thunk())
             except (OverflowError, TypeError, *UNDEFINED):
@@ -201,6 +208,14 @@ def averaged(term: Term) -> Term:
         return add(_CHANCE * averaged(function(_CHANCE)), (1 - _CHANCE) * averaged(function(1)))
 
     return mapped(term, change)
+
+
+def _positive_function(condition: Term) -> Term | None:
+    """The function, if this says only that it is positive everywhere."""
+    while condition.op in ("forall", "lambda"):
+        condition = condition.args[-1]
+    is_sign = condition.op == "lt" and condition.args[0] is ZERO and condition.args[1].op == "apply"
+    return condition.args[1].args[0] if is_sign and condition.loose else None
 
 
 def _range(name: Term, conditions: Sequence[Term]) -> tuple[Fraction | float, Fraction | float]:
