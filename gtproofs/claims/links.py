@@ -50,6 +50,7 @@ class LinkResult:
     scope: str = ""  # such as "all real x and integer n"
     where: tuple[str, ...] = ()  # the conditions that were assumed
     using: tuple[str, ...] = ()  # the definitions and conventions that were used
+    assumes: tuple[str, ...] = ()  # the definitions alone
     witness: dict[str, str] | None = field(default=None, hash=False)
     sides: tuple[str, ...] = ()  # the left and right values at the witness
     mend: Mend | None = None
@@ -81,8 +82,8 @@ class LinkResult:
             "sides": "left {}, right {}".format(*self.sides) if self.sides else "",
             "why": self.reason * (self.verdict not in ("proved", "refuted")),
             "read as": self.read_as,
-            "for": " with ".join(filter(None, [self.scope, " and ".join(self.where)]))
-            * (self.verdict != "unchecked"),
+            "for": ", where ".join(filter(None, [self.scope, " and ".join(self.where)]))
+            * (self.verdict not in ("unchecked", "refuted")),
             "using": "; ".join(self.using),
         }
         return [(label, text) for label, text in found.items() if text]
@@ -90,9 +91,9 @@ class LinkResult:
     def to_json(self) -> dict[str, Any]:
         named = {name: getattr(self, name) for name in ("id", "location", "statement", "ok")}
         listed = {
-            name: list(getattr(self, name)) for name in ("where", "using", "sides", "rests_on")
+            name: list(getattr(self, name)) for name in ("where", "using", "assumes", "sides", "rests_on")
         }
-        return named | asdict(self) | listed | {"assumes": []}
+        return named | asdict(self) | listed
 
 
 @dataclass(frozen=True)

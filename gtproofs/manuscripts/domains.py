@@ -1,6 +1,7 @@
 """The conditions under which a link is meant: natural ones, those of the text, and usual ones."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from gtproofs.kernel.connectives import forall
@@ -175,12 +176,12 @@ def stated(conditions: Iterable[Condition], reading: Reading) -> Iterator[Term]:
                 yield forall(indices, term)
 
 
-def positivity(reading: Reading, with_signed: bool) -> list[Term]:
-    """That every quantity is positive, but perhaps those whose sign the link is about."""
+def positivity(reading: Reading, with_signed: bool, ranged: Container[str]) -> list[Term]:
+    """That every quantity is positive, but for those with a range, and perhaps those in |x|."""
     sides, found = (reading.left, reading.right), []
     signed = {v for part in subterms(*sides) if part.op in _SIGN_MATTERS for v in part.free}
     for free in sorted(sides[0].free | sides[1].free, key=name_of):
-        if free in signed and not with_signed:
+        if name_of(free) in ranged or (free in signed and not with_signed):
             continue
         if free.op != "function":
             found.append(le(1, free) if free.op == INTEGER else lt(0, free))
@@ -203,6 +204,7 @@ def normalisations(reading: Reading) -> list[Term]:
     for total in (total for total in sums if not total.loose):
         for free in sorted(total.args[-1].free, key=name_of):
             is_named = name_of(free).split("_")[0] in ("p", "q", "P", "Q", "pi")
+            is_named |= bool(re.fullmatch("f_[A-Z]", name_of(free)))
             if free.sort == Signature((INTEGER,), TOTAL) and is_named:
                 index = fresh("i", total, integer=True)
                 terms = reading.reader.hints.function_of([index], free(index))

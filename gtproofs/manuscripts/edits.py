@@ -1,6 +1,7 @@
 """The small edits of a row: those that would undo a slip of the pen."""
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
 from gtproofs.syntax.latex.items import (
@@ -33,6 +34,7 @@ class Edit(NamedTuple):
     old: Row
     new: Row
     path: tuple[tuple[Row, Row], ...]  # the rows that hold the edit, before and after, outwards
+    is_copied: bool = False  # it is in a piece that the other side has too
 
 
 class Editor:
@@ -83,7 +85,9 @@ class Editor:
                     new_item = item._replace(**{field: parts if field == "parts" else edit.row})
                     edited = (*row[:at], new_item, *row[at + 1 :])
                     path = (*edit.path, ((item,), (new_item,)), (row, edited))
-                    yield edit._replace(rank=edit.rank + 3 * is_copied, row=edited, path=path)
+                    yield edit._replace(
+                        row=edited, path=path, is_copied=edit.is_copied or is_copied
+                    )
 
     def _inside_unknowns(self, row: Row) -> set[int]:
         return {
@@ -111,6 +115,8 @@ class Editor:
         for joint in (_PLUS, _MINUS):
             yield 2, start, start, (joint, _ONE)
             yield from ((3, start, start, (joint, *letter)) for letter in self.letters)
+            for first, second in combinations(self.letters[:4], 2):  # the cross term of a square
+                yield 4, start, start, (joint, _TWO, *first, *second)
 
     def _of_factors(self, row: Row, start: int, end: int) -> Iterator[Change]:
         at = start

@@ -1,5 +1,6 @@
 """A manuscript as links, each with what is known at its place."""
 
+import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -8,17 +9,21 @@ from itertools import groupby
 from pathlib import Path
 
 from gtproofs.claims.links import LinkResult, Problem
-from gtproofs.manuscripts import context
-from gtproofs.manuscripts.context import Condition, Definition
+from gtproofs.manuscripts import context, wording
+from gtproofs.manuscripts.context import Condition
+from gtproofs.manuscripts.definitions import Definition, definitions_in
 from gtproofs.manuscripts.formulas import Comment, Formula, formulas_in
 from gtproofs.syntax.latex.chains import Chain, chains_in
-from gtproofs.syntax.latex.items import Row, Unreadable, mentioned, name_of, source
+from gtproofs.syntax.latex.items import NAME, Row, Unreadable, items_in, mentioned, name_of, source
 from gtproofs.syntax.latex.quantities import Notation
 from gtproofs.syntax.latex.rows import row_of
 from gtproofs.syntax.latex.symbols import OTHER_RELATIONS
 
 _NEARBY = 25  # formulas before a link whose conditions may still be in force
-_MOST_DEFINITIONS = 3  # of one name
+_IN_A_SENTENCE = 6  # formulas
+_MOST_DEFINITIONS = 6  # of one name
+MAX_LINKS = 20_000
+CONDITION = "a condition, or a bound from elsewhere"
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,10 @@ class Link:
     cites: bool = False  # a reference stands over its relation
     excuse: str = ""  # why it is no claim
     is_claim: bool = False  # its author says that it holds under the conditions given
+    is_asserted: bool = True  # the words around it neither suppose it nor deny it
+    is_defining: bool = False  # the words before it say so
+    is_tied: bool = False  # an equation nearby ties its letters together
+    ranged: frozenset[str] = frozenset()  # the letters of which its sentence says "for all"
     given: tuple[Condition, ...] = ()  # in the author's comments
     nearby: tuple[Condition, ...] = ()  # in the text, nearest first
     definitions: tuple[Definition, ...] = ()  # likewise
@@ -52,52 +61,137 @@ class _Standing:
 
 
 def links_in(path: Path, problems: list[Problem]) -> list[Link]:
-    formulas = [(f, chains_in(f.row)) for f in formulas_in(path, problems)]
-    whole = context.notation_in(formulas)
-    definitions: dict[str, list[Definition]] = defaultdict(list)
-    conditions = []
-    for number, (formula, chains) in enumerate(formulas):
-        conditions.append(list(context.conditions_in(chains, number, formula.is_display)))
-        for found in (d for chain in chains for d in context.definitions_in(chain, number)):
-            definitions[name_of(found.head[0])].append(found)
+    text = _Text(formulas_in(path, problems))
+    whole = context.notation_in(list(zip(text.formulas, text.chains, strict=True)))
     links: list[Link] = []
     standing, on_line = _Standing(), Counter[tuple[str, int]]()
-    for _, group in groupby(enumerate(formulas), key=lambda each: each[1][0].section):
+    for _, group in groupby(range(len(text.formulas)), key=lambda n: text.formulas[n].section):
         section = list(group)
-        own = context.notation_in([each for _, each in section])
-        notation = replace(whole, random=own.random)
+        own = context.notation_in([(text.formulas[n], text.chains[n]) for n in section])
         standing.assumed = []
-        for number, (formula, chains) in section:
-            given = _obeyed(formula, number, standing, problems)
-            after = [n for n in (number + 1, number + 2) if n < len(formulas)]
-            after = [n for n in after if not formulas[n][0].is_display][: 2 * formula.is_display]
-            order = [number, *after, *range(number - 1, max(number - _NEARBY, -1), -1)]
-            for link in (
-                each for chain in chains for each in _links(chain, formula, number, notation)
-            ):
-                on_line[key := (link.shown.file, link.shown.line)] += 1
-                letters = mentioned(link.left) | mentioned(link.right)
-                nearby = (c for n in order for c in conditions[n] if c.letters & letters)
-                links.append(
-                    replace(
+        for number in section:
+            formula = text.formulas[number]
+            given, ranged = _obeyed(formula, number, standing, problems), text.ranged(number)
+            integers = {name for name, is_whole in ranged.items() if is_whole}
+            notation = replace(whole, random=own.random, integers=integers)
+            for chain in text.chains[number]:
+                for link in _links(chain, formula, number, notation):
+                    on_line[key := (link.shown.file, link.shown.line)] += 1
+                    if len(links) == MAX_LINKS:
+                        problems.append(Problem(*key, f"only {MAX_LINKS:,} links are checked"))
+                        return links
+                    link = replace(
                         link,
                         shown=replace(link.shown, nth=on_line[key]),
                         excuse="its author skips it" if standing.is_off else link.excuse,
                         given=given,
-                        nearby=tuple(
-                            c
-                            for c in nearby
-                            if c.is_bound or (c.formula != number and c.relation != "=")
-                        ),
-                        definitions=_relevant(link, number, definitions, standing.defined),
+                        ranged=frozenset(ranged),
                     )
-                )
+                    links.append(text.placed(link, standing.defined))
     return links
+
+
+class _Text:
+    """The formulas of a manuscript, and what each of them says."""
+
+    def __init__(self, formulas: list[Formula]) -> None:
+        self.formulas, self.chains = formulas, [chains_in(each.row) for each in formulas]
+        self.definitions: dict[str, list[Definition]] = defaultdict(list)
+        self.conditions, self.is_for_all, is_defining = [], [False], False
+        for number, (formula, chains) in enumerate(zip(formulas, self.chains, strict=True)):
+            is_joined = wording.is_joined(formula)
+            is_defining = wording.is_defining(formula) or (is_joined and is_defining)
+            self.is_for_all.append(
+                wording.is_for_all(formula) or (is_joined and self.is_for_all[-1])
+            )
+            self.conditions.append(list(context.conditions_in(chains, number, formula.is_display)))
+            for found in (d for c in chains for d in definitions_in(c, number, is_defining)):
+                self.definitions[name_of(found.head[0])].append(found)
+        del self.is_for_all[0]
+
+    def _sentence(self, number: int) -> list[int]:
+        """The formulas in the same sentence, nearest first. A display may end with a full stop."""
+        found = [number]
+        for step in (1, -1):
+            for at in range(number + step, number + step * _IN_A_SENTENCE, step):
+                if not 0 <= at < len(self.formulas) or self._is_parted(max(at, at - step)):
+                    break
+                found.append(at)
+        return found
+
+    def _is_parted(self, number: int) -> bool:
+        """From the formula before it."""
+        formula, last = self.formulas[number], self.formulas[number - 1].row[-1:]
+        return bool(re.search(r"\.(\s|$)", formula.before)) or source(last) == "."
+
+    def ranged(self, number: int) -> dict[str, bool]:
+        """The letters for all whose values its sentence asserts it, and whether each is whole."""
+        sentence = self._sentence(number)
+        if any(wording.is_hedged(self.formulas[at]) for at in sentence):
+            return {}
+        found = dict(context.quantified([c for c in self.chains[number] if c.is_condition], False))
+        for at in (at for at in sentence[1:] if self.is_for_all[at]):
+            before = self.formulas[at].before
+            says_real, says_whole = "real" in before[-15:], "integer" in before[-10:]
+            for name, is_whole in context.quantified(self.chains[at], says_real):
+                found[name] = is_whole or says_whole
+        return found
+
+    def placed(self, link: Link, declared: list[Definition]) -> Link:
+        """With the conditions and definitions that bear on it."""
+        number, letters = link.shown.formula, mentioned(link.left) | mentioned(link.right)
+        after = range(number + 1, min(number + 3, len(self.formulas)))
+        after_display = after if link.shown.is_display else ()
+        order = [
+            *self._sentence(number),
+            *[at for at in after_display if not self.formulas[at].is_display],
+            *range(number - 1, max(number - _NEARBY, -1), -1),
+        ]
+        near = [
+            c for at in dict.fromkeys(order) for c in self.conditions[at] if c.letters & letters
+        ]
+        near = [c for c in near if (c.left, c.right) != (link.left, link.right)]
+        ties = (c for c in near if c.relation == "=" and c.formula != number)
+        return replace(
+            link,
+            nearby=tuple(
+                c for c in near if c.is_bound or (c.formula != number and c.relation != "=")
+            ),
+            is_tied=any(c.letters <= letters and c.is_alone for c in ties),
+            definitions=tuple(self._relevant(link, declared)),
+        )
+
+    def _relevant(self, link: Link, declared: list[Definition]) -> Iterator[Definition]:
+        """Of each name in the link: the author's, the latest before it, and the first after it."""
+        number = link.shown.formula
+        yield from (each._replace(is_in_force=True) for each in declared[::-1])
+        names = {name_of(i) for side in (link.left, link.right) for i in items_in(side)}
+        for name in sorted((names | {n.replace("'", "") for n in names}) & self.definitions.keys()):
+            made = self.definitions[name]
+            at = bisect_left(made, number, key=lambda each: each.formula)
+            end = bisect_left(made, number + 1, key=lambda each: each.formula)
+            own = [d for d in made[at:end] if {link.left, link.right}.isdisjoint((d.head, d.body))]
+            earlier = made[max(at - _MOST_DEFINITIONS, 0) : at][::-1]
+            for each in (*own[:1], *earlier, *made[end : end + 2]):
+                if link.left not in each.equation or link.right not in each.equation:
+                    yield each._replace(is_in_force=self._is_in_force(each, link))
+
+    def _is_in_force(self, definition: Definition, link: Link) -> bool:
+        """A plain letter keeps its meaning for a section. What comes later may be a consequence."""
+        number, made = link.shown.formula, self.formulas[definition.formula]
+        if definition.formula > number:
+            between = self.formulas[number + 1 : definition.formula + 1]
+            return wording.is_explaining(between[0]) and len(between) <= _IN_A_SENTENCE
+        if definition.formula == number:
+            return definition.is_firm or definition.place.line <= link.shown.line
+        is_plain = definition.head[0].kind == NAME and not definition.head[0].sub
+        return made.section == self.formulas[number].section or not is_plain
 
 
 def _links(chain: Chain, formula: Formula, number: int, notation: Notation) -> Iterator[Link]:
     sides, relations = chain.sides, chain.relations
     lines = [formula.place.line, *[each.place.line for each in relations if each.place]]
+    is_denied, is_supposed = wording.is_denied(formula), wording.is_supposed(formula)
     for at, relation in enumerate(relations):
         if relation.text in OTHER_RELATIONS or not relation.place:
             continue
@@ -114,7 +208,7 @@ def _links(chain: Chain, formula: Formula, number: int, notation: Notation) -> I
             is_display=formula.is_display,
             continues=continues,
         )
-        excuse = "a condition" if chain.is_condition else ""
+        excuse = CONDITION if chain.is_condition else ""
         verbs = {c.verb for c in formula.comments if _is_about(c, formula, line)}
         yield Link(
             shown,
@@ -129,6 +223,8 @@ def _links(chain: Chain, formula: Formula, number: int, notation: Notation) -> I
             cites=bool(relation.sup),
             excuse="its author skips it" if "skip" in verbs else excuse,
             is_claim="claim" in verbs,
+            is_defining=not continues and wording.is_defining(formula),
+            is_asserted=not (is_denied or (is_supposed and not continues)),
         )
 
 
@@ -151,7 +247,7 @@ def _obeyed(
         except Unreadable:
             chains = []
         conditions = list(context.conditions_in(chains, number, is_display=False))
-        definitions = [d for chain in chains for d in context.definitions_in(chain, -1)]
+        definitions = [d for chain in chains for d in definitions_in(chain, -1, True)]
         found = definitions if comment.verb == "define" else conditions
         if not found:
             wanted = "name = formula" if comment.verb == "define" else "a relation"
@@ -161,19 +257,3 @@ def _obeyed(
         else:
             (own if comment.verb == "where" else standing.assumed).extend(conditions)
     return (*standing.assumed, *own)
-
-
-def _relevant(
-    link: Link, number: int, made: dict[str, list[Definition]], declared: list[Definition]
-) -> tuple[Definition, ...]:
-    """Of each name in the link: the author's, the latest before it, and the first after it."""
-    text = f"{link.shown.left} {link.shown.right}"
-    found = [each for each in declared[::-1] if name_of(each.head[0]) in text]
-    for name in (name for name in made if name in text):
-        others = made[name]
-        at = bisect_left(others, number, key=lambda each: each.formula)
-        end = bisect_left(others, number + 1, key=lambda each: each.formula)
-        own = [each for each in others[at:end] if each.body not in (link.left, link.right)]
-        own = [each for each in own if each.head not in (link.left, link.right)]
-        found += [*others[:at][::-1][: 2 * _MOST_DEFINITIONS], *own[:1], *others[end : end + 2]]
-    return tuple(found)

@@ -1,18 +1,20 @@
 """The one small edit that makes a failing link hold. It is the surest sign of a slip."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from gtproofs.kernel.terms import Term, name_of
 from gtproofs.manuscripts.edits import Edit, Editor
+from gtproofs.manuscripts.points import EXTREME
 from gtproofs.manuscripts.trials import HOLDS, Trial, holds
 from gtproofs.syntax.latex.items import Row, Unreadable, source
 from gtproofs.syntax.latex.readings import Reading
 
-_MOST_EDITS, _MOST_RETRIALS, _MOST_WORK = 1500, 40, 1_500_000
+_MOST_EDITS, _MOST_RETRIALS, _MOST_WORK = 3000, 40, 1_500_000
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 8, 70
+_OF_A_BOUND = 2  # the rank of the least likely edit of an inequality, which is easily made true
 _TIGHT = 0.03  # the gap, as a share of the sides, that a mended inequality must come within
 
 
@@ -20,6 +22,10 @@ class Found(NamedTuple):
     edit: Edit
     side: int
     trial: Trial  # of the mended link
+
+    @property
+    def cost(self) -> int:
+        return 2 * self.edit.rank + self.edit.is_copied + 2 * (self.side == 0)
 
     def quotes(self) -> tuple[str, str]:
         """The piece before and after, with enough around it to be found."""
@@ -32,21 +38,26 @@ class Found(NamedTuple):
 
 
 def mends(
-    trial: Trial, others: list[Row], retried: Callable[[list[Row]], Trial | None]
+    trial: Trial,
+    suspects: Sequence[int],
+    others: list[Row],
+    retried: Callable[[list[Row]], Trial | None],
 ) -> Iterator[Found]:
-    """`retried` reads and tries the link afresh with other sides."""
+    """Edits of the sides in `suspects`, likelier first. `retried` tries a link of other sides."""
     reading = trial.reading
     sides, editor = list(reading.reader.sides), Editor(reading.reader, others)
-    edits = [(e, k) for k in (1, 0) for e in editor.edits(sides[k], source(sides[1 - k]))]
-    edits.sort(key=lambda each: each[0].rank)
+    edits = [(e, k) for k in suspects for e in editor.edits(sides[k], source(sides[1 - k]))]
+    edits = [each for each in edits if reading.relation == "=" or each[0].rank <= _OF_A_BOUND]
+    edits.sort(key=lambda each: each[0].rank + 3 * each[0].is_copied + 2 * suspects.index(each[1]))
     seen, samples = {reading.left, reading.right}, trial.failures[:2]
     trial.space.visit(samples[0].point)
+    reader = reading.reader.for_edits()
     names, retrials = set(map(name_of, reading.goal.free)), 0
     for edit, side in edits[:_MOST_EDITS]:
         if trial.space.program.work > _MOST_WORK or retrials > _MOST_RETRIALS:
             return
         with suppress(Unreadable):
-            term = reading.reader.value(edit.row)
+            term = reader.value(edit.row)
             if term in seen:
                 continue
             seen.add(term)
@@ -57,6 +68,7 @@ def mends(
                 retrials += 1
                 edited = [edit.row if k == side else row for k, row in enumerate(sides)]
                 if (mended := retried(edited)) and _is_convincing(mended):
+                    seen.remove(term)  # another edit may say the same more simply
                     yield Found(edit, side, mended)
 
 
@@ -72,4 +84,7 @@ def _is_convincing(mended: Trial) -> bool:
     if mended.outcome != HOLDS or not any(abs(s.left) > 1e-9 for s in mended.samples):
         return False
     gaps = [abs(s.left - s.right) / (abs(s.left) + abs(s.right) + 1e-300) for s in mended.samples]
-    return reading.relation == "=" or (min(gaps) < _TIGHT and max(gaps) > 1e-6)
+    if reading.relation == "=":
+        return True
+    is_sharp = min(gaps) < _TIGHT and max(gaps) > 1e-6
+    return is_sharp and not Trial(reading, mended.conditions, EXTREME).failures

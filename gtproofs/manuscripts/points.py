@@ -41,8 +41,13 @@ _LONGEST = 4  # the index from which a sequence is constant
 _CHANCE = Fraction(1, 3)  # of a random variable's first value
 _SMALL = [Fraction(k, 23) for k in range(2, 22)]
 _LARGE = [Fraction(k, 7) for k in range(8, 34) if k % 7]
-POSITIVE = (_SMALL, _LARGE, _SMALL + _LARGE)
 SIGNED = ([side * x for x in _SMALL + _LARGE for side in (1, -1)],)
+USUAL = (_SMALL, _LARGE, _SMALL + _LARGE, *SIGNED)
+EXTREME = (
+    [Fraction(10) ** k * m for k in (-5, -3, -2, 1) for m in (1, 3)]
+    + [Fraction(49, 50)]
+    + _SMALL[::4],
+)
 SIMPLE = tuple(
     [Fraction(text) for text in pool.split()]
     for pool in ("1 2 3", "1 2 1/2", "1/2 1/4 3/4 1/3", "1 2 3 4 5 1/2 1/4 -1 -2")
@@ -64,7 +69,9 @@ class Space:
         positive = {each: f for each in conditions if (f := _positive_function(each))}
         for function in positive.values():
             self._ranges |= dict.fromkeys(self.shapes[function].variables, (Fraction(0), math.inf))
-        others = sorted((c for c in conditions if c not in positive), key=lambda c: c.op == "forall")
+        others = sorted(
+            (c for c in conditions if c not in positive), key=lambda c: c.op == "forall"
+        )
         self._conditions = list(map(self.compiled, others))
         self._normalised = [
             (
@@ -135,8 +142,8 @@ class Space:
             if point not in seen and all(condition() > 0 for condition in self._conditions):
                 seen.add(point)
                 yield point
-                if len(seen) == count:
-                    return
+            if len(seen) == count or self.program.work > 3 * _MOST_WORK:
+                return
 
     def _drawn(self, random: Random, pool: Pool) -> Point:
         values = []

@@ -37,6 +37,11 @@ class Settled(NamedTuple):
     theorems: tuple[Theorem, ...]
 
 
+def _awkwardness(point: Point) -> int:
+    """A witness is easier to follow if its values are small, and differ."""
+    return 3 * (len(point) - len(set(point))) + sum(abs(x.numerator) + x.denominator for x in point)
+
+
 class Settler:
     def __init__(self, cached: Cached, seconds: float) -> None:
         self.cached, self.seconds = cached, seconds
@@ -77,8 +82,9 @@ class Settler:
 
     def _points(self, trial: Trial, is_failure: bool) -> list[Point]:
         """Simple ones first, where both sides were found to have values."""
-        count = 12 if is_failure else 2
+        count = 30 if is_failure else 2
         simple = Trial(trial.reading, trial.conditions, SIMPLE, count)
+        simple.failures.sort(key=lambda sample: _awkwardness(sample.point))
         found = [simple.failures, trial.failures] if is_failure else [simple.samples, trial.samples]
         points = [
             *[s.point for s in found[0][: _MOST_WITNESSES - 1]],

@@ -44,6 +44,18 @@ def _normal(x: Term, centre: Term, spread: Term) -> Term:
     return exp(-((x - centre) ** 2) / (2 * spread)) / (2 * PI * spread) ** HALF
 
 
+def _gamma_density(x: Term, shape: Term, rate: Term) -> Term:
+    return rate**shape / gamma(shape) * x ** (shape - 1) * exp(-rate * x)
+
+
+def _beta_density(x: Term, a: Term, b: Term) -> Term:
+    return x ** (a - 1) * (1 - x) ** (b - 1) / _beta(a, b)
+
+
+def _poisson(k: Term, rate: Term) -> Term:
+    return rate**k * exp(-rate) / build("factorial", k)
+
+
 _CERTAIN: dict[tuple[str, int], Callable[..., Term]] = {
     (r"\Gamma", 1): gamma,
     (r"\mathrm{B}", 2): _beta,
@@ -56,12 +68,22 @@ _POSSIBLE: dict[tuple[str, int], Callable[..., Term]] = {
     (r"\zeta", 1): partial(build, "zeta", 0),
     (r"\Phi", 1): lambda x: (1 + build("erf", x / build("pow", 2, HALF))) / 2,
     (r"\mathcal{N}", 3): _normal,
+    **{(rf"\mathrm{{{name}}}", 3): _gamma_density for name in ("Gam", "Gamma")},
+    **{(rf"\mathrm{{{name}}}", 3): _beta_density for name in ("Bet", "Beta")},
+    **{(rf"\mathrm{{{name}}}", 2): _poisson for name in ("Poi", "Pois", "Poiss", "Poisson")},
+    (r"\mathrm{Bin}", 3): lambda k, n, p: build("binomial", n, k) * p**k * (1 - p) ** (n - k),
 }
 """Each is first read as an unknown function, and only then as the usual one."""
 
 
 def is_known(word: Item) -> bool:
     return word.text in (*ELEMENTARY, *MEANS, *EXTREMES, "d")
+
+
+def is_known_call(row: Row) -> bool:
+    """Whether it is a density such as Gam(x; a, b), of which an equation is a claim."""
+    is_density = len(row) == 2 and row[1].kind == FENCE and len(split(row[1].parts[0], ";")) == 2
+    return is_density and (source(row[:1]), len(split(row[1].parts[0], ",", ";"))) in _POSSIBLE
 
 
 def applied(reader: Reader, row: Row) -> Term:
@@ -89,6 +111,7 @@ def _special(reader: Reader, head: Item, bracket: Item) -> Term | None:
         function = lambda *parts: reduce(partial(build, head.text), parts)  # noqa: E731
     elif key in _POSSIBLE and reader.choices.among(2, "the usual function", (head,)):
         function = _POSSIBLE[key]
+        reader.remarks[f"{key[0]} is the usual function of that name"] = None
     try:
         return function(*map(reader.value, pieces)) if function else None
     except Unreadable:

@@ -22,8 +22,10 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.syntax import binders
 from gtproofs.syntax.latex.items import (
+    COMMAND,
     NAME,
     SIGN,
+    WORD,
     Item,
     Row,
     Unreadable,
@@ -37,7 +39,13 @@ from gtproofs.syntax.latex.items import (
     source,
     split,
 )
-from gtproofs.syntax.latex.phrases import INTEGRALS, differential, is_derivative, is_large
+from gtproofs.syntax.latex.phrases import (
+    INTEGRALS,
+    differential,
+    is_change,
+    is_derivative,
+    is_large,
+)
 
 if TYPE_CHECKING:
     from gtproofs.syntax.latex.quantities import Reader
@@ -153,6 +161,11 @@ def _integral(reader: Reader, row: Row) -> Term:
         above, below = row[1].parts
         letter = differential(above, len(above) - 2) if len(above) > 1 else None
         body = (row[1]._replace(parts=(above[:-2] or (numeral(1),), below)),)
+    if len(row) > 2 and is_change(row, len(row) - 2) and head.sup:
+        if not (letter := _moving_letter(reader, row[-1].parts[0])):
+            raise Unreadable("the integral cannot be read")
+        d = Item(WORD, "d")
+        body = (bracketed(body), Item(COMMAND, r"\frac", ((d, row[-1]), (d, letter))))
     if not letter or letter.sup or INTEGRALS[head.text] > 1:
         raise Unreadable("the integral cannot be read")
     at = reader.fresh(letter)
@@ -210,14 +223,18 @@ def _derivative(reader: Reader, head: Item, operand: Row) -> Term:
     return binders.derivative(reader.hints, at, term, point)
 
 
+def _moving_letter(reader: Reader, inside: Row) -> Item | None:
+    """The letter of this row that the relation integrates in, or else the usual one."""
+    rows = [row for side in reader.sides for row in rows_in(side)]
+    candidates = [v for row in rows for at in range(len(row)) if (v := differential(row, at))]
+    candidates += [Item(NAME, text) for text in "ztuxy"]
+    return next((each for each in candidates if name_of(each) in mentioned(inside)), None)
+
+
 def between_ends(reader: Reader, item: Item) -> Term:
     """[F(x)]_a^b, in the variable that is named, or integrated in, or else the usual one."""
     *named, low = split(item.sub, "=")
-    rows = [row for side in reader.sides for row in rows_in(side)]
-    candidates = [_letter(each) for each in named]
-    candidates += [v for row in rows for at in range(len(row)) if (v := differential(row, at))]
-    candidates += [Item(NAME, text) for text in "ztuxy"]
-    letter = next((each for each in candidates if name_of(each) in mentioned(item.parts[0])), None)
+    letter = _letter(named[0]) if named else _moving_letter(reader, item.parts[0])
     if letter is None:
         raise Unreadable("it is not said which variable runs between the ends")
     at = reader.fresh(letter)

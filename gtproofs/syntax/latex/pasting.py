@@ -115,6 +115,6 @@ def _reading(left: Row, relation: str, right: Row) -> Reading:
         raise Unreadable(f"{topic} is ambiguous in {piece}, so add brackets")
     for piece in reading.reader.unknowns.values():
         raise Unreadable(f"{source(piece)} has no known meaning")
-    for remark in reading.reader.remarks:
+    for remark in (each for each in reading.reader.remarks if "finite set" in each):
         raise Unreadable(f"a sum needs its two ends, since it is not said that {remark}")
     return reading

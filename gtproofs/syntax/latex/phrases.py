@@ -74,6 +74,11 @@ def differential(row: Row, at: int) -> Item | None:
     return row[at + 1] if is_d and row[at + 1].kind == NAME and not row[at].sup else None
 
 
+def is_change(row: Row, at: int) -> bool:
+    """Whether d(2u) stands here, with an upright d."""
+    return row[at] == Item(WORD, "d") and at + 1 < len(row) and row[at + 1].is_fence("(")
+
+
 def is_derivative(item: Item) -> bool:
     if item.text != r"\frac" or not all(item.parts) or len(item.parts[1]) < 2:
         return False
@@ -134,10 +139,10 @@ class Phrasing:
         if item.kind == SIGN:
             return _integral_end(row, at) if item.text in INTEGRALS else end
         if is_derivative(item) and len(item.parts[0]) == 1:
-            ends = [self._term_end(row, end), self._factor_end(row, end)]
-            return self._chosen(
-                "the reach of a derivative", row, at, ends[:: -1 if after.kind == FENCE else 1]
-            )
+            whole, first = self._term_end(row, end), self._factor_end(row, end)
+            is_parted = first < whole and row[first].is_sign(r"\cdot")
+            ends = [first, whole] if after.kind == FENCE else [whole, *[first] * is_parted]
+            return self._chosen("the reach of a derivative", row, at, ends)
         if self.is_call(item, after):
             end += 1
         elif item.kind == WORD and item.text in (*ELEMENTARY, *MEANS):
@@ -230,7 +235,9 @@ def _integral_end(row: Row, start: int) -> int:
     has_upright = any(item.kind == WORD and item.text == "d" for item in row[start:])
     while at < len(row):
         wanted += INTEGRALS.get(row[at].text, 0)
-        if differential(row, at) and (row[at].kind == WORD or not has_upright):
+        if (differential(row, at) and (row[at].kind == WORD or not has_upright)) or is_change(
+            row, at
+        ):
             wanted, at = wanted - 1, at + 1
             if not wanted:
                 return (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -30,6 +31,7 @@ from gtproofs.logic.vocabulary import ceil
 from gtproofs.syntax import functions as typed
 from gtproofs.syntax.latex import functions, operators
 from gtproofs.syntax.latex.arrays import is_array
+from gtproofs.syntax.latex.ellipses import without_dots
 from gtproofs.syntax.latex.items import (
     BLOCK,
     COMMAND,
@@ -61,6 +63,7 @@ from gtproofs.syntax.latex.phrases import (
 from gtproofs.typeset.hints import Hints, Order
 
 _LONGEST_NUMBER = 300
+_MATRICES = (r"\Sigma", r"\Lambda", r"\Omega", r"\Psi")
 _MARKS = ("*", r"\star", r"\dagger", "+", "-", r"\circ")  # superscripts that are part of a name
 
 
@@ -91,6 +94,13 @@ class Reader:
         self.unknowns: dict[Term, Row] = {}  # those that are more than a letter
         self.remarks: dict[str, None] = {}  # what was taken for granted
         self.arrays: set[Row] = set()  # the unknowns that are products of vectors and matrices
+        self._terms: dict[tuple[object, ...], Term] | None = None
+
+    def for_edits(self) -> Reader:
+        """A reader of many small edits of the same sides. It reads each factor once."""
+        reader = Reader(self.sides, deepcopy(self.notation), Choices(self.choices.taken))
+        reader._terms = {}
+        return reader
 
     @contextmanager
     def binding(self, letter: str, moving: Term, value: Term | None = None) -> Iterator[None]:
@@ -112,7 +122,7 @@ class Reader:
         if not row:
             raise Unreadable("something is missing")
         try:
-            return add(*map(self._term, self.phrasing.terms(row)))
+            return add(*map(self._term, without_dots([*self.phrasing.terms(row)], self.value)))
         except (InputError, ValueError, ZeroDivisionError) as error:
             raise Unreadable(str(error)) from None
 
@@ -160,6 +170,13 @@ class Reader:
         return self.unknown(row)
 
     def _factor(self, row: Row) -> Term:
+        if self._terms is None:
+            return self._new_factor(row)
+        if (key := (row, self.is_in_mean, *self.bound.items())) not in self._terms:
+            self._terms[key] = self._new_factor(row)
+        return self._terms[key]
+
+    def _new_factor(self, row: Row) -> Term:
         head, last = row[0], row[-1]
         if is_large(head) or head.is_sign(*INTEGRALS) or is_derivative(head):
             try:
@@ -208,6 +225,7 @@ class Reader:
         if item.kind == NUMBER and not item.sub and len(item.text) <= _LONGEST_NUMBER:
             return self.raised(number(Fraction(item.text)), item.sup)
         what = {BLOCK: "cases, vectors or matrices", PROSE: "words"}.get(item.kind)
+        what = {",": "a list", r"\ldots": "dots"}.get(item.text, what)
         raise Unreadable(f"it has {what or source((item,))[:40]}")
 
     def _fenced(self, item: Item) -> Term:
@@ -221,7 +239,9 @@ class Reader:
         if item.text in rounding and not item.sub:
             has_arrays = any(is_array((i,), self.notation.arrays, self.bound) for i in inside)
             is_size = source(inside).startswith(r"\mathcal") or (is_set and not self.is_in_mean)
-            if not (has_arrays or is_size):
+            is_determinant = any(i.text in _MATRICES and not i.sup for i in inside)
+            is_determinant |= len(inside) == 1 and not mentioned(inside).isdisjoint(_MATRICES)
+            if not (has_arrays or is_size or is_determinant):
                 try:
                     return rounding[item.text](self.value(inside))  # type: ignore[operator]
                 except Unreadable:
@@ -316,13 +336,22 @@ class Reader:
         (notation.averaged if self.is_in_mean else notation.constant).add(name)
         if name in notation.averaged and name in notation.constant and letter in notation.random:
             notation.constant.add("")  # a random variable stands outside every mean
-        if self.is_in_mean and name not in notation.constant and name not in notation.integers:
+        if self.is_in_mean and self._is_random(name, letter):
             arguments, sorts = [*arguments, OUTCOME], [*sorts, OUTCOME.op]
         if not arguments:
             return variable(name, name in notation.integers)
         function = variable_of(name, Signature(tuple(sorts), TOTAL))
         self.hints.random |= {function} if OUTCOME in arguments else set()
         return function(*arguments)
+
+    def _is_random(self, name: str, letter: str) -> bool:
+        """Beside X, a letter such as b is more likely a constant."""
+        notation = self.notation
+        if name in notation.constant or name in notation.integers:
+            return False
+        is_beside = any(mentioned(side) & notation.random for side in self.sides)
+        may_be_fixed = is_beside and letter.islower() and letter not in notation.random
+        return not (may_be_fixed and self.choices.among(2, "what is random"))
 
 
 def is_label(superscript: Row) -> bool:

@@ -50,6 +50,9 @@ def read(
             break
     if "" in notation.constant:
         raise Unreadable("a random variable stands both inside and outside a mean")
+    for topic, piece in (each for each in reader.choices.asked if taken.get(each)):
+        if topic != "the usual function":
+            reader.remarks[f"the less usual reading of {topic}{' in ' * bool(piece)}{piece}"] = None
     return Reading(left, relation, right, reader)
 
 

@@ -1,0 +1,111 @@
+"""Telling a slip from a step that uses something said elsewhere.
+
+An edit that mends a link is a sign of a slip, unless the edit may be the very step that the author
+takes: giving an unknown its value, putting one quantity for another, or dropping a sum that is 0.
+"""
+
+from collections.abc import Hashable
+
+from gtproofs.kernel.terms import INTEGER, Term, is_natural, name_of, signature
+from gtproofs.manuscripts.mending import Found
+from gtproofs.syntax.latex.items import NAME, Row, items_in, mentioned, source
+from gtproofs.syntax.latex.phrases import INTEGRALS, MEANS, is_large
+from gtproofs.syntax.latex.readings import Reading
+
+_SMALLEST_IDENTITY = 8  # items. A smaller equation that stands alone may be mended by chance
+
+
+def opaque(reading: Reading) -> set[Term]:
+    """Its unknowns, other than a starred letter or a sequence such as p(x) in a sum."""
+    reader = reading.reader
+    return {
+        unknown
+        for unknown, row in reader.unknowns.items()
+        if row in reader.arrays or row[0].kind != NAME or (row[1:] and not _is_sequence(unknown))
+    }
+
+
+def _is_sequence(unknown: Term) -> bool:
+    return unknown.op == "function" and set(signature(unknown).parameters) == {INTEGER}
+
+
+def may_give_a_value(reading: Reading) -> bool:
+    """Whether an unknown stands on one side only, so that the link may be saying what it is."""
+    return not opaque(reading).isdisjoint(reading.left.free ^ reading.right.free)
+
+
+def is_plain(reading: Reading) -> bool:
+    """Whether it is about plain letters alone."""
+    return not opaque(reading) and reading.goal.free == reading.goal.variables
+
+
+def is_telling(found: Found, printed: Reading, stands_alone: bool) -> bool:
+    mended, edit = found.trial.reading, found.edit
+    left, right = mended.reader.sides
+    if source(left) == source(right) or _changes_a_reach(found):
+        return False
+    if _totals(edit.old) != _totals(edit.new) or not _keeps_randomness(printed, mended):
+        return False
+    is_idle = _shape(mended.left) == _shape(mended.right)  # the edit is all that the link does
+    size = sum(1 for side in (left, right) for _ in items_in(side))
+    if stands_alone and printed.relation == "=" and (is_idle or size < _SMALLEST_IDENTITY):
+        return False
+    before, after = (_kinds((each.left, each.right)[found.side]) for each in (printed, mended))
+    lost, gained = before.keys() - after, after.keys() - before
+    if not lost:
+        return not (gained and is_idle and edit.old)
+    # A quantity has gone, as it does in a substitution.
+    is_renaming = all(row and row[0].kind == NAME and len(row) <= 2 for row in (edit.old, edit.new))
+    if any(before[name] == "function" for name in lost):
+        return is_renaming and _is_indexed(edit.old) == _is_indexed(edit.new) and not is_idle
+    if is_idle:
+        return is_renaming and not gained and found.side == 1
+    return is_renaming or not gained
+
+
+def _kinds(side: Term) -> dict[str, str]:
+    return {name_of(each): each.op for each in side.free}
+
+
+def _is_indexed(letter: Row) -> bool:
+    return bool(letter[1:] or letter[0].sub)
+
+
+def _keeps_randomness(printed: Reading, mended: Reading) -> bool:
+    """Putting a constant for a random variable is giving its mean."""
+    return bool(printed.reader.hints.random) == bool(mended.goal.free & mended.reader.hints.random)
+
+
+def _totals(row: Row) -> int:
+    """Its sums, integrals and means. One that comes or goes may be known to be 0 or 1."""
+    signs = (*INTEGRALS, *MEANS, r"\langle \rangle")
+    return sum(is_large(item) or item.text in signs for item in items_in(row))
+
+
+def _changes_a_reach(found: Found) -> bool:
+    """Whether an index was put in beyond its sum, which then reaches further."""
+    edit, terms = found.edit, found.trial.reading.reader.phrasing.terms
+    if not edit.new or any(item.is_sign("+", "-") for item in (*edit.old, *edit.new)):
+        return False
+    return any(len([*terms(new)]) < len([*terms(old)]) for old, new in edit.path[1:])
+
+
+def _shape(term: Term) -> Hashable:
+    """The same for terms that differ only in the order of their sums and products."""
+    if term.op == "pow" and is_natural(term.args[1]) and term.args[1].data == 2:
+        return "mul", (hash(_shape(term.args[0])),) * 2
+    parts = [hash(_shape(part)) for part in term.args]
+    if term.op in ("add", "mul"):
+        return term.op, tuple(sorted(parts))
+    return (term.op, tuple(parts), str(term.data)) if parts else term
+
+
+def is_of_constants(found: Found) -> bool:
+    """Whether the edit changes a sign or a number, and no letter."""
+    return mentioned(found.edit.old) == mentioned(found.edit.new)
+
+
+def may_be_mended(reading: Reading) -> bool:
+    """Not if a sum is read as reaching beyond its index: nearly any term then fits into it."""
+    topics = {topic for topic, _ in reading.reader.choices.taken}
+    return "the reach of a sum" not in topics and not may_give_a_value(reading)
