@@ -1,6 +1,12 @@
 """Everything that a derivation file needs. See docs/derivations.md."""
 
-from gtproofs.claims.definitions import by_definition, by_distribution, by_extremum, by_meaning
+from gtproofs.claims.definitions import (
+    by_definition,
+    by_distribution,
+    by_extremum,
+    by_meaning,
+    by_witness,
+)
 from gtproofs.claims.model import (
     Claim,
     Eq,
@@ -30,6 +36,7 @@ from gtproofs.prover.concentration.tails import (
 )
 from gtproofs.prover.sampling.folds import below_sup, empty_sum, last_term, split_sum
 from gtproofs.prover.sampling.pairs import product_of_sums
+from gtproofs.prover.steps.worst_cases import below_worst_case
 from gtproofs.syntax.accrual import (
     F,
     Geometric,
@@ -38,6 +45,7 @@ from gtproofs.syntax.accrual import (
     Sampling,
     SomeDistribution,
     Weibull,
+    WorstCase,
     above_until,
     below_until,
     breach,
@@ -101,5 +109,5 @@ __all__ = [
     "IsDefined", "LittleO", "Maximum", "Minimum", "Supremum", "Surely", "Variance",
     "random_sequences", "random_variables", "real_functions", "sequences",
     "Occurs", "Sampling", "SomeDistribution", "breach_place", "by_distribution", "by_extremum",
-    "by_meaning", "probabilities",
+    "by_meaning", "probabilities", "WorstCase", "below_worst_case", "by_witness",
 ]  # fmt: skip

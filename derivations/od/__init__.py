@@ -31,6 +31,7 @@ SECTIONS = (
     "corollaries",
     "remarks",
     "conclusion",
+    "orders",
     *_FOUNDATIONS,
     "known",
 )

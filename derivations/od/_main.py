@@ -15,7 +15,7 @@ MAIN = [
     ),
     Main(
         "Theorem 1",
-        "od.thm1",
+        ["od.thm1", "od.thm1.order"],
         "Section III-A",
         rf"If $0 < {_LOWER} \le {_UPPER} < \infty$ and $\delta > 0$, then from some $n$ on"
         rf" $$n^{{-({_UPPER} + \delta)}} \le {_MEAN} \le n^{{-({_LOWER} - \delta)}}$$"
@@ -24,7 +24,7 @@ MAIN = [
     ),
     Main(
         "Theorem 2",
-        ["od.thm2.forward", "od.thm2.converse"],
+        ["od.thm2.forward", "od.thm2.forward.order", "od.thm2.converse", "od.thm2.converse.order"],
         "Section III-B",
         r"Let $r > 0$. The estimator $\hat{M}_n = 1/n^r$ has bias of order $1/n^r$ whenever"
         rf" ${_LOWER} > r$. No estimator that ignores the sample has such a bias for every"
@@ -32,13 +32,13 @@ MAIN = [
     ),
     Main(
         "First corollary",
-        "od.cor1",
+        ["od.cor1", "od.cor1.order"],
         "Section III-B",
         r"Where both rates exceed 1, $\hat{M}_n = 1/n$ does as well as Good-Turing asymptotically.",
     ),
     Main(
         "Second corollary",
-        "od.cor2",
+        ["od.cor2", "od.cor2.order"],
         "Section III-B",
         "Each estimator that ignores the sample does worse than Good-Turing on some distribution"
         " whose rates are below 1.",

@@ -19,7 +19,7 @@ from gtproofs.derive import (
 n, i, j, m, u = integers("n i j m u")
 x, y, z, q, r, s, t, k, c, a, b = reals("x y z q r s t k c a b")
 alpha, beta, gamma, delta, epsilon = reals("alpha beta gamma delta epsilon")
-C, estimate, rho = reals("C Mhat rho")
+C, estimate, rho = reals("C M_hat rho")
 
 missing, singletons = Mass(n, 0), Phi(n, 1)
 mean = Mean(missing)

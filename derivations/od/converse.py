@@ -91,8 +91,8 @@ def _(proof: Proof) -> None:
     )
 
 
-_middle, _little, _much = n ** (-t / 8) / 32, 4 * n ** (-t / 4) / t, n ** (-t / 8) / 16
-_large, _small = Le(_middle, estimate), Lt(estimate, _middle)
+middle, little, _much = n ** (-t / 8) / 32, 4 * n ** (-t / 4) / t, n ** (-t / 8) / 16
+_large, _small = Le(middle, estimate), Lt(estimate, middle)
 opponent = define(
     "opponent",
     [t, n, estimate],
@@ -118,14 +118,14 @@ def _of_rate(proof: Proof, rate: Any, bound: Any) -> None:
 light = claim(
     "od.thm2.light",
     "The power law of rate t/2",
-    [Lt(upper_rate, t), Lt(mean, _little)],
+    [Lt(upper_rate, t), Lt(mean, little)],
     [*_sizes, PowerLaw(s), Eq(s, 2 / (2 - t))],
 )
 
 
 @light.proof
 def _(proof: Proof) -> None:
-    _of_rate(proof, t / 2, Lt(mean, _little))
+    _of_rate(proof, t / 2, Lt(mean, little))
 
 
 heavy = claim(
@@ -151,7 +151,7 @@ distance = claim(
 separation = claim(
     "od.thm2.separation",
     "No number is close to the means of both laws",
-    [Lt(upper_rate, t), Lt(_middle - _little, error)],
+    [Lt(upper_rate, t), Lt(middle - little, error)],
     [*_sizes, PowerLaw(_exponent)],
 )
 
@@ -167,8 +167,8 @@ def _(proof: Proof) -> None:
         Eq(_exponent, 2 / (2 - t)), "a large estimate meets the lighter tail", where=_large
     )
     over = proof.chain(
-        _middle - _little,
-        at_most(estimate - _little),
+        middle - little,
+        at_most(estimate - little),
         less_than(estimate - mean, by=[first, lighter]),
         at_most(error, by=apart),
         where=_large,
@@ -177,13 +177,13 @@ def _(proof: Proof) -> None:
         Eq(_exponent, 8 / (8 - t)), "a small one meets the heavier tail", where=_small
     )
     under = proof.chain(
-        _middle - _little,
+        middle - little,
         less_than(_much - estimate),
         at_most(mean - estimate, by=[second, heavier]),
         at_most(error, by=apart),
         where=_small,
     )
-    proof.have(Lt(_middle - _little, error), "in both cases", by=[over, under])
+    proof.have(Lt(middle - little, error), "in both cases", by=[over, under])
     rates = (
         proof.have(Lt(upper_rate, t), by=[first, lighter], where=_large),
         proof.have(Lt(upper_rate, t), by=[second, heavier], where=_small),
@@ -212,19 +212,19 @@ slower = claim(
 margin = claim(
     "od.thm2.margin",
     "That distance exceeds every multiple of n^(-r)",
-    Lt(C * n**-r, _middle - _little),
+    Lt(C * n**-r, middle - little),
     [*_sizes, t <= r, C > 0, Lt(256 / t + 64 * C, n ** (t / 8))],
 )
 
 
 @margin.proof
 def _(proof: Proof) -> None:
-    rest = proof.have(Le(_little, _middle / 2))
+    rest = proof.have(Le(little, middle / 2))
     proof.chain(
         C * n**-r,
         at_most(C * n ** (-t / 4), by=slower),
-        less_than(_middle / 2),
-        at_most(_middle - _little, by=rest),
+        less_than(middle / 2),
+        at_most(middle - little, by=rest),
     )
 
 
@@ -236,8 +236,8 @@ converse = claim(
     remark="Mhat is the value of any trivial estimator at n, and t may be taken as min(r, 1). The"
     " exponent s* takes only two values, which depend on t alone, and the choice between them"
     " does not depend on C. One of the two laws is therefore chosen for infinitely many n, and"
-    " along those n its bias exceeds C n^(-r) from n_4 on, whatever C is. That count is the one"
-    " step made outside the kernel. The printed proof has two gaps, both easily closed: see"
+    " along those n its bias exceeds C n^(-r) from n_4 on, whatever C is. The whole argument is"
+    " od.thm2.converse.order. The printed proof has two gaps, both easily closed: see"
     " od.thm2.conditions and od.thm2.bigO.",
 )
 
@@ -247,6 +247,6 @@ def _(proof: Proof) -> None:
     proof.chain(upper_rate, less_than(t, by=separation), at_most(r))
     proof.chain(
         C * n**-r,
-        less_than(_middle - _little, "n is past n_4", by=[root.at({a: 256 / t + 64 * C}), margin]),
+        less_than(middle - little, "n is past n_4", by=[root.at({a: 256 / t + 64 * C}), margin]),
         less_than(error, "the law is chosen far from the estimate", by=separation),
     )

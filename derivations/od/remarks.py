@@ -45,13 +45,13 @@ from gtproofs.derive import (
 
 x_0 = reals("x_0")
 _excess = Sup(F(y) - gamma * y, y, 0, x_0)
-_linear = [Le(_excess, 0), gamma > 0, x_0 > 0, x_0 <= 1]
+LINEAR = [Le(_excess, 0), gamma > 0, x_0 > 0, x_0 <= 1]
 
 linear = claim(
     "od.remark.linear",
     "A linear ceiling on the accrual function",
     Le(F(x), gamma * x),
-    [*_linear, Le(0, x, x_0)],
+    [*LINEAR, Le(0, x, x_0)],
     remark="The condition on the supremum says that F(x) <= gamma x for every x up to x_0.",
 )
 
@@ -65,7 +65,7 @@ straddle = claim(
     "od.remark.straddle",
     "The case that the corollaries leave open",
     Eq(lower_rate, 1),
-    [*_linear, Eq(p_min, 0)],
+    [*LINEAR, Eq(p_min, 0)],
     remark="The upper rate is then at least 1, so neither corollary applies. The open case thus"
     " holds every distribution of infinite support with F(x) <= gamma x near 0.",
 )
@@ -84,7 +84,7 @@ logarithmic = claim(
     "od.remark.log",
     "A linear ceiling gives the order log(n)/n",
     Lt(mean, (1 + gamma * log(n)) / n),
-    [*_linear, n >= 2, n > 3 / x_0**2],
+    [*LINEAR, n >= 2, n > 3 / x_0**2],
     remark="The logarithm can be dropped: see od.remark.log.sharp.",
 )
 
@@ -151,7 +151,7 @@ layer = claim(
     "od.remark.log.layer",
     "The symbols with probability between j/n and (j+1)/n",
     Le(rare_mean(n, j + 1), rare_mean(n, j) + exp(-j) * _slope * (j + 1) / n),
-    [*_linear, n >= 1, j >= 0],
+    [*LINEAR, n >= 1, j >= 0],
 )
 
 
@@ -173,7 +173,7 @@ sharp = claim(
     "od.remark.log.sharp",
     "A linear ceiling gives the order 1/n",
     Le(mean, 4 * _slope / n),
-    [*_linear, n >= 1],
+    [*LINEAR, n >= 1],
     remark="This is not in the paper. So the estimates 0 and 1/n have bias of order 1/n here too,"
     " and by od.zero.tail they concentrate above the missing mass.",
 )

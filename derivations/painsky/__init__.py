@@ -29,6 +29,8 @@ SECTIONS = (
     "figure2",
     "hybrid_threshold",
     "theorem9",
+    "orders",
+    "true_order",
     "additive_risk",
     "simultaneous",
     "figure3",

@@ -18,7 +18,7 @@ def _decay(left: str, right: str) -> str:
 MAIN = [
     Main(
         "Theorem 1",
-        "painsky.thm1",
+        ["painsky.thm1", "painsky.thm1.order"],
         "p. 9",
         r"For fixed $k \ge 0$, $$R_n(\hat{M}_k^{GT}, p) = \frac{-(k+1)^2}{n(n-2k)(n-2k-1)}"
         r" \mathbb{E}(\Phi_{k+1}^2) + \left(\frac{k+1}{n}\right)^2 \mathbb{E}(\Phi_{k+1})"
@@ -41,7 +41,7 @@ MAIN = [
     ),
     Main(
         "Theorem 4",
-        "painsky.thm4",
+        ["painsky.thm4", "painsky.thm4.order"],
         "p. 10",
         r"For fixed $k \ge 1$: if $f^*_{n,k+1} \le f^{\max}_{n,k+1}$, then"
         rf" $${_GT} \le \frac{{(n-2k)(n-2k-1)(k+1)^2}}{{4n^3}} + {_LAST}$$ and otherwise"
@@ -50,7 +50,7 @@ MAIN = [
     ),
     Main(
         "Theorem 5",
-        "painsky.thm5",
+        ["painsky.thm5", "painsky.thm5.order"],
         "p. 11",
         rf"For fixed $k \ge 1$ and $n \gg k$, $${_GT} \le \frac{{g(k)}}{{n}} + {_SMALL}$$",
     ),
@@ -83,7 +83,7 @@ MAIN = [
     ),
     Main(
         "Theorem 9",
-        "painsky.thm9",
+        ["painsky.thm9", "painsky.thm9.order"],
         "p. 17",
         r"For every $k \ge 0$, the hybrid that uses Good-Turing for $k \le n^{2/5}$ and ML beyond"
         r" has $$R_n(\hat{M}_k^{hyb}, \Delta) = O(n^{-4/5})$$",

@@ -98,7 +98,7 @@ rate = erratum(
     witness=Family(t, {n: (3 * t) ** 4, k: 0}, Uniform(2 * (3 * t) ** 4), constant=C),
     remark="The paper's rate is that of the radius in (15), which at a fixed confidence level is a"
     " multiple of the root of the risk. The witness, at k = 0, rules out every rate faster than"
-    " n^(-1/2). That n^(-2/5) cannot be improved is not shown here.",
+    " n^(-1/2). That n^(-2/5) cannot be improved is painsky.tight.order.",
 )
 
 

@@ -8,9 +8,11 @@ from gtproofs.claims.stating import exact
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import Term, function_of
 from gtproofs.kernel.theorems import Refused, Theorem
+from gtproofs.logic.sampling import kind
 from gtproofs.prover import library
 from gtproofs.prover.sampling.populations import is_distribution, with_probabilities
-from gtproofs.prover.steps.meanings import meaning_of, of_extremum
+from gtproofs.prover.steps.meanings import meaning_of, of_extremum, with_witnesses
+from gtproofs.refuter.sampling.named_laws import some_with_law
 from gtproofs.syntax.notation import to_term
 
 LAWS = {
@@ -76,6 +78,15 @@ def by_meaning(formula: Any) -> tuple[Theorem, ...]:
         raise InputError(f"{formula}: {refusal}") from None
 
 
+def by_witness(statement: Any, *values: Any) -> Theorem:
+    """An `Exists` or an order, if these values serve: for O(), its constant and its threshold."""
+    term, *given = _terms((statement, *values))
+    try:
+        return with_witnesses(term, *given)
+    except Refused as refusal:
+        raise InputError(f"those are no witnesses ({refusal})") from None
+
+
 def by_extremum(feature: Any, name: str, *formulas: Any) -> Theorem:
     """That a supremum, infimum or first index "exists", "is a bound", and so on."""
     term, *given = _terms((feature, *formulas))
@@ -89,8 +100,14 @@ def by_distribution(formula: Any = None, index: sympy.Symbol | None = None) -> t
     """The probabilities are not negative, decrease, and add up to 1.
 
     Conversely, given a formula in an index that does so, some distribution has those probabilities.
+    Given a named law, some distribution has it.
     """
     if formula is None:
         return is_distribution()
+    if index is None:
+        (law,) = _terms((formula,))
+        if kind(law) != "law":
+            raise InputError(f"{formula} is no named law, so give the index of its terms too")
+        return (some_with_law(law),)
     place, value = _terms((index, formula))
     return (with_probabilities(function_of(place, value)),)

@@ -38,8 +38,9 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import Refused, Theorem, cut, instantiate
 from gtproofs.logic import deduction
+from gtproofs.logic.extrema import bounds_worst_case
 from gtproofs.logic.padding import padded_instance
-from gtproofs.logic.sampling import kind
+from gtproofs.logic.sampling import SAMPLING, kind
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.prover.search import Stuck
 from gtproofs.refuter.sampling.standing import without_standing
@@ -286,10 +287,9 @@ class Proof:
             lemmas = [theorem for use in uses for theorem in self._theorems(use)]
             outside = [use for use in uses if not isinstance(_source(use), Step)]
             wanted = (h for use in outside for t in self._theorems(use) for h in t.hypotheses)
-            borrowed, own = (
-                [h for h in wanted if kind(h) == "standing"],
-                [*map(to_term, conditions)],
-            )
+            borrowed = [h for h in wanted if kind(h) == "standing"]
+            borrowed += [SAMPLING] * bounds_worst_case(to_term(relation))
+            own = list(map(to_term, conditions))
             for unsaid in (*standing(relation, *conditions), *sorted(borrowed, key=hash)):
                 self._unsaid += [unsaid] * (unsaid not in (*self._standing(), *own))
             theorems = (search([*self._standing(), *own], lemmas),)

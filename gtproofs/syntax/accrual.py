@@ -5,9 +5,10 @@ from typing import Any
 
 import sympy
 
+from gtproofs.errors import InputError
 from gtproofs.kernel.connectives import exists
-from gtproofs.kernel.terms import Term
-from gtproofs.logic import accrual, sampling
+from gtproofs.kernel.terms import Term, function_of
+from gtproofs.logic import accrual, extrema, sampling
 from gtproofs.syntax.general import Proposition
 from gtproofs.syntax.notation import Indicator, Notation, define, reals
 from gtproofs.syntax.sampling import SymbolSum, pu
@@ -47,6 +48,16 @@ def _some_distribution(*conditions: Term) -> Term:
 
 SomeDistribution = _notation("SomeDistribution", None, _some_distribution, base=Proposition)
 """Some distribution, with independent draws from it, meets these conditions."""
+
+
+def _worst_case(loss: Term) -> Term:
+    if sampling.is_random(loss):
+        raise InputError("a worst case is of a number: put each random variable inside a Mean")
+    return extrema.worst_case(function_of(extrema.STANDING, loss))
+
+
+WorstCase = _notation("WorstCase", 1, _worst_case)
+"""The supremum over all distributions."""
 
 Sampling = _notation("Sampling", 0, lambda: sampling.SAMPLING, base=Proposition)()
 """For a step about any distribution, in the proof of a claim that is about none."""

@@ -13,12 +13,15 @@ from gtproofs.kernel.terms import (
     REAL,
     Definition,
     Term,
+    body_at,
+    build,
     fresh,
     mul,
     signature,
+    sort_of,
     subterms,
 )
-from gtproofs.logic import sampling, vocabulary
+from gtproofs.logic import extrema, sampling, vocabulary
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.shapes import conjuncts, ends_of, target_of
 from gtproofs.typeset.forms import Form, conjunction, contains, listed
@@ -224,9 +227,29 @@ def _surely(reader: Reader, function: Term) -> Form | None:
     return None
 
 
+def _some_distribution(reader: Reader, function: Term) -> Form | None:
+    """The distribution and its draws go unwritten, so there must be no other in sight."""
+    body = build("exists", function)
+    for name in extrema.STANDING:
+        if body.op != "exists" or body.args[0].data != (sort_of(name),) or name in body.free:
+            return None
+        body = body_at(body, name)
+    first, *rest = conjuncts(body) or [body]
+    is_plain = first is sampling.SAMPLING and rest
+    return Form("for some p", (conjunction(reader.chains(rest)),)) if is_plain else None
+
+
+def _worst_case(reader: Reader, kind: str, loss: Term) -> Form | None:
+    if sampling.is_sampled(loss):
+        return None
+    return Form(kind, (reader.form(extrema.in_each_case(extrema.worst_case(loss))),))
+
+
 def _quantifier(reader: Reader, op: str, function: Term) -> Form:
     if op == "forall" and (surely := _surely(reader, function)):
         return surely
+    if op == "exists" and (some := _some_distribution(reader, function)):
+        return some
     inner, names, body = reader.opened(function)
     while body.op == op and not (op == "forall" and _surely(inner, body.args[0])):
         inner, more, body = inner.opened(body.args[0])
@@ -313,6 +336,7 @@ _DEFINITIONS: dict[Definition, tuple[Callable[..., Form | None], str]] = {
     vocabulary.oriented_integral: (_between, "integral"),
     vocabulary.infimum: (_over, "infimum"),
     core.supremum: (_over, "supremum"),
+    extrema.worst_case: (_worst_case, "worst case"),
     core.series: (_series, "sum"),
     core.derivative_at: (_derivative, "derivative_at"),
     core.independent: (_independent_sequence, "independent"),

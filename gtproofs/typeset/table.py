@@ -142,6 +142,8 @@ DISPLAYS: dict[str, Display] = {
     "uniform": Display(
         "p is uniform on #1 symbols", r"p \text{ uniform on } #1 \text{ symbols}", _RELATION
     ),
+    "worst case": _operator("sup_p[#1]", r"\sup_{p} #(1)"),
+    "for some p": _words("#1 for some distribution", _FOR, _AS),
     "sampling": _words("for every distribution", _RELATION),
 }
 

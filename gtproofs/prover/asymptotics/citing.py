@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gtproofs.kernel.algebra import combination
+from gtproofs.kernel.definedness import evaluated_parts
 from gtproofs.kernel.terms import ONE, Term, fresh, le, lt
 from gtproofs.kernel.theorems import Theorem
-from gtproofs.logic.deduction import at, linked
+from gtproofs.logic.deduction import at, defined_by, linked
 from gtproofs.logic.matching import match
 from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.expansions import Expansion, between, by_equation, sides_of
@@ -58,6 +59,8 @@ def _ends(approach: Approach, atom: Term) -> Ends:
     found = Ends([], [], [])
     for theorem in _instances(approach, atom):
         stated = theorem.conclusion
+        if atom in evaluated_parts(stated):  # it may be defined only past the bound's threshold
+            approach.keep(defined_by(theorem, atom))
         if stated.op == "eq" and stated.args[0] is atom:
             found.equal.append(theorem)
         elif line := attempt(_slope, approach, stated.args[1] - stated.args[0], atom):

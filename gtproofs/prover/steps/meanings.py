@@ -78,6 +78,21 @@ def meaning_of(term: Term) -> list[Theorem]:
     return [folded(eq(term, formula.args[1]), theorem, term.data.name)]
 
 
+def with_witnesses(statement: Term, *values: Term) -> Theorem:
+    """The statement, from what remains once the things that it says to exist are these."""
+    if statement.op == "named" and is_proposition(statement):
+        name = statement.data.name
+        inner = with_witnesses(unfolded(statement, [name]), *values)
+        return using(connectives.fold(statement, name), inner)
+    if not values:
+        return assume(statement)
+    require(statement.op == "exists", "it does not say that so many things exist")
+    theorem = witnessed(statement, values[0])
+    rest = [h for h in theorem.hypotheses if h.op == "exists"] if values[1:] else []
+    require(len(rest) == bool(values[1:]), "it does not say that so many things exist")
+    return using(theorem, *[with_witnesses(h, *values[1:]) for h in rest])
+
+
 def _written(term: Term) -> Theorem:
     """The term is what its definition says, if it has a value."""
     body = unfolded(term, [term.data.name])

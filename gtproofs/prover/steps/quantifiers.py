@@ -83,7 +83,7 @@ class _Context:
         usable = [t for t in self.lemmas if not self._rules_out(t.hypotheses)]
         context = replace(self, lemmas=tuple(usable))
         for lemma in usable if not is_simple(goal) else ():
-            if lemma.conclusion is goal:
+            if lemma.conclusion is goal and not self._is_foreign(lemma, goal):
                 with suppress(Stuck):
                     return context.closed(lemma, everything=True)
         return context._by_form(goal)
@@ -103,8 +103,8 @@ class _Context:
         if either := next(self._undecided(), None):
             proofs = [self.assuming(case).prove(goal) for case in (either, negation(either))]
             return deduction.by_truth(either, *proofs)
-        for lemma in self.lemmas:
-            if lemma.conclusion.op == "exists" and (opened := self._opened(lemma, goal)):
+        for lemma in (t for t in self.lemmas if t.conclusion.op == "exists"):
+            if not self._is_foreign(lemma, goal) and (opened := self._opened(lemma, goal)):
                 return opened
         if is_simple(goal):
             return self._by_arithmetic(goal)
@@ -194,7 +194,7 @@ class _Context:
         """Whether it is about a variable that has not been opened here."""
         here = frozenset().union(*[term.free for term in (goal, *self.hypotheses)])
         here |= {*self.indices, *citations.SYMBOLS}
-        return any(not h.variables <= here for h in lemma.hypotheses if h.op != "defined")
+        return any(not h.free <= here for h in lemma.hypotheses if h.op != "defined")
 
 
 def _first(values: Iterable[Term], prove: Callable[[Term], Theorem]) -> Theorem:

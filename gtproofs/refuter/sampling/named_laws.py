@@ -106,6 +106,14 @@ def population(law: Term) -> tuple[Theorem, Theorem]:
     return at(taking(PROBABILITIES, drawn, theorem), {name: parameter}), assume(law)
 
 
+def some_with_law(law: Term) -> Theorem:
+    """That some distribution, with its draws, has the law."""
+    exists, has_law = population(law)
+    return for_some(
+        exists, for_some_of([PROBABILITIES, DRAWS], conjunction(assume(SAMPLING), has_law))
+    )
+
+
 def valid(law: Term) -> list[Term]:
     """What its parameter must meet."""
     return [part.conclusion for part in meaning_of(law) if part.conclusion.op in COMPARISONS]
