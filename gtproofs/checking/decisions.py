@@ -10,6 +10,8 @@ from gtproofs.prover.explaining import ProofLine
 from gtproofs.syntax.statements import Statement
 from gtproofs.typeset.enclosures import Enclosure
 
+_is_literal = re.compile(r"-?[\d./]+(e-?\d+)?").fullmatch
+
 
 @dataclass(frozen=True)
 class Decision:
@@ -51,7 +53,7 @@ class Decision:
         remarks = [f"{each[0].upper()}{each[1:]}." for each in sentences]
         remarks += [f"Explicitly, {each.inequality}." for each in self.constants]
         remarks += [
-            f"  {formula}  is  {value}" for formula, value in self.sides if formula != value
+            f"  {formula}  is  {value}" for formula, value in self.sides if not _is_literal(formula)
         ]
         return remarks + [f"It rests on: {'; '.join(self.rests_on)}."] * bool(self.rests_on)
 
