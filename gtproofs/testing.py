@@ -8,13 +8,12 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from gtproofs.checking.cache import cached_search
+from gtproofs.checking.cache import cached_run
 from gtproofs.checking.commands import check_selection
 from gtproofs.checking.discovery import Item
 from gtproofs.checking.targets import Target, select
 from gtproofs.claims.hints import case_of
 from gtproofs.claims.model import Claim, Note, Witness
-from gtproofs.claims.runs import Run
 from gtproofs.errors import InputError
 from gtproofs.occupancy.strategies import distributions, sizes
 from gtproofs.refuter.testing import FAILURES, THOROUGH, Outcome, Tester
@@ -35,7 +34,7 @@ def claim_tests(*targets: Target) -> Callable[..., None]:
     if selection.broken:
         raise InputError(next(iter(selection.broken.values())))
     claims = [item for item in selection.items if not isinstance(item.entry, Note)]
-    run = Run(cached_search())
+    run = cached_run()
 
     @pytest.mark.parametrize("item", claims, ids=[item.entry.id for item in claims])
     def test_claim(item: Item) -> None:

@@ -12,14 +12,15 @@ import os
 import re
 import zlib
 from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
+from contextlib import AbstractContextManager, nullcontext, suppress
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from gtproofs.checking.tables import Tables
-from gtproofs.claims.runs import Search
-from gtproofs.kernel.certificates import read_steps, read_terms
+from gtproofs.claims.model import Claim
+from gtproofs.claims.runs import Kept, Run
+from gtproofs.kernel.certificates import picked, read_steps, read_terms
 from gtproofs.kernel.terms import Term
 from gtproofs.kernel.theorems import RULES, Theorem, premises
 from gtproofs.prover.deriving import derive
@@ -30,9 +31,10 @@ MAX_BYTES = 200_000_000  # of the folder, and of one entry when unpacked
 _SUFFIX = ".proof"
 
 
-def cached_search() -> Search:
-    """The search for a step's proof, behind the cache if there is one."""
-    return found.prove if (found := user_cache()) else derive
+def cached_run(citing: Callable[[Claim], AbstractContextManager[object]] = nullcontext) -> Run:
+    """A run whose searches are behind the cache, if there is one."""
+    found = user_cache()
+    return Run(found.prove if found else derive, citing, found)
 
 
 def user_cache() -> Cache | None:
@@ -88,6 +90,13 @@ class Cache:
                 failure.touch()
         return theorem
 
+    def recall(self, label: str, *question: Sequence[Term]) -> Kept | None:
+        return self._read(self._file(_digest(label, question)), ())
+
+    def keep(self, kept: Kept, label: str, *question: Sequence[Term]) -> None:
+        with suppress(OSError, ValueError, RecursionError):
+            self._write(self._file(_digest(label, question)), kept, ())
+
     def _file(self, key: str) -> Path:
         return self.folder / f"{key}{_SUFFIX}"
 
@@ -105,6 +114,9 @@ class Cache:
         return key
 
     def _replayed(self, file: Path, lemmas: Sequence[Theorem]) -> Theorem | None:
+        return kept.theorem if (kept := self._read(file, lemmas)) else None
+
+    def _read(self, file: Path, lemmas: Sequence[Theorem]) -> Kept | None:
         def step(name: str, *inputs: Any) -> Any:
             if name == "cite":
                 return cited[inputs[0]]
@@ -116,18 +128,28 @@ class Cache:
             entry = json.loads(zlib.decompressobj().decompress(file.read_bytes(), MAX_BYTES))
             cited = [*lemmas, *map(self._lemma, entry["general"])]
             lines = [["cite", *line] for line in entry["steps"]]  # each goes through `step`
-            theorem = read_steps(lines, read_terms(entry["terms"]), step)[entry["proof"]]
-            if theorem.assumes <= frozenset().union(*[lemma.assumes for lemma in lemmas]):
-                return theorem
+            terms = read_terms(entry["terms"])
+            proofs = picked(read_steps(lines, terms, step), entry["proofs"])
+            point = dict(picked(terms, pair) for pair in entry["point"])
+            allowed = frozenset().union(*[lemma.assumes for lemma in lemmas])
+            if all(theorem.assumes <= allowed for theorem in proofs):
+                return Kept(next(iter(proofs), None), point, int(entry["cases"]))
         return None
 
     def _store(self, file: Path, theorem: Theorem, lemmas: Sequence[Theorem]) -> None:
-        general = _general_lemmas(theorem, lemmas)
-        tables, keys = (
-            Tables([*lemmas, *general]),
-            json.dumps(list(map(self._stored_lemma, general))),
-        )
-        document = tables.document(general=keys, proof=str(tables.step(theorem)))
+        self._write(file, Kept(theorem), lemmas)
+
+    def _write(self, file: Path, kept: Kept, lemmas: Sequence[Theorem]) -> None:
+        proofs = [kept.theorem] if kept.theorem else []
+        general = [each for theorem in proofs for each in _general_lemmas(theorem, lemmas)]
+        tables = Tables([*lemmas, *general])
+        fields = {
+            "general": list(map(self._stored_lemma, general)),
+            "proofs": list(map(tables.step, proofs)),
+            "point": [list(map(tables.term, pair)) for pair in kept.point.items()],
+            "cases": kept.cases,
+        }
+        document = tables.document(**{name: json.dumps(each) for name, each in fields.items()})
         content = zlib.compress(document.encode(), 1)
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         draft = file.with_suffix(f".{os.getpid()}{_SUFFIX}")
@@ -160,17 +182,26 @@ def _key(
     goal: Term, hypotheses: Sequence[Term], lemmas: Sequence[Theorem], indices: Sequence[Term]
 ) -> str:
     """Lemmas count by their statements, so a new proof of one leaves its users' entries good."""
-    tables = Tables()
-    rows = [[goal], hypotheses, indices]
-    rows += [[lemma.conclusion, *sorted(lemma.hypotheses, key=hash)] for lemma in lemmas]
-    places = [list(map(tables.term, row)) for row in rows]
-    return hashlib.sha256(f"{_edition()}{places}{tables.terms}".encode()).hexdigest()[:40]
+    cited = [[lemma.conclusion, *sorted(lemma.hypotheses, key=hash)] for lemma in lemmas]
+    return _digest("", [[goal], hypotheses, indices, *cited])
+
+
+def _digest(label: str, rows: Sequence[Sequence[Term]]) -> str:
+    parts = [[_fingerprint(term) for term in row] for row in rows]
+    return hashlib.sha256(f"{_edition()}{label}{parts}".encode()).hexdigest()[:40]
+
+
+@lru_cache(maxsize=100_000)
+def _fingerprint(term: Term) -> bytes:
+    label = (term.data.name, _fingerprint(term.data.meaning)) if term.op == "named" else term.data
+    parts = b"".join(map(_fingerprint, term.args))
+    return hashlib.blake2b(f"{term.op} {label} ".encode() + parts, digest_size=16).digest()
 
 
 @cache
 def _edition() -> str:
     """Another version of the search might find other proofs, or none, so it shares no entries."""
     package = Path(__file__).parents[1]
-    parts = ("kernel", "logic", "prover")
+    parts = ("kernel", "logic", "prover", "refuter")
     sources = sorted(path for part in parts for path in (package / part).rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

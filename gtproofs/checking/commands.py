@@ -9,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 
 from gtproofs.arguments import whole_number
-from gtproofs.checking.cache import cached_search
+from gtproofs.checking.cache import cached_run
 from gtproofs.checking.running import Settings, in_this_process, in_workers
 from gtproofs.checking.targets import Selection, Target, select
 from gtproofs.checking.verdicts import with_correction
@@ -84,7 +84,7 @@ def check_selection(
     claims = [item for item in selection.items if not isinstance(item.entry, Note)]
     local = [item for item in claims if not (jobs and item.path)]
     remote = [item for item in claims if jobs and item.path]
-    run = run or Run(cached_search())
+    run = run or cached_run()
     found: dict[str, Result] = {}
     pieces = []
     report = progress or (lambda done, total: None)

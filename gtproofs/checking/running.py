@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gtproofs.checking.cache import cached_search
+from gtproofs.checking.cache import cached_run
 from gtproofs.checking.discovery import Item, Reloaded, mistake
 from gtproofs.checking.scheduling import Schedule
 from gtproofs.checking.verdicts import undecided, verdict_on
@@ -145,7 +145,7 @@ class _Checker:
 
     def __init__(self, items: Sequence[Item] | Reloaded, settings: Settings) -> None:
         self._items, self._settings, self._chain = items, settings, list[_Name]()
-        self._check = _checker(Run(cached_search(), self._citing), settings)
+        self._check = _checker(cached_run(self._citing), settings)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker that is not forked from the caller loads the files for itself."""

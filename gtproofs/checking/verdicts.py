@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from gtproofs.checking.discovery import Item, shown
@@ -12,9 +14,14 @@ from gtproofs.claims.hints import case_of
 from gtproofs.claims.model import Claim, Computation, Family, Verdict, Witness
 from gtproofs.claims.proofs import Step
 from gtproofs.claims.results import Counterexample, Link, Result
-from gtproofs.claims.runs import Attempt, Run, failing_family
+from gtproofs.claims.runs import Attempt, Keeper, Kept, Run, failing_family
 from gtproofs.kernel.terms import Term
+from gtproofs.kernel.theorems import Refused
 from gtproofs.kernel.verdicts import require_proved, require_refuted
+from gtproofs.refuter import examples
+from gtproofs.refuter.cases import Case
+from gtproofs.refuter.examples import Example
+from gtproofs.refuter.sampling.verifying import confirmed_case
 from gtproofs.refuter.testing import BRIEF, SAFETY_NET, THOROUGH, Outcome, Tester, Trial
 from gtproofs.syntax.notation import to_term
 from gtproofs.typeset.layout import Tags
@@ -111,11 +118,41 @@ def _proved(claim: Claim, run: Run, result: Result, seed: int) -> Result:
     found = run.attempt(claim)
     covered = (*claim.hypotheses, *map(to_term, claim.within))
     result = _with_steps(result, claim, found, covered, seed)
-    whole = Tester(claim.goals, claim.hypotheses, seed)
+    whole = _tester(claim, run, seed)
     if found.is_assumed and not claim.source:
         result = replace(result, reason="It only restates an assumption, which is no proof.")
     if found.is_assumed or not found.complete:
         return _tested(result, claim, run, _hinted(whole, claim) or whole.run(THOROUGH))
+    question = f"instance {seed}", claim.goals, covered
+    kept = run.keeper.recall(*question) if run.keeper and not found.assumes else None
+    if not kept or not _is_instance(kept, claim, found, covered):
+        if isinstance(kept := _instance(claim, run, result, covered, seed), Result):
+            return kept
+        if run.keeper:
+            run.keeper.keep(kept, *question)
+    if kept.theorem:
+        run.points[claim] = kept.point, kept.theorem
+    checked = f"The kernel checked {_plural(len(found.steps), 'step')}"
+    if not claim.within:
+        return replace(result, verdict=Verdict.PROVED, cases=kept.cases, evidence=f"{checked}.")
+    trial = _hinted(whole, claim) or whole.run(BRIEF)
+    if trial.failure:
+        return _tested(result, claim, run, trial)
+    part = ", ".join(map(str, result.within))
+    evidence = (
+        f"{checked} for {part}. No counterexample in {_plural(trial.passed, 'case')} overall."
+    )
+    reason = f"The proof covers only {part}."
+    return replace(
+        result, verdict=Verdict.CERTIFIED, cases=trial.passed, evidence=evidence, reason=reason
+    )
+
+
+def _instance(
+    claim: Claim, run: Run, result: Result, covered: tuple[Term, ...], seed: int
+) -> Kept | Result:
+    """A case that meets a proved claim's conditions, after a few tests; or else what is amiss."""
+    found = run.attempt(claim)
     tester = Tester(claim.goals, covered, seed)
     is_wide = len(tester.cases.variables) > _FEW_VARIABLES  # its domain is slow to hit
     net = tester.run(replace(SAFETY_NET, cases=1) if is_wide else SAFETY_NET)
@@ -132,28 +169,49 @@ def _proved(claim: Claim, run: Run, result: Result, seed: int) -> Result:
     hint = case_of(claim.witness) if isinstance(claim.witness, Witness) else None
     if example := tester.example(hint) if covered else None:
         require_proved(claim.goals, covered, example.point, (*found.theorems, example.theorem))
-        run.points[claim] = example.point, example.theorem
-    elif covered:
+        return Kept(example.theorem, example.point, net.passed)
+    if covered:
         reason = "No case was found that meets its conditions: they may contradict one another."
         return replace(result, reason=reason)
-    checked = f"The kernel checked {_plural(len(found.steps), 'step')}"
-    if not claim.within:
-        return replace(result, verdict=Verdict.PROVED, cases=net.passed, evidence=f"{checked}.")
-    trial = _hinted(whole, claim) or whole.run(BRIEF)
-    if trial.failure:
-        return _tested(result, claim, run, trial)
-    part = ", ".join(map(str, result.within))
-    evidence = (
-        f"{checked} for {part}. No counterexample in {_plural(trial.passed, 'case')} overall."
-    )
-    reason = f"The proof covers only {part}."
-    return replace(
-        result, verdict=Verdict.CERTIFIED, cases=trial.passed, evidence=evidence, reason=reason
-    )
+    return Kept(None, {}, net.passed)
+
+
+def _is_instance(kept: Kept, claim: Claim, found: Attempt, covered: tuple[Term, ...]) -> bool:
+    with suppress(Refused, ValueError):
+        theorems = (*found.theorems, *filter(None, [kept.theorem]))
+        require_proved(claim.goals, covered, kept.point, theorems)
+        return True
+    return False
+
+
+def _tester(claim: Claim, run: Run, seed: int) -> Tester:
+    tester = Tester(claim.goals, claim.hypotheses, seed)
+    if run.keeper:
+        tester.confirmed_case = partial(_confirmed_once, run.keeper)
+    return tester
+
+
+def _confirmed_once(
+    keeper: Keeper,
+    goals: Sequence[Term],
+    hypotheses: Sequence[Term],
+    case: Case,
+    suspects: Sequence[Term] = (),
+) -> Example | None:
+    question = repr(case.world), goals, hypotheses, [*case.values, *case.values.values()]
+    if (kept := keeper.recall(*question)) and kept.theorem:
+        with suppress(Refused, ValueError):
+            require_refuted(goals, hypotheses, kept.point, kept.theorem)
+            return Example(
+                (*goals,), (*hypotheses,), examples.Witness(kept.point), kept.theorem, *suspects
+            )
+    if example := confirmed_case(goals, hypotheses, case, suspects):
+        keeper.keep(Kept(example.theorem, example.point), *question)
+    return example
 
 
 def _searched(claim: Claim, run: Run, result: Result, seed: int) -> Result:
-    tester, hint = Tester(claim.goals, claim.hypotheses, seed), claim.witness
+    tester, hint = _tester(claim, run, seed), claim.witness
     trial = _hinted(tester, claim) or tester.run(replace(THOROUGH, seconds=20))
     if not trial.failure:
         missed = "The kernel confirmed neither the given witness nor any other."

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from typing import NamedTuple, Protocol
 
 from gtproofs.claims.model import Claim, Family
 from gtproofs.claims.proofs import Proof, Step
@@ -35,19 +36,36 @@ class Attempt:
     is_assumed: bool = False  # it is an assumption, or only restates what assumptions say
 
 
+class Kept(NamedTuple):
+    """What a search for a case ended with. The theorem is about the point."""
+
+    theorem: Theorem | None
+    point: Mapping[Term, Term] = {}
+    cases: int = 0  # that were tested on the way
+
+
+class Keeper(Protocol):
+    """Whoever recalls something must have the kernel check that it answers the question."""
+
+    def recall(self, label: str, *question: Sequence[Term]) -> Kept | None: ...
+
+    def keep(self, kept: Kept, label: str, *question: Sequence[Term]) -> None: ...
+
+
 class Run:
     """All the state of one check in one process. Nothing is shared between runs.
 
     `search` proves a step, as `derive` does. The proof of a claim that another one cites is made
-    inside `citing(claim)`.
+    inside `citing(claim)`. The `keeper` has the examples and counterexamples of earlier runs.
     """
 
     def __init__(
         self,
         search: Search = derive,
         citing: Callable[[Claim], AbstractContextManager[object]] = nullcontext,
+        keeper: Keeper | None = None,
     ) -> None:
-        self.search, self._citing = search, citing
+        self.search, self._citing, self.keeper = search, citing, keeper
         self._attempts: dict[Claim, Attempt] = {}
         self._under_way: list[Claim] = []
         self.points: dict[Claim, tuple[Mapping[Term, Term], Theorem]] = {}

@@ -103,6 +103,7 @@ class Tester:
         self._is_plain = all(map(is_plain, [*goals, *hypotheses]))
         self._suits_cases = _suits_cases(*goals, *hypotheses)
         self._spent = 0.0
+        self.confirmed_case = confirmed_case  # a caller may put a cache in front of it
 
     def run(self, effort: Effort) -> Trial:
         if not self._suits_cases:
@@ -200,7 +201,7 @@ class Tester:
             example = confirmed(self.goals, self.hypotheses, Witness(case.values))
             return Failure.of(example) if example else None
         if failure := self._failure(case):
-            example = confirmed_case(self.goals, self.hypotheses, case, [failure.goal])
+            example = self.confirmed_case(self.goals, self.hypotheses, case, [failure.goal])
             return replace(failure, example=example) if example else None
         return None
 

@@ -3,8 +3,9 @@ import zlib
 import pytest
 
 import gtproofs
-from gtproofs.checking import cache
+from gtproofs.checking import cache, verdicts
 from gtproofs.checking.tables import Tables
+from gtproofs.claims.runs import Kept
 from gtproofs.derive import Le, reals
 from gtproofs.kernel.theorems import postulate
 from gtproofs.syntax.notation import to_term
@@ -57,9 +58,31 @@ def test_a_damaged_cache_changes_nothing(derivation, folder, damage):
     assert gtproofs.check(file, jobs=0) == first
 
 
+def test_examples_and_counterexamples_are_kept(derivation, folder, monkeypatch):
+    file = derivation("""
+        claim("true", "", Le(1, exp(x)), x >= 0)
+        slip = Le(Mean(Mass(n, 0)), 0)
+        erratum("slip", "", slip, n >= 1, finding=found, witness=Witness({n: 1}, p=[1, 1]))
+    """)
+    first = gtproofs.check(file, jobs=0)
+    assert [result.verdict for result in first] == ["proved", "refuted"]
+    monkeypatch.setattr(verdicts, "_instance", None)
+    monkeypatch.setattr(verdicts, "confirmed_case", None)
+    assert gtproofs.check(file, jobs=0) == first
+
+
+def test_a_kept_example_must_meet_the_conditions(derivation, folder):
+    x = reals("x")
+    goal, conditions = to_term(Le(1, x)), [to_term(x > 1), to_term(x < 0)]
+    cache.Cache(folder).keep(Kept(None), "instance 0", [goal], conditions)
+    (result,) = gtproofs.check(derivation('claim("void", "", Le(1, x), [x > 1, x < 0])'), jobs=0)
+    assert result.verdict == "undecided"
+
+
 def test_an_entry_cannot_assume_its_goal(derivation, folder):
     goal, tables = to_term(Le(1, reals("x"))), Tables()
-    entry = tables.document(proof=str(tables.step(postulate("trust me", goal))))
+    proofs = f"[{tables.step(postulate('trust me', goal))}]"
+    entry = tables.document(general="[]", proofs=proofs, point="[]", cases="0")
     folder.mkdir()
     (folder / f"{cache._key(goal, [], [], [])}.proof").write_bytes(zlib.compress(entry.encode()))
     (result,) = gtproofs.check(derivation('claim("false", "", Le(1, x))'), jobs=0)
