@@ -26,7 +26,7 @@ _CLAIM_FIELDS = "id verdict goals hypotheses point theorems"
 class Evidence(NamedTuple):
     """Theorems that are offered for a verdict. `kernel.verdicts` says which it takes."""
 
-    verdict: str  # proved, refuted, or unchecked for a claim with nothing to offer
+    verdict: str  # proved, certified, refuted, or unchecked for a claim with nothing to offer
     statement: Statement
     point: Mapping[Term, Term]  # the witness, or for a proof a point that meets the conditions
     theorems: tuple[Theorem, ...]

@@ -39,12 +39,13 @@ class Recorder:
         return Piece(os.getpid(), claim, tables.terms[terms:], list(tables.steps)[steps:])
 
     def _evidence(self, claim: Entry, result: Result) -> Evidence | None:
-        """A certified claim is recorded as proved where its proof applies."""
+        """A certified claim is recorded with the conditions under which its proof applies."""
         if not isinstance(claim, Claim):
             return None
         if result.verdict in (Verdict.PROVED, Verdict.CERTIFIED):
             statement = Statement(claim.goals, (*claim.hypotheses, *map(to_term, claim.within)))
-            proof = Evidence("proved", statement, {}, self._run.attempt(claim).theorems, claim.id)
+            theorems = self._run.attempt(claim).theorems
+            proof = Evidence(str(result.verdict), statement, {}, theorems, claim.id)
             return self._at_point(claim, proof) or proof
         if result.verdict is Verdict.REFUTED:
             statement = Statement(*refuted_statement(claim))

@@ -35,7 +35,9 @@ class Replay:
     A certificate that `check` saved has a `Replay` for each claim in `claims`.
     """
 
-    verdict: str  # proved, refuted, undecided or rejected; for `check`, also checked and unchecked
+    verdict: (
+        str  # proved, refuted, undecided or rejected; `check` adds certified, checked, unchecked
+    )
     reason: str
     statement: Statement | None = None
     witness: dict[str, str] | None = None
@@ -159,7 +161,7 @@ def _verdict(evidence: Evidence) -> tuple[str, str]:
         require(len(theorems) == 1, "a refutation is one theorem")
         require_refuted(statement.claimed, hypotheses, point, theorems[0])
         return verdict, "the conditions hold at the witness, and the claim does not"
-    require(verdict == "proved", "the verdict must be proved, refuted or unchecked")
+    require(verdict in ("proved", "certified"), "the verdict is not one that a theorem can give")
     for goal in with_provisos(goals):  # they are not printed, so they must not be left out
         is_proved = any(theorem.establishes(goal, hypotheses) for theorem in theorems)
         require(is_proved, "the steps do not prove the statement")
@@ -169,7 +171,8 @@ def _verdict(evidence: Evidence) -> tuple[str, str]:
         if point:
             raise
         return "undecided", f"the steps check, but {refusal}"
-    return verdict, "the kernel checked every step"
+    part = "; these conditions are only a part of the claim's domain" * (verdict == "certified")
+    return verdict, f"the kernel checked every step{part}"
 
 
 def _id(name: str) -> str:

@@ -9,6 +9,7 @@ PAPER = """
     claim("trusts", "", Le(x - 1, exp(x)), proof=lambda proof: proof.cite(given))
     erratum("slip", "", Le(x, x**2), x > 0, finding=found)
     claim("slip.corrected", "", Le(x, x**2), x > 1)
+    claim("partly", "", Le(x, exp(x)), within=x > 0)
 """
 
 
@@ -26,6 +27,7 @@ def test_a_paper_replays_without_its_python(derivation, cli, tmp_path, jobs):
         ("trusts", "proved", ("given",)),
         ("slip", "refuted", ()),
         ("slip.corrected", "proved", ()),
+        ("partly", "certified", ()),
     ]
     assert "trusts proved, assuming given: " in cli("replay", saved).stdout
 
