@@ -79,6 +79,7 @@ from gtproofs.syntax.general import (
 )
 from gtproofs.syntax.notation import Indicator, define, expanded, integers, reals
 from gtproofs.syntax.sampling import (
+    Count,
     Mass,
     Mean,
     PairSum,
@@ -94,7 +95,7 @@ from gtproofs.syntax.symbols import random_sequences, random_variables, real_fun
 
 __all__ = [
     "Main", "Paper",
-    "Claim", "Instance", "Step", "assumption", "textbook",
+    "Claim", "Count", "Instance", "Step", "assumption", "textbook",
     "Eq", "F", "Family", "Finding", "Flaw", "Geometric", "Indicator", "Le", "Lt", "Mass", "Mean",
     "Ne", "PairSum", "Phi", "PowerLaw", "Probability", "Proof", "Sup", "SymbolSum", "Uniform",
     "Weibull", "Witness", "above_until", "at_most", "below_sup", "below_until", "breach",

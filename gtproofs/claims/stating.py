@@ -8,7 +8,7 @@ import sympy
 
 from gtproofs.errors import InputError
 from gtproofs.kernel.terms import Term, is_proposition, name_of
-from gtproofs.logic.sampling import OUTCOME, is_sampled
+from gtproofs.logic.sampling import OUTCOME, SYMBOL, is_sampled
 from gtproofs.syntax.general import ForAll, Surely
 from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.sampling import EverySymbol, pu, pv
@@ -54,6 +54,8 @@ def relations(given: Any) -> tuple[Any, ...]:
             )
         elif not is_proposition(to_term(item)):
             raise InputError(f"{item} is not a comparison")
+        elif SYMBOL in to_term(item).free:
+            raise InputError("Count stands inside a SymbolSum; in a step, put an index for it")
         else:
             found.append(item)
     return tuple(found)

@@ -43,6 +43,7 @@ from gtproofs.kernel.terms import (
 PROBABILITIES = variable_of("#p", Signature((INTEGER,), TOTAL))
 DRAWS = variable_of("#X", Signature((INTEGER, REAL), TOTAL))
 OUTCOME = variable("#omega")
+SYMBOL = variable("#symbol", integer=True)  # whose count it is, until a sum over symbols says
 
 p, X = variable_of("p", SEQUENCE), variable_of("X", RANDOM_SEQUENCE)
 f, g = variable_of("f", FUNCTION), variable_of("g", Signature((REAL, REAL), PARTIAL))
@@ -191,6 +192,11 @@ mass = notion(
     "mass", "Mass", [p, X, n, k, omega], provided(_over_support(u, p(u) * _is_seen), *_in_range)
 )
 """Their total probability."""
+
+_summand = variable_of("g", Signature((REAL, INTEGER), PARTIAL))
+_counted = _over_support(u, p(u) * _summand(p(u), count(_X, n, u, omega)))
+count_sum = notion("counted", "count_sum", [p, X, n, _summand, omega], _counted)
+"""The sum of p_u g(p_u, the count of u in the first n draws) over those symbols."""
 
 uniform = notion(
     "law",

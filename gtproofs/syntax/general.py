@@ -8,10 +8,10 @@ from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
 from gtproofs.errors import InputError
-from gtproofs.kernel.connectives import all_of
-from gtproofs.kernel.terms import INTEGER, REAL, Term, defined, function_of, is_variable
+from gtproofs.kernel.connectives import all_of, unfolded
+from gtproofs.kernel.terms import INTEGER, REAL, Definition, Term, defined, function_of, is_variable
 from gtproofs.logic import vocabulary
-from gtproofs.logic.sampling import OUTCOME
+from gtproofs.logic.sampling import OUTCOME, is_sampled
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.syntax import binders
 from gtproofs.syntax.laws import has_law, law_named
@@ -146,20 +146,23 @@ class Minimum(_Extremum):
     op, sort = "minimum", INTEGER
 
 
-class Variance(Notation):
-    nargs = 1
+class _Moment(Notation):
+    """Of counts and masses it is written out, for the prover of sampling knows means alone."""
 
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return vocabulary.variance(*map(_of_outcome, args))
+    definition: Definition
+
+    def translated(self, translator: Translator) -> Term:
+        term = self.definition(*[_of_outcome(translator.term(arg)) for arg in self.args])
+        is_opened = is_sampled(term) and not translator.keeps_names
+        return unfolded(term, [self.definition.name]) if is_opened else term
 
 
-class Covariance(Notation):
-    nargs = 2
+class Variance(_Moment):
+    nargs, definition = 1, vocabulary.variance
 
-    @classmethod
-    def meaning(cls, *args: Term) -> Term:
-        return vocabulary.covariance(*map(_of_outcome, args))
+
+class Covariance(_Moment):
+    nargs, definition = 2, vocabulary.covariance
 
 
 def _of_outcome(body: Term) -> Term:

@@ -27,6 +27,8 @@ class _Total(Notation):
     def translated(self, translator: Translator) -> Term:
         if not translator.keeps_names:
             return super().translated(translator)
+        if sampling.kind(plain := to_term(self)) == "counted":
+            return plain
         # A name may hide the factor that `meaning` takes out, so this divides by it.
         weights = list(map(to_term, self.weights))
         quotient = translator.term(self.args[0]) * terms.mul(*[1 / each for each in weights])
@@ -34,9 +36,32 @@ class _Total(Notation):
 
 
 class SymbolSum(_Total):
-    """The sum of a summand in `pu` over the symbols u of positive probability."""
+    """The sum of a summand in `pu`, and perhaps `Count`, over the symbols of positive probability."""
 
     notion, weights = sampling.symbol_sum, (pu,)
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        counts = [part for part in terms.subterms(*args) if sampling.SYMBOL in part.args]
+        if not counts:
+            return super().meaning(*args)
+        draws, times = counts[0].args[1], terms.fresh("N", *args, integer=True)
+        if counts[1:] or draws.loose or draws.variables & {to_term(pu), sampling.OUTCOME}:
+            raise InputError("the counts in one SymbolSum must be of one fixed number of draws")
+        total = super().meaning(terms.substitute(args[0], {counts[0]: times}))
+        body = function_of([to_term(pu), times], terms.body_at(total, to_term(pu)))
+        return sampling.count_sum(draws, body)
+
+
+class Count(Notation):
+    """`Count(n)`, inside `SymbolSum`: how often the symbol appears in n draws."""
+
+    nargs = 1
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        draws = terms.as_argument(sampling.DRAWS)
+        return sampling.count(draws, *args, sampling.SYMBOL, sampling.OUTCOME)
 
 
 class PairSum(_Total):
@@ -137,6 +162,10 @@ def _without_factor(term: Term, factor: Term) -> Term | None:
         for index, arg in sorted(enumerate(term.args), key=lambda item: item[1] is not factor):
             if (quotient := _without_factor(arg, factor)) is not None:
                 return terms.mul(*term.args[:index], quotient, *term.args[index + 1 :])
+    if term.op == "sum" and factor not in term.args[0].free | term.args[1].free:
+        index = terms.fresh("j", term, integer=True)
+        each = _without_factor(terms.body_at(term, index), factor)
+        return each and sampling.with_body(term, [index], each)
     if term.op in ("add", "ite"):
         kept = term.args[: term.op == "ite"]
         quotients = [_without_factor(arg, factor) for arg in term.args[len(kept) :]]

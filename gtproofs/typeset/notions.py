@@ -12,14 +12,19 @@ from gtproofs.kernel.terms import (
     INTEGER,
     REAL,
     Definition,
+    Signature,
     Term,
     body_at,
     build,
     fresh,
+    function_of,
     mul,
+    name_of,
     signature,
     sort_of,
+    substitute,
     subterms,
+    variable_of,
 )
 from gtproofs.logic import extrema, sampling, vocabulary
 from gtproofs.logic.sampling import OUTCOME
@@ -297,6 +302,8 @@ def _of_the_sample(reader: Reader, term: Term) -> Form | None:
     kind, operands = sampling.kind(term), sampling.operands(term)
     if kind in ("symbols", "pairs"):
         return _weighted(reader, kind, *operands)
+    if kind == "counted":
+        return _with_counts(reader, *operands)
     if kind == "sup":
         return _between(reader, kind, *operands)
     if kind in ("phi", "mass") and operands[0].data == "n":
@@ -304,6 +311,16 @@ def _of_the_sample(reader: Reader, term: Term) -> Form | None:
     if term.data.name in ("Phi", "Mass", "uniform", "sampling"):
         return Form(term.data.name, reader.forms(operands))
     return Form("named", reader.forms(operands), term.data)
+
+
+def _with_counts(reader: Reader, draws: Term, function: Term) -> Form:
+    """The count of u is written N_u(n)."""
+    chance = fresh("p", draws, function)
+    count = variable_of(name_of(fresh("N_u", draws, function)), Signature((REAL,), "total"))
+    body = function(chance, times := fresh("k", function, integer=True))
+    return _weighted(
+        reader, "symbols", function_of(chance, substitute(body, {times: count(draws)}))
+    )
 
 
 def _weighted(reader: Reader, op: str, function: Term) -> Form:

@@ -8,6 +8,7 @@ from gtproofs.checking.discovery import Item
 from gtproofs.checking.verdicts import verdict_on
 from gtproofs.claims.runs import Run
 from gtproofs.derive import (
+    Count,
     Eq,
     Family,
     Finding,
@@ -23,6 +24,7 @@ from gtproofs.derive import (
     Sup,
     SymbolSum,
     Uniform,
+    Variance,
     Witness,
     at_most,
     claim,
@@ -71,6 +73,9 @@ def verdict(statement, *where, **options):
         (Eq(Sum(j * Phi(n, j), (j, 1, n)), n), [n >= 0]),
         (Eq(Sum(Phi(n, j) * j / n, (j, 1, n)), Sum(Mass(n, k), (k, 0, n))), [n >= 1]),
         (Le(PairSum(pu * pv * (pu - pv)), 0), []),
+        (Le(SymbolSum(pu**2) ** 2, SymbolSum(pu**3) * SymbolSum(pu)), []),
+        (Eq(SymbolSum(pu**2) ** 2, PairSum(pu**2 * pv**2) + SymbolSum(pu**4)), []),
+        (Eq(Mean(SymbolSum(pu * Count(n))), n * SymbolSum(pu**2)), [n >= 0]),
     ],
 )
 def test_what_is_proved(statement, where):
@@ -90,6 +95,8 @@ def test_what_is_proved(statement, where):
         (Le(SymbolSum(pu * f(pu)), f(0)), []),
         (Eq(Sum(Mass(n, j), (j, 1, n)), 1), [n >= 1]),
         (Le(Probability(Mean(M0) - t > M0), exp(-7 * n * t**2)), [n >= 1, t > 0]),
+        (Le(SymbolSum(pu * Count(n)), 1), [n >= 1]),
+        (Le(Variance(Phi(n, 1)), HALF), [n >= 1]),
         # Each of these fails only where a side has no value.
         (Le(0, Mean(1 / Phi(n, 1))), [n >= 1]),
         (Le(0, Mass(n, k)), [n >= 0]),
@@ -156,6 +163,12 @@ def test_steps_may_speak_of_a_distribution_or_function_that_the_claim_does_not()
 def test_a_condition_cannot_tie_two_symbols():
     with pytest.raises(InputError, match="not of both"):
         claim("mine", "", Le(PairSum(pu * pv), 1), pu < pv)
+
+
+@pytest.mark.parametrize("formula", [Count(n), SymbolSum(Count(n) - Count(k))])
+def test_a_count_belongs_to_one_sum_and_one_sample(formula):
+    with pytest.raises(InputError, match="SymbolSum"):
+        claim("mine", "", Le(formula, n))
 
 
 def along(family):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -38,10 +38,9 @@ from gtproofs.prover.sampling.folds import bounded_supremum
 from gtproofs.prover.sampling.moments import bounded_atom
 from gtproofs.prover.sampling.ranges import range_of
 from gtproofs.prover.sampling.shapes import RANDOM, TOTALS, places_for
+from gtproofs.prover.sampling.summands import Prove, bounded_sum
 from gtproofs.prover.sampling.sums import bounded_total
 from gtproofs.prover.search import Stuck
-
-Prove = Callable[[Term, Sequence[Term]], Theorem]  # a goal, under these further hypotheses
 
 
 class _Place(NamedTuple):
@@ -92,6 +91,9 @@ class _Search:
         wanted = sorted(theorem.hypotheses - self._assumed - set(given), key=hash)
         return using(theorem, *[self._prove(goal, given) for goal in wanted])
 
+    def _within(self, place: _Place) -> Prove:
+        return lambda goal, given: self._prove(goal, (*place.given, *given))
+
     def _at(self, existential: Theorem, values: Sequence[Term], place: _Place) -> Theorem:
         name = variable(f"#ceiling {len(self.ceilings)}")
         self.ceilings.append((name, existential))
@@ -114,6 +116,9 @@ class _Search:
         if op in (*RANDOM, *TOTALS):
             inner = bounded_atom(term) if op in RANDOM else None
             size = self._closed(inner, place.given) if inner else self.of_total(term, place)
+            return sizes.through(size, self.size(size.conclusion.args[1], place))
+        if op == "counted":
+            size = self._closed(bounded_sum(term, self._within(place), self._taken), place.given)
             return sizes.through(size, self.size(size.conclusion.args[1], place))
         if op == "ite":
             return self._of_choice(term, place)

@@ -218,6 +218,43 @@ def _next_is_independent(past: Term, future: Term, symbols: Sequence[Term]) -> T
     )
 
 
+def _seen_next(symbol: Term, times: Term) -> Theorem:
+    """Whether the symbol is seen so often in n + 1 draws, by the first n and the next."""
+    counts = {x: counted(n, symbol), y: counted(n + 1, symbol)}
+    factor = at(_one_more(), {**counts, z: _NEXT, u: symbol, k: times})
+    return using(resting_on(factor, at(_next(), {u: symbol})), is_defined(_NEXT))
+
+
+def _chance_to_miss(symbols: Sequence[Term]) -> list[Theorem]:
+    """The chance that the next draw is each of these distinct symbols, then that it is none."""
+    hits = [indicator(eq(_NEXT, symbol)) for symbol in symbols]
+    chances = [applied(meaning().law, n + 1, symbol) for symbol in symbols]
+    unit, missed = textbook("mean of a constant", a=1), 1 - add(*hits)
+    parts = [(ONE, ONE), *[(-ONE, hit) for hit in hits]]
+    linear = MEAN.expand(missed, parts, identity(combined(parts), missed))
+    goal = eq(MEAN.of(missed), 1 - add(*map(P, symbols)))
+    return [*chances, hence(goal, resting_on(linear, unit, *chances), unit, *chances)]
+
+
+def after_one_more(symbols: Sequence[Term], first: Term, later: Term) -> Theorem:
+    """The chance that the first symbol has one count now, and the last another after one more draw.
+
+    It is given by two chances for the first n draws, which are assumed to be defined.
+    """
+    past, symbol, summands, values = seen(n, symbols[0], first), symbols[-1], [], []
+    for times, chance in zip((later - 1, later), _chance_to_miss([symbol]), strict=True):
+        event, (draw, share) = past * seen(n, symbol, times), chance.conclusion.args
+        draw = body_at(draw, OUTCOME)
+        product = resting_on(_next_is_independent(event, draw, symbols), chance)
+        values.append(restated(eq(MEAN.of(event * draw), MEAN.of(event) * share), product, chance))
+        summands.append((ONE, event * draw))
+    event = past * seen(n + 1, symbol, later)
+    each = by_algebra(eq(combined(summands), event), _seen_next(symbol, later))
+    linear = resting_on(MEAN.expand(event, summands, each), *values)
+    total = add(*[value.conclusion.args[1] for value in values])
+    return restated(eq(MEAN.of(event), total), linear, *values)
+
+
 class Multinomial:
     """The law of the counts of so many distinct symbols, each at least 1, in n >= 0 draws."""
 
@@ -285,13 +322,7 @@ class Multinomial:
 
     def _step(self, before: Theorem) -> Theorem:
         hits = [indicator(eq(_NEXT, symbol)) for symbol in self.symbols]
-        chances = [applied(meaning().law, n + 1, symbol) for symbol in self.symbols]
-        unit, missed = textbook("mean of a constant", a=1), 1 - add(*hits)
-        parts = [(ONE, ONE), *[(-ONE, hit) for hit in hits]]
-        linear = resting_on(
-            MEAN.expand(missed, parts, identity(combined(parts), missed)), unit, *chances
-        )
-        chances.append(hence(eq(MEAN.of(missed), self._chances[-1]), linear, unit, *chances))
+        chances, missed = _chance_to_miss(self.symbols), 1 - add(*hits)
         summands, values = [], []
         for place, (hit, chance) in enumerate(zip([*hits, missed], chances, strict=True)):
             fewer = [t - 1 if other == place else t for other, t in enumerate(self._all_times)]
@@ -312,11 +343,7 @@ class Multinomial:
         return for_all(self._all_times, theorem, self._adds_up(n + 1))
 
     def _by_next_draw(self, goal: Term, hits: Sequence[Term]) -> Theorem:
-        factors = []
-        for symbol, times in zip(self.symbols, self.times, strict=True):
-            counts = {x: counted(n, symbol), y: counted(n + 1, symbol)}
-            factor = at(_one_more(), {**counts, z: _NEXT, u: symbol, k: times})
-            factors.append(using(resting_on(factor, at(_next(), {u: symbol})), is_defined(_NEXT)))
+        factors = list(map(_seen_next, self.symbols, self.times))
         opened = with_values(goal, *factors)
         theorem = by_algebra(opened, *[selected(h, assume(ne(*h.args[0].args))) for h in hits])
         for symbol in self.symbols:

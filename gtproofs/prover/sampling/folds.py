@@ -25,10 +25,12 @@ from gtproofs.logic.deduction import (
     conjunction,
     for_all,
     restated,
+    resting_on,
     textbook,
     using,
 )
 from gtproofs.logic.sampling import kind, supremum_between
+from gtproofs.logic.totals import Span
 from gtproofs.prover.forward import (
     applied,
     characterised,
@@ -39,6 +41,7 @@ from gtproofs.prover.forward import (
     shown,
 )
 from gtproofs.prover.lemmas import proved_once
+from gtproofs.prover.sampling.weighted import Basic
 
 a, b, c, x = map(variable, "abcx")
 i, k, m, n = (variable(name, integer=True) for name in "ikmn")
@@ -100,6 +103,33 @@ def with_term(total: Term) -> Theorem:
 def empty_sum(total: Term) -> Theorem:
     """An empty sum is 0."""
     return _of_sum(textbook("empty sum"), total)
+
+
+def _zeros(low: Term, high: Term, *premises: Theorem) -> Theorem:
+    return Basic(Span("sum", (low, high)), i).expand(s(i), [], *premises)
+
+
+@proved_once
+def _clipped() -> Theorem:
+    vanishes = applied(assume(forall(i, eq(s(i), 0), le(1 + k, i), le(i, n))), i)
+    return hence(eq(_sum(m, n), _sum(m, k)), _split(), _zeros(1 + k, n, vanishes))
+
+
+def clipped(total: Term, end: Term) -> Theorem:
+    """A finite sum may stop at one of its indices, assuming that the later terms are 0."""
+    return _of_sum(_clipped(), total, end)
+
+
+@proved_once
+def _lone() -> Theorem:
+    vanishes = applied(assume(forall(i, eq(s(i), 0), le(m, i), le(i, k - 1))), i)
+    last = resting_on(at(_last(), {n: k}), _clipped())
+    return hence(eq(_sum(m, n), s(k)), _clipped(), last, _zeros(m, k - 1, vanishes))
+
+
+def lone(total: Term, index: Term) -> Theorem:
+    """A finite sum is one of its terms, assuming that those before it and after it are 0."""
+    return _of_sum(_lone(), total, index)
 
 
 @proved_once

@@ -1,4 +1,4 @@
-"""The methods of a derivation's step for sums, means and suprema."""
+"""The methods of a derivation's step that compare sums, means and suprema by their terms."""
 
 from __future__ import annotations
 
@@ -9,24 +9,24 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from gtproofs.kernel.algebra import combination
-from gtproofs.kernel.logic import chain, rewrite
-from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, body_at, build, eq, le, mul
-from gtproofs.kernel.theorems import Theorem, cut
-from gtproofs.logic.deduction import for_all, restated, using
-from gtproofs.logic.sampling import OUTCOME, expectation, kind, notion_of, operands, uniform
+from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, body_at, build, defined, eq, le, mul
+from gtproofs.kernel.theorems import Refused, Theorem, cut
+from gtproofs.logic.deduction import for_all, rearranged, using
+from gtproofs.logic.sampling import (
+    is_sampled,
+    kind,
+)
 from gtproofs.logic.totals import Summands
-from gtproofs.prover.forms import collected
+from gtproofs.prover.forms import collected, size
 from gtproofs.prover.sampling import sums
 from gtproofs.prover.sampling.folds import below_sup, least_bound
-from gtproofs.prover.sampling.moments import first_moment, second_moment
 from gtproofs.prover.sampling.pairs import mirror_pairs
-from gtproofs.prover.sampling.profiles import adding_up
 from gtproofs.prover.sampling.ranges import range_of
-from gtproofs.prover.sampling.shapes import RANDOM, linear_form, places_for, quadratic_form, totals
+from gtproofs.prover.sampling.schwarz import schwarz
+from gtproofs.prover.sampling.shapes import has_mean, linear_form, totals
 from gtproofs.prover.sampling.weighted import combined
 from gtproofs.prover.search import Stuck
-from gtproofs.prover.steps.situations import OUTLINE_SECONDS, Situation
-from gtproofs.prover.tactics.atoms import atoms
+from gtproofs.prover.steps.situations import OUTLINE_SECONDS, MayDiverge, Situation
 
 if TYPE_CHECKING:
     from gtproofs.prover.steps.citations import Step
@@ -35,14 +35,7 @@ Method = Callable[[Term], Theorem]
 _SHARING_ROUNDS = 6
 
 
-def by_value(step: Step, goal: Term) -> Iterator[Method]:
-    """On a named uniform distribution, a closed sum is just a number."""
-    kinds = set(map(kind, linear_form(goal)))
-    if _uniform_sizes(step) and not goal.variables and kinds & {"symbols", "pairs"}:
-        yield lambda goal: step.rewritten(goal, _openings(step, goal))
-
-
-def by_opening(step: Step, goal: Term) -> Iterator[Method]:
+def by_comparing(step: Step, goal: Term) -> Iterator[Method]:
     """The methods that look inside the goal's totals."""
     form = linear_form(goal)
     kinds = set(map(kind, form)) - {ONE.op}
@@ -54,14 +47,31 @@ def by_opening(step: Step, goal: Term) -> Iterator[Method]:
     if goal.op == "le" and is_shareable and not step.lemmas:
         yield partial(_shared_out, step)
     averages = kinds - {"sup"}
-    if goal.op != "ne" and averages and (averages == {"mean"} or "mean" not in averages):
+    is_alike = averages in ({"mean"}, {"sum"}) or not any(map(has_mean, form))
+    if goal.op != "ne" and averages and is_alike:
         holders = [each for each in ("mean", "symbols", "pairs") if each in kinds]
         yield lambda goal: _with_constant_in(step, goal, *holders[: 1 if form[ONE] is ZERO else 2])
-    if openings := _openings(step, goal):
-        yield lambda goal: step.rewritten(goal, openings)
+    if outer := _schwarz_totals(goal):
+        yield partial(_by_schwarz, step, *outer)
 
 
-def _inside(step: Step, binder: Term, places: tuple[Term, ...], goal: Term) -> Step:
+def _schwarz_totals(goal: Term) -> tuple[Term, ...]:
+    """A, B and C, if the goal is B^2 <= A C for totals of one kind."""
+    left, right = goal.args
+    found = (right.args[0], left.args[0], right.args[1]) if left.args and right.args[1:] else ()
+    is_alike = {*map(kind, found)} in ({"symbols"}, {"pairs"}, {"mean"})
+    return found if is_alike and goal is le(found[1] ** 2, found[0] * found[2]) else ()
+
+
+def _by_schwarz(step: Step, first: Term, middle: Term, last: Term, goal: Term) -> Theorem:
+    places = step.places(first, goal)
+    a, b, c = (body_at(total, *places) for total in (first, middle, last))
+    each = map(inside(step, first, places, goal).prove, (le(0, a), le(0, c), le(b**2, a * c)))
+    universals = [for_all(places, theorem, *range_of(first, places)) for theorem in each]
+    return step.situation.discharged(using(schwarz(first, middle, last), *universals))
+
+
+def inside(step: Step, binder: Term, places: tuple[Term, ...], goal: Term) -> Step:
     """The step within a total. Any supremum in sight is at least its value at this place."""
     situation = step.situation.for_every(places, range_of(binder, places))
     suprema = _suprema(goal, *situation.relations)
@@ -80,7 +90,7 @@ def _suprema(*terms: Term) -> list[Term]:
 def _under_supremum(step: Step, goal: Term) -> Theorem:
     supremum, ceiling = goal.args
     places = step.places(supremum, goal)
-    each = _inside(step, supremum, places, ceiling).prove(le(body_at(supremum, *places), ceiling))
+    each = inside(step, supremum, places, ceiling).prove(le(body_at(supremum, *places), ceiling))
     universal = for_all(places, each, *range_of(supremum, places))
     return step.situation.discharged(using(least_bound(supremum, ceiling), universal))
 
@@ -111,9 +121,9 @@ def term_by_term(step: Step, goal: Term, holder: str, symmetrise: bool = True) -
         holds = name == holder and (name != "pairs" or goal.op == "le")
         (relation, share), last = (last, (weak, ZERO)) if holds else ((weak, ZERO), last)
         try:
-            summands.append((ONE, _summed(step, goal, relation, share, parts)))
+            summands.append((ONE, summed(step, goal, relation, share, parts)))
         except Stuck as stuck:
-            if name != "pairs" or not symmetrise:
+            if name != "pairs" or not symmetrise or isinstance(stuck, MayDiverge):
                 raise
             try:
                 summands += _symmetrised(step, goal, relation, share, parts)
@@ -166,22 +176,33 @@ def _symmetrised(
     """Sums over pairs, compared after averaging each with its mirror image."""
     mirrors = [(coefficient, mirror_pairs(total)) for coefficient, total in parts]
     both = (*parts, *[(c, mirror.conclusion.args[1]) for c, mirror in mirrors])
-    doubled = _summed(step, goal, relation, 2 * constant if constant is not ZERO else ZERO, both)
+    doubled = summed(step, goal, relation, 2 * constant if constant is not ZERO else ZERO, both)
     return [(HALF, doubled), *[(-HALF * c, mirror) for c, mirror in mirrors]]
 
 
-def _summed(step: Step, goal: Term, relation: str, constant: Term, parts: Summands) -> Theorem:
+def summed(step: Step, goal: Term, relation: str, constant: Term, parts: Summands) -> Theorem:
+    """0 R constant + the parts, which are multiples of totals over one range."""
     binder, theorem = parts[0][1], sums.term_by_term(relation, constant, parts)
     places = step.places(binder, goal)
     if not theorem.conclusion.variables.isdisjoint(places):
         raise Stuck("what lies outside a mean depends on the sample")
     bodies = [(coefficient, body_at(total, *places)) for coefficient, total in parts]
     pointwise = build(relation, 0, constant + combined(bodies))
-    each = _inside(step, binder, places, pointwise).prove(pointwise)
+    each = inside(step, binder, places, pointwise).prove(pointwise)
     theorem = using(theorem, for_all(places, each, *range_of(binder, places)))
     if le(0, constant) in theorem.hypotheses:
         theorem = cut(theorem, _with_corners(step.situation, constant).prove(le(0, constant)))
-    return step.situation.discharged(theorem)
+    try:
+        return step.situation.discharged(theorem)
+    except Stuck:
+        doubts = [part for part in parts if not step.situation.suggests(defined(part[1]))]
+        if relation != "eq" or constant is not ZERO or len(doubts) != 1:
+            raise
+    # A total converges if its terms are a combination of those of others that do.
+    turned = [*doubts, *[part for part in parts if part not in doubts]]
+    terms = combined([(coefficient, body_at(total, *places)) for coefficient, total in turned])
+    each = for_all(places, rearranged(eq(0, terms), each), *range_of(binder, places))
+    return step.situation.discharged(using(theorem, using(sums.defined_by_others(turned), each)))
 
 
 def _with_corners(situation: Situation, term: Term) -> Situation:
@@ -194,59 +215,41 @@ def _with_corners(situation: Situation, term: Term) -> Situation:
     return situation
 
 
-def _uniform_sizes(step: Step) -> list[Term]:
-    return [h.args[-1] for h in step.situation.hypotheses if notion_of(h) is uniform]
+def proportions(step: Step, goal: Term) -> list[Theorem]:
+    """Totals that are multiples of simpler or known ones, where the terms alone cannot be compared.
+
+    That is so in a goal that multiplies totals, and for a finite sum of which something is known.
+    """
+    multiplies = any(map(is_sampled, totals(*linear_form(goal).values())))
+    peers, found = totals(*step.situation.relations), []
+    for total in sorted((t for t in totals(goal) if t not in peers), key=size):
+        if kind(total) == "sup" or not (multiplies or total.op == "sum"):
+            continue
+        alike = (p for p in peers if (kind(p), p.args[:-1]) == (kind(total), total.args[:-1]))
+        if equation := next(filter(None, (_multiple(step.bare(), total, p) for p in alike)), None):
+            found.append(equation)
+        else:
+            peers.append(total)
+    return found
 
 
-def _openings(step: Step, goal: Term) -> list[Theorem]:
-    """Equations that write the goal's totals in more elementary ones."""
-    sizes = _uniform_sizes(step)
-    beside_sums = any(total.op == "sum" for total in totals(goal))
-    found: list[Theorem | None] = []
-    for total in totals(goal):
-        is_of_sum = total.args[-1].args[0].op == "sum"
-        if kind(total) in ("symbols", "pairs") and sizes:
-            found.append(sums.on_uniform(total, sizes[0]))
-        elif kind(total) not in ("sum", "sup") and is_of_sum and beside_sums:
-            found.append(sums.exchange_sums(total))
-        elif kind(total) == "mean":
-            found.append(_by_moments(step, total))
-        elif total.op == "sum":
-            found.append(_over_all_counts(step, total))
-    return [step.situation.discharged(equation) for equation in found if equation]
-
-
-def _over_all_counts(step: Step, total: Term) -> Theorem | None:
-    """The value of a multiple of the sum of j Phi_j, or of M_j."""
-    (index,) = places_for(total)
-    body = body_at(total, index)
-    atom, *others = atoms(body) or [body]
-    if others or kind(atom) not in RANDOM or operands(atom) != (total.args[1], index):
+def _multiple(step: Step, total: Term, other: Term) -> Theorem | None:
+    """The scale is guessed: it is what does not move in the ratio of the terms."""
+    places, exponents = step.places(total, total + other), dict[Term, Term]()
+    for each, sign in ((total, ONE), (other, -ONE)):
+        for base, exponent in _powers(body_at(each, *places)):
+            exponents[base] = collected(exponents.get(base, ZERO) + sign * exponent)
+    ratio = (base**exponent for base, exponent in exponents.items() if exponent is not ZERO)
+    scale = mul(*[factor for factor in ratio if factor.variables.isdisjoint(places)])
+    try:
+        return term_by_term(step, eq(total, scale * other), kind(total), symmetrise=False)
+    except (Stuck, Refused):
         return None
-    whole = adding_up(atom)
-    unit, value = whole.conclusion.args
-    scale = collected(body / body_at(unit, index))
-    if index in scale.variables or atoms(scale) or total.args[0] is not unit.args[0]:
-        return None
-    scaled = (
-        term_by_term(step.bare(), eq(total, scale * unit), "sum") if total is not unit else whole
-    )
-    return restated(eq(total, scale * value), scaled, whole)
 
 
-def _by_moments(step: Step, mean: Term) -> Theorem | None:
-    """A mean of a quadratic, by linearity and the multinomial law."""
-    body = body_at(mean, OUTCOME)
-    form = quadratic_form(body, lambda choice: step.branch_of(choice).conclusion.args[1])
-    if form is None:
-        return None
-    products = [factors for factors in form if factors]
-    laws = [second_moment(*each) if each[1:] else first_moment(*each) for each in products]
-    moments = list(map(step.situation.discharged, laws))
-    if len(moments) == 1 and moments[0].conclusion.args[0] is mean:
-        return moments[0]
-    expansion = sum([form[each] * expectation(mul(*each)) for each in products], form.get((), ZERO))
-    linear = term_by_term(step.bare(), eq(mean, expansion), "mean")
-    opened = rewrite(expansion, *[moment.conclusion for moment in moments])
-    joined = chain(mean, linear.conclusion, opened.conclusion)
-    return step.situation.knowing(linear, *moments).discharged(cut(joined, opened))
+def _powers(term: Term) -> list[tuple[Term, Term]]:
+    if term.op == "mul" or (term.op == "ite" and term.args[2] is ZERO):
+        factors = term.args if term.op == "mul" else term.args[1:2]
+        return [power for factor in factors for power in _powers(factor)]
+    base, exponent = term.args if term.op == "pow" else (term, ONE)
+    return [(collected(base) if base.op == "add" else base, exponent)]

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from gtproofs.kernel.algebra import identity
+from gtproofs.kernel.algebra import combination, identity
 from gtproofs.kernel.connectives import unfolded
+from gtproofs.kernel.definedness import branch, branch_taken
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.logic import absurd, cases, next_integer, rewrite
+from gtproofs.kernel.logic import absurd, cases, next_integer
 from gtproofs.kernel.operators import absolute, floor
 from gtproofs.kernel.terms import (
     FALSE,
@@ -18,6 +19,7 @@ from gtproofs.kernel.terms import (
     eq,
     le,
     lt,
+    mul,
     substitute,
     variable,
 )
@@ -29,6 +31,7 @@ from gtproofs.logic.deduction import (
     restated,
     resting_on,
     using,
+    with_arguments,
     written_out,
 )
 from gtproofs.logic.sampling import (
@@ -42,9 +45,11 @@ from gtproofs.logic.sampling import (
     phi,
     where,
 )
+from gtproofs.prover.forms import collected, multiplicands
 from gtproofs.prover.forward import (
     abbreviated,
     applied,
+    by_algebra,
     characterised,
     described_as,
     either_way,
@@ -54,14 +59,18 @@ from gtproofs.prover.forward import (
     meeting,
     obtained,
     shown,
+    with_values,
 )
 from gtproofs.prover.lemmas import proved_once
 from gtproofs.prover.sampling.counts import (
+    after_one_more,
     chance_of_counts,
     count_sign,
     counted,
     counts_add_up,
+    m,
     n,
+    power_terms,
     seen,
     x,
     y,
@@ -225,47 +234,93 @@ def _binomial_law(times: Term, shift: int) -> Term:
     )
 
 
-def _trinomial_law(left: Tally, right: Tally) -> Term:
+def _trinomial_law(left_shift: int, right_shift: int) -> Term:
     trinomial = build("binomial", n, i) * build("binomial", n - i, j)
-    powers = x ** (i + left.shift) * y ** (j + right.shift) * (1 - x - y) ** (n - i - j)
+    powers = x ** (i + left_shift) * y ** (j + right_shift) * (1 - x - y) ** (n - i - j)
     return where(le(i + j, n), trinomial * powers)
 
 
-def _moment(left: Tally, right: Tally | None = None) -> Term:
+def _before_last_draw(left: Tally, right: Tally) -> Term:
+    """The trinomial law with j - 1 for j, times the chance y that the next draw makes that j."""
+    return substitute(_trinomial_law(left.shift, right.shift + 1), {j: j - 1})
+
+
+def _pair_law(left: Tally, right: Tally, more: int) -> Term:
+    law = _trinomial_law(left.shift, right.shift)
+    return where(le(1, j), _before_last_draw(left, right)) + (1 - y) * law if more else law
+
+
+def _own_law(left: Tally, right: Tally, more: int) -> Term:
+    """For a symbol that has both counts. With no more draws, they are taken to be equal."""
+    law = _binomial_law(i, 1 + left.shift + right.shift)
+    return (x * where(eq(i, j - 1), 1) + (1 - x) * where(eq(i, j), 1)) * law if more else law
+
+
+def _moment(left: Tally, right: Tally | None = None, more: int = 0) -> Term:
     if right is None:
         return over_symbols(x, _binomial_law(i, left.shift))
-    diagonal = over_symbols(x, _binomial_law(i, 1 + left.shift + right.shift))
-    return over_pairs((x, y), _trinomial_law(left, right)) + where(eq(i, j), 1) * diagonal
+    diagonal = (ONE if more else where(eq(i, j), 1)) * over_symbols(x, _own_law(left, right, more))
+    return over_pairs((x, y), _pair_law(left, right, more)) + diagonal
+
+
+def _two_tallies(left: Term, right: Term) -> tuple[tuple[Tally, Tally, int], dict[Term, Term]]:
+    """Their general case, the smaller sample first, with how many more draws the other has."""
+    more = collected(operands(right)[0] - operands(left)[0])
+    require(more in (ZERO, ONE, -ONE), "the samples must differ by at most one draw")
+    early, late = (right, left) if more is -ONE else (left, right)
+    (first, values), (second, others) = _tally(early, i), _tally(late, j)
+    return (first, second, int(more is not ZERO)), others | values
 
 
 def moment_formula(*atoms: Term) -> Term:
     """What `first_moment` or `second_moment` says the mean of their product is."""
-    tallies, values = zip(*map(_tally, atoms, (i, j)), strict=True)
-    return substitute(_moment(*tallies), values[0] | values[-1])
+    if atoms[1:]:
+        tallies, values = _two_tallies(*atoms)
+        return substitute(_moment(*tallies), values)
+    tally, values = _tally(*atoms, i)
+    return substitute(_moment(tally), values)
 
 
-def _mean_of_total(total: Total, weight: Term, times: tuple[Term, ...], formula: Term) -> Theorem:
-    """The mean of a weighted total over the symbols with these counts, if it is defined."""
-    chances = dict(zip((x, y), map(P, total.variables), strict=False))
-    multinomial = chance_of_counts(n, total.variables, times)
-    event, chance = body_at(multinomial.conclusion.args[0], OUTCOME), multinomial.conclusion.args[1]
+def _chances(total: Total) -> dict[Term, Term]:
+    return dict(zip((x, y), map(P, total.variables), strict=False))
+
+
+def _weighted_chance(total: Total, weight: Term, times: tuple[Term, ...], formula: Term) -> Theorem:
+    """The weight times the chance that the total's symbols have these counts is the formula."""
+    chances, multinomial = _chances(total), chance_of_counts(n, total.variables, times)
+    mean, chance = multinomial.conclusion.args
     general = substitute(chance, {value: name for name, value in chances.items()})
     valid = [le(0, n), *[le(0, each) for each in times], *[lt(0, name) for name in chances]]
     goal = eq(weight * general, formula)
     same = either_way(
         formula.args[0], lambda case: hence(unfolded(goal, ["power_term"]), case, *valid)
     )
-    same = at(folded(goal, same, "power_term"), chances)
-    weight, formula = substitute(weight, chances), substitute(formula, chances)
-    scaled = resting_on(
-        MEAN.expand(weight * event, [(weight, event)], *total.conditions), multinomial
+    same, weight = at(folded(goal, same, "power_term"), chances), substitute(weight, chances)
+    return restated(eq(weight * mean, same.conclusion.args[1]), same, multinomial)
+
+
+def binomial_chance(times: Term) -> Theorem:
+    """The chance that u is seen so many times, from 0 to n."""
+    law = _weighted_chance(AVERAGE, ONE, (times,), _binomial_law(times, 0))
+    return linked(
+        law.conclusion.args[0], law, resting_on(branch_taken(law.conclusion.args[1], True), law)
     )
+
+
+def _count_signs(more: int) -> list[Theorem]:
+    places = [(n + extra, symbol) for extra in range(more + 1) for symbol in (u, v)]
+    return [at(count_sign(), {n: draws, u: symbol}) for draws, symbol in places]
+
+
+def _mean_of_total(total: Total, law: Theorem, more: int = 0) -> Theorem:
+    """The mean of a weighted total of events, if it is defined, from `_weighted_chance`."""
+    weighted, formula = law.conclusion.args
+    *factors, mean = multiplicands(weighted)
+    weight, event = mul(*factors), body_at(mean, OUTCOME)
+    scaled = resting_on(MEAN.expand(weight * event, [(weight, event)], *total.conditions), law)
     scaled = using(scaled, hence(defined(weight), *total.conditions))
-    value = resting_on(
-        rewrite(scaled.conclusion.args[1], multinomial.conclusion), scaled, multinomial
-    )
-    each = linked(MEAN.of(weight * event), scaled, value, same)
-    moved = total.averaged(weight * event, count_sign(), at(count_sign(), {u: v}))
+    each = linked(MEAN.of(weight * event), scaled, law)
+    moved = total.averaged(weight * event, *_count_signs(more))
     last = resting_on(total.same(formula, MEAN.of(weight * event), each), moved)
     return linked(moved.conclusion.args[0], moved, last)
 
@@ -280,9 +335,8 @@ def _first_moment(tally: Tally) -> Theorem:
     same = using(
         MEAN.same(value.conclusion.args[1], tally.atom, value), _mean_exists(_ranges(tally)[2])
     )
-    total = resting_on(
-        _mean_of_total(AVERAGE, _weight(tally.shift, x), (tally.times,), formula), same
-    )
+    law = _weighted_chance(AVERAGE, _weight(tally.shift, x), (tally.times,), formula)
+    total = resting_on(_mean_of_total(AVERAGE, law), same)
     goal = eq(MEAN.of(tally.atom), _moment(tally))
     return _from_conditions(abbreviated(linked(goal.args[0], same, total), _NAMES, goal), tally)
 
@@ -293,44 +347,100 @@ def first_moment(atom: Term) -> Theorem:
     return at(_first_moment(tally), values)
 
 
-@proved_once
-def _second_moment(left: Tally, right: Tally) -> Theorem:
-    product, shift = left.atom * right.atom, 1 + left.shift + right.shift
-    own, same_times = _weight(shift, P(u)) * seen(n, u, i), where(eq(i, j), 1)
-    # On the diagonal the two counts are one.
-    small = resting_on(
-        AVERAGE.dominate(own, left.body(), at_most_whole(1), count_sign()), _value(left)
-    )
-    size = _ranges(left)[2]
-    small = hence(le(small.conclusion.args[0], size.conclusion.args[1]), small, _value(left), size)
-    diagonal = AVERAGE.expand(P(u) * left.body() * right.body(), [(same_times, own)], count_sign())
-    diagonal = using(resting_on(diagonal, small), hence(defined(same_times)))
-    expanded = resting_on(
-        product_of_averages(left.body(), right.body()), _value(left), _value(right), diagonal
-    )
+def _for_pairs(left: Tally, right: Tally, more: int) -> Theorem:
     weight = _weight(left.shift, x) * _weight(right.shift, y)
-    joint = substitute(weight, {x: P(u), y: P(v)}) * seen(n, u, i) * seen(n, v, j)
-    apart = left.body() * right.body(v)
+    now = _weighted_chance(PAIRS, weight, (i, j), _trinomial_law(left.shift, right.shift))
+    if not more:
+        return now
+    before = _weighted_chance(PAIRS, y * weight, (i, j - 1), _before_last_draw(left, right))
+    before = using(before, hence(le(0, j - 1), le(1, j)))
+    law, never = chance_of_counts(n, (u, v), (i, j - 1)), {m: j - 1, x: P(v)}
+    never = using(at(power_terms()["vanishes"], never), hence(lt(j - 1, 0), lt(j, 1)))
+    never = restated(
+        eq(law.conclusion.args[0], with_values(law.conclusion.args[1], never)), law, never
+    )
+    scaled, choice = before.conclusion.args[0], where(le(1, j), before.conclusion.args[1])
+    before = cases(
+        le(1, j),
+        linked(scaled, before, resting_on(branch(choice, True), before)),
+        linked(
+            scaled, resting_on(by_algebra(eq(scaled, 0), never), never, now), branch(choice, False)
+        ),
+    )
+    step = resting_on(after_one_more((u, v), i, j), now, before)
+    weight, formula = (substitute(t, _chances(PAIRS)) for t in (weight, _pair_law(left, right, 1)))
+    parts = (step.conclusion, weight), (before.conclusion,), (now.conclusion, 1 - P(v))
+    theorem = combination(eq(weight * step.conclusion.args[0], formula), *parts)
+    return resting_on(theorem, step, before, now)
+
+
+def _for_one_symbol(left: Tally, right: Tally, more: int) -> Theorem:
+    shift = 1 + left.shift + right.shift
+    now = _weighted_chance(AVERAGE, _weight(shift, x), (i,), _binomial_law(i, shift))
+    if not more:
+        return now
+    own, weight, both = seen(n, u, i), _weight(shift, P(u)), []
+    for times in (j - 1, j):
+        same = where(eq(i, times), 1)
+        mean = MEAN.expand(own * seen(n, u, times), [(same, own)], count_sign())
+        both.append(using(resting_on(mean, now), hence(defined(same))))
+    step = resting_on(after_one_more((u,), i, j), *both)
+    formula = substitute(_own_law(left, right, 1), _chances(AVERAGE))
+    parts = [(step.conclusion, weight), (now.conclusion, formula.args[0])]
+    parts += [
+        (t.conclusion, weight, share) for t, share in zip(both, (P(u), 1 - P(u)), strict=True)
+    ]
+    theorem = combination(eq(weight * step.conclusion.args[0], formula), *parts)
+    return resting_on(theorem, step, now, *both)
+
+
+@proved_once
+def _second_moment(left: Tally, right: Tally, more: int) -> Theorem:
+    onward, signs = {n: n + more}, _count_signs(more)
+    values = _value(left), at(_value(right), onward)
+    sizes = _ranges(left)[2], at(_ranges(right)[2], onward)
+    product, other = left.atom * substitute(right.atom, onward), substitute(right.body(), onward)
+    # On the diagonal the two counts are of one symbol.
+    own = _weight(1 + left.shift + right.shift, P(u)) * seen(n, u, i)
+    own, same_times = (own * seen(n + 1, u, j), ONE) if more else (own, where(eq(i, j), 1))
+    small = resting_on(AVERAGE.dominate(own, left.body(), at_most_whole(1), *signs), values[0])
+    small = hence(
+        le(small.conclusion.args[0], sizes[0].conclusion.args[1]), small, values[0], sizes[0]
+    )
+    diagonal = AVERAGE.expand(P(u) * left.body() * other, [(same_times, own)], *signs)
+    diagonal = using(resting_on(diagonal, small), hence(defined(same_times)))
+    expanded = resting_on(product_of_averages(left.body(), other), *values, diagonal)
+    weight = _weight(left.shift, P(u)) * _weight(right.shift, P(v))
+    joint = weight * seen(n, u, i) * seen(n + more, v, j)
+    apart = left.body() * substitute(other, {u: v})
     regrouped = resting_on(
         PAIRS.same(joint, apart, shown(identity(apart, joint), *PAIRS.conditions)), expanded
     )
     parts = [(ONE, product), (-same_times, AVERAGE.of(own))]
-    rest = MEAN.expand(
-        PAIRS.of(joint), parts, _value(left), _value(right), expanded, diagonal, regrouped
-    )
-    sizes = [_ranges(tally)[2] for tally in (left, right)]
+    rest = MEAN.expand(PAIRS.of(joint), parts, *values, expanded, diagonal, regrouped)
     exists = _mean_exists(of_operator("mul", *sizes)), _mean_exists(small)
     rest = using(rest, *exists, hence(defined(-same_times)))
-    formulas = _trinomial_law(left, right), _binomial_law(i, shift)
-    pairs = resting_on(_mean_of_total(PAIRS, weight, (i, j), formulas[0]), rest)
-    singles = using(_mean_of_total(AVERAGE, _weight(shift, x), (i,), formulas[1]), exists[1])
-    goal = eq(MEAN.of(product), _moment(left, right))
+    pairs = resting_on(_mean_of_total(PAIRS, _for_pairs(left, right, more), more), rest)
+    singles = using(_mean_of_total(AVERAGE, _for_one_symbol(left, right, more), more), exists[1])
+    goal = eq(MEAN.of(product), _moment(left, right, more))
     theorem = abbreviated(hence(unfolded(goal, _NAMES), rest, pairs, singles), _NAMES, goal)
     return _from_conditions(theorem, left, right)
 
 
 def second_moment(left: Term, right: Term) -> Theorem:
-    """The mean of a product of two, from one sample, by the trinomial law."""
-    (first, values), (second, others) = _tally(left, i), _tally(right, j)
-    require(values[n] is others[n], "the two must come from one sample")
-    return at(_second_moment(first, second), values | others)
+    """The mean of a product of two, by the trinomial law. One sample may have one more draw."""
+    tallies, values = _two_tallies(left, right)
+    theorem = at(_second_moment(*tallies), values)
+    mean, product = theorem.conclusion.args[0], left * right
+    if mean is MEAN.of(product):
+        return theorem
+    # The same but for the order of the factors, and the spelling of the number of draws.
+    known = body_at(mean, OUTCOME)
+    twins = zip(
+        known.args[:: 1 if values[n] is operands(left)[0] else -1], (left, right), strict=True
+    )
+    same = [with_arguments(twin, atom.args) for twin, atom in twins if twin is not atom]
+    same = [using(e, *[identity(*h.args) for h in e.hypotheses if h.op == "eq"]) for e in same]
+    each = resting_on(by_algebra(eq(known, product), *same), *same)
+    each = resting_on(each, using(MEAN.term(known), defined_by(theorem, mean)))
+    return linked(MEAN.of(product), resting_on(MEAN.same(product, known, each), theorem), theorem)

@@ -2,12 +2,8 @@
 
 from collections.abc import Callable
 
-from gtproofs.kernel.terms import ONE, ZERO, Term, add, fresh, is_natural, mul
-from gtproofs.logic.sampling import (
-    OUTCOME,
-    is_random,
-    kind,
-)
+from gtproofs.kernel.terms import ONE, ZERO, Term, add, fresh, is_natural, mul, subterms
+from gtproofs.logic.sampling import OUTCOME, is_random, is_sampled, kind
 from gtproofs.prover.tactics.atoms import atoms, is_atom
 
 _STEMS = {"symbols": ["p_u"], "pairs": ["p_u", "p_v"], "sum": ["j"], "sup": ["t"], "mean": []}
@@ -24,6 +20,11 @@ def places_for(total: Term, *others: Term) -> tuple[Term, ...]:
 
 def totals(*terms: Term) -> list[Term]:
     return list(dict.fromkeys(a for term in terms for a in atoms(term) if kind(a) in TOTALS))
+
+
+def has_mean(total: Term) -> bool:
+    """Whether it is a mean, or a finite sum of terms with means."""
+    return kind(total) == "mean" or (total.op == "sum" and "mean" in map(kind, subterms(total)))
 
 
 def guarded_choice(term: Term) -> Term | None:
@@ -46,6 +47,8 @@ def linear_form(relation: Term) -> Linear:
 
     def collect(term: Term, scale: Term) -> None:
         holders = [arg for arg in term.args if totals(arg)]
+        if term.op == "mul" and holders[1:]:  # the others may serve as a coefficient
+            holders = [arg for arg in holders if is_sampled(arg) and arg.op not in ("exp", "log")]
         if term.op == "add" and holders:
             for arg in term.args:
                 collect(arg, scale)
@@ -91,11 +94,12 @@ def _without(factors: list[Term], factor: Term) -> list[Term]:
 def quadratic_form(term: Term, branch: Callable[[Term], Term]) -> Polynomial | None:
     """The term as a polynomial of degree at most 2 in its counts and masses, if it is one.
 
-    `branch` resolves an `ite` whose condition does not depend on the sample.
+    A finite sum of them counts as one more. `branch` resolves an `ite` whose condition does not
+    depend on the sample.
     """
     if not is_random(term):
         return {(): term}
-    if kind(term) in RANDOM:
+    if kind(term) in (*RANDOM, "sum", "counted"):
         return {(term,): ONE}
     if term.op == "ite" and not is_random(term.args[0]):
         return quadratic_form(branch(term), branch)
@@ -115,6 +119,6 @@ def quadratic_form(term: Term, branch: Callable[[Term], Term]) -> Polynomial | N
             entries = [(a + b, x * y) for a, x in result.items() for b, y in form.items()]
         result = {}
         for factors, coefficient in entries:
-            key = tuple(sorted(factors, key=hash))
+            key = factors[::-1] if factors[::-1] in result else factors
             result[key] = result.get(key, ZERO) + coefficient
     return result if all(len(factors) <= 2 for factors in result) else None

@@ -3,6 +3,7 @@
 from gtproofs.kernel import connectives
 from gtproofs.kernel.algebra import identity
 from gtproofs.kernel.connectives import implies
+from gtproofs.kernel.definedness import evaluated_parts
 from gtproofs.kernel.logic import cases
 from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import (
@@ -18,6 +19,7 @@ from gtproofs.kernel.terms import (
     function_of,
     le,
     lt,
+    ne,
     substitute,
     variable,
 )
@@ -26,6 +28,7 @@ from gtproofs.logic.deduction import (
     at,
     conjuncts,
     consequence,
+    defined_by,
     linked,
     restated,
     resting_on,
@@ -137,13 +140,38 @@ def term_by_term(relation: str, constant: Term, parts: Summands) -> Theorem:
         require(relation != "lt", "an empty sum is not positive")
         may_take = kind(first) == "pairs" and relation == "le"
         require(constant is ZERO or may_take, "a constant cannot be summed here")
-    values = {c: constant, **limits_of(first)}
+    theorem = _termwise(kind(first), relation, len(parts), constant is not ZERO)
+    return at(theorem, {c: constant, **_values(parts)})
+
+
+def _values(parts: Summands) -> dict[Term, Term]:
+    values = limits_of(parts[0][1])
     for place, (coefficient, total) in enumerate(parts):
-        values |= {
-            variable(f"a{place}"): coefficient,
-            body_variable(f"f{place}", first): total.args[-1],
-        }
-    return at(_termwise(kind(first), relation, len(parts), constant is not ZERO), values)
+        values[variable(f"a{place}")] = coefficient
+        values[body_variable(f"f{place}", total)] = total.args[-1]
+    return values
+
+
+@proved_once
+def _solved(name: str, count: int) -> Theorem:
+    span, scale = RANGES[name], variable("a0")
+    parts = [(variable(f"a{i}"), arbitrary(f"f{i}", span.places)) for i in range(count)]
+    each = throughout(name, eq(0, combined(parts)))
+    others = [(-a / scale, span.at_values(f)) for a, f in parts[1:]]
+    equal = span.total.expand(span.at_values(parts[0][1]), others, each, ne(scale, 0))
+    theorem = shown(defined_by(equal, equal.conclusion.args[0]), ne(scale, 0))
+    return abbreviated(theorem, NAMES, *[defined(span.written(f)) for _, f in parts])
+
+
+def defined_by_others(parts: Summands) -> Theorem:
+    """The first total is defined, if the others are, and the terms add up to 0 throughout."""
+    return at(_solved(kind(parts[0][1]), len(parts)), _values(parts))
+
+
+def convergence(theorem: Theorem) -> list[Theorem]:
+    """That the sums over symbols and pairs which it compares are defined."""
+    parts = sorted(evaluated_parts(theorem.conclusion), key=hash)
+    return [defined_by(theorem, part) for part in parts if kind(part) in ("symbols", "pairs")]
 
 
 @proved_once

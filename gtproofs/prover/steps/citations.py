@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from gtproofs.kernel.algebra import gap, identity
 from gtproofs.kernel.definedness import branch
 from gtproofs.kernel.definitions import series
 from gtproofs.kernel.logic import absurd, rewrite
@@ -13,6 +14,7 @@ from gtproofs.kernel.terms import (
     COMPARISONS,
     FALSE,
     ONE,
+    ZERO,
     Term,
     eq,
     fresh,
@@ -27,10 +29,11 @@ from gtproofs.logic.sampling import (
     is_random,
     kind,
 )
-from gtproofs.prover.forms import is_linear
+from gtproofs.prover.forms import collected, is_linear
 from gtproofs.prover.memory import remembering
-from gtproofs.prover.sampling import methods
+from gtproofs.prover.sampling import methods, openings
 from gtproofs.prover.sampling.shapes import TOTALS, guarded_choice, linear_form, places_for, totals
+from gtproofs.prover.sampling.sums import convergence
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps.situations import GUESS_SECONDS, Situation
 from gtproofs.prover.tactics.atoms import atoms
@@ -62,6 +65,7 @@ class Step:
     situation: Situation
     lemmas: tuple[Theorem, ...]  # not yet brought to bear
     indices: tuple[Term, ...]
+    delegates: bool = True  # whether it may call the general tactics, which are slow to fail
 
     def prove(self, goal: Term) -> Theorem:
         try:
@@ -86,8 +90,10 @@ class Step:
         return replace(self, situation=self.situation.knowing(*theorems))
 
     def bare(self) -> Step:
-        """With nothing cited."""
-        return Step(Situation(self.situation.hypotheses), (), self.indices)
+        """With nothing cited, but that the sums in what was cited converge."""
+        converging = [each for fact in self.situation.known for each in convergence(fact)]
+        situation = Situation(self.situation.hypotheses, tuple(converging))
+        return Step(situation, (), self.indices, delegates=False)
 
     def _free(self, goal: Term) -> frozenset[Term]:
         return goal.variables.union(*[h.variables for h in self.situation.hypotheses])
@@ -115,6 +121,8 @@ class Step:
             return self.situation.prove(goal)
         if choice := guarded_choice(goal):
             return self.rewritten(goal, [self.branch_of(choice)])
+        if goal.op == "eq" and collected(gap(goal)) is ZERO:
+            return self.situation.discharged(identity(*goal.args))
         failure = Stuck(f"no method applies to {goal}")
         for method in self._methods(goal):
             try:
@@ -139,13 +147,14 @@ class Step:
 
     def _methods(self, goal: Term) -> Iterator[methods.Method]:
         """The last method's failure is the one reported."""
-        yield from methods.by_value(self, goal)
+        yield from openings.by_value(self, goal)
         has_sums = any(kind(total) != "sup" for total in linear_form(goal) if total is not ONE)
-        if totals(*self.situation.relations) or not has_sums or goal.op == "ne":
+        if totals(*self.situation.comparisons) or not has_sums or goal.op == "ne":
             yield self._by_known_atoms
         if equations := self._known_values(goal):
             yield lambda goal: self.rewritten(goal, equations)
-        yield from methods.by_opening(self, goal)
+        yield from methods.by_comparing(self, goal)
+        yield from openings.by_rewriting(self, goal)
 
     def branch_of(self, choice: Term) -> Theorem:
         taken = self.situation.decide(choice.args[0])

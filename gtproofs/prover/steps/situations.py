@@ -9,8 +9,10 @@ from dataclasses import dataclass, replace
 from gtproofs.kernel.algebra import gap, identity
 from gtproofs.kernel.definedness import branch, defined_by_parts, evaluated_parts, presupposed
 from gtproofs.kernel.logic import cases, restate
+from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    ONE,
     ZERO,
     Term,
     body_at,
@@ -39,7 +41,8 @@ from gtproofs.prover.sampling.decay import by_decay
 from gtproofs.prover.sampling.moments import bounded_atom, ranges
 from gtproofs.prover.sampling.ranges import range_of
 from gtproofs.prover.sampling.shapes import RANDOM, TOTALS, guarded_choice, places_for
-from gtproofs.prover.sampling.sums import on_uniform
+from gtproofs.prover.sampling.summands import bounded_sum
+from gtproofs.prover.sampling.sums import bounded_total, on_uniform
 from gtproofs.prover.sampling.supports import SUPPORT_SIZE, on_finite_support
 from gtproofs.prover.search import Stuck, find_proof
 from gtproofs.prover.steps.abstraction import by_arithmetic, linked_to, shared_blocks
@@ -52,6 +55,10 @@ OUTLINE_SECONDS = 1.0
 GUESS_SECONDS = 2.0  # for a question whose answer may well be no
 
 
+class MayDiverge(Stuck):
+    """A sum over symbols or pairs was not shown to converge."""
+
+
 @dataclass(frozen=True)
 class Situation:
     hypotheses: tuple[Term, ...]
@@ -61,6 +68,10 @@ class Situation:
     @property
     def relations(self) -> tuple[Term, ...]:
         return tuple(dict.fromkeys([*self.hypotheses, *[fact.conclusion for fact in self.known]]))
+
+    @property
+    def comparisons(self) -> tuple[Term, ...]:
+        return tuple(relation for relation in self.relations if relation.op != "defined")
 
     def assuming(self, *relations: Term) -> Situation:
         return replace(self, hypotheses=tuple(dict.fromkeys(self.hypotheses + relations)))
@@ -148,6 +159,9 @@ class Situation:
                 return self.discharged(decayed)
         return self._by_search(goal, seconds)
 
+    def under(self, goal: Term, given: Sequence[Term]) -> Theorem:
+        return self.assuming(*given).prove(goal)
+
     def _by_search(self, goal: Term, seconds: float) -> Theorem:
         situation = self._with_ranges(goal)
         relations = linked_to(goal, situation.relations)
@@ -187,7 +201,7 @@ class Situation:
                 equation = self.discharged(branch(choice, taken))
                 simpler = substitute(goal, {choice: equation.conclusion.args[1]})
                 return self.restated(goal, self.prove(simpler, seconds), [equation])
-        if not choices or self.known:
+        if not choices or any(fact.conclusion.op != "defined" for fact in self.known):
             return None
         condition = choices[0].args[0]
         sides = (self.assuming(case) for case in (condition, opposite(condition)))
@@ -228,25 +242,32 @@ class Situation:
     def _convergent(self, total: Term) -> Theorem:
         outer = self if is_random(total) else self.for_every([OUTCOME], ())
         try:
-            return defined_total(
-                total, lambda goal, given: outer.assuming(*given).prove(goal), self.relations
-            )
+            return defined_total(total, outer.under, self.relations)
         except Stuck:
-            sizes = [h.args[-1] for h in self.hypotheses if notion_of(h) is uniform]
-            if sizes and kind(total) in ("symbols", "pairs"):
-                return defined_by(on_uniform(total, sizes[0]), total)
-            if kind(total) != "symbols" or not self._presupposed(SUPPORT_SIZE):
+            if kind(total) not in ("symbols", "pairs"):
                 raise
+        if sizes := [h.args[-1] for h in self.hypotheses if notion_of(h) is uniform]:
+            return defined_by(on_uniform(total, sizes[0]), total)
         places = places_for(total, *self.relations)
-        between = range_of(total, places)
-        each = self.for_every(places, between).prove(defined(body_at(total, *places)))
-        return using(on_finite_support(total), for_all(places, each, *between))
+        between, body = range_of(total, places), body_at(total, *places)
+        within = self.for_every(places, between)
+        if kind(total) == "symbols" and self._presupposed(SUPPORT_SIZE):
+            each = within.prove(defined(body))
+            return using(on_finite_support(total), for_all(places, each, *between))
+        # A quotient such as (1 - (1 - p)^n)/p is bounded, though not by its form.
+        for ceiling in sorted((v for v in total.variables if v.op == "integer"), key=hash) or [ONE]:
+            if not atoms(body) and (each := within.suggests(le(absolute(body), ceiling))):
+                bound = using(bounded_total(total, ceiling), for_all(places, each, *between))
+                return defined_by(bound, total)
+        raise MayDiverge(f"{total} may diverge; cite a step or a condition that gives it a value")
 
     def _in_domain(self, atom: Term) -> Theorem:
         if kind(atom) == "feature":
             return library.showing_defined(atom)
         if kind(atom) in RANDOM:
             return defined_by(bounded_atom(atom), atom)
+        if kind(atom) == "counted":
+            return defined_by(bounded_sum(atom, self.under, self.relations), atom)
         if atom.op == "sum":
             (index,), (low, high, terms) = places_for(atom, *self.relations), atom.args
             between = le(low, index), le(index, high)

@@ -10,6 +10,7 @@ from flint import fmpq
 
 from gtproofs.kernel.algebra import evaluate, identity
 from gtproofs.kernel.balls import Undefined, Unsettled
+from gtproofs.kernel.connectives import unfolded
 from gtproofs.kernel.definedness import branch, defined_by_parts, needs
 from gtproofs.kernel.terms import (
     COMPARISONS,
@@ -35,7 +36,7 @@ from gtproofs.logic.sampling import (
     operands,
 )
 from gtproofs.prover.context import Failed, attempt, need
-from gtproofs.prover.forward import with_values
+from gtproofs.prover.forward import folded, with_values
 from gtproofs.prover.memory import check_time
 from gtproofs.prover.sampling.counts import counted
 from gtproofs.prover.sampling.distribution import u
@@ -160,7 +161,7 @@ class Calculator:
             return any(end.variables - {OUTCOME} for end in part.args[:2])
         if part.op == "ite":
             return bool(part.args[0].variables) and not (self._counts and is_random(part.args[0]))
-        return kind(part) == "sup" or (kind(part) in RANDOM and not self._counts)
+        return kind(part) == "sup" or (kind(part) in (*RANDOM, "counted") and not self._counts)
 
     def value(self, term: Term) -> Theorem:
         """That the term equals one that is simpler: a literal, if it is rational."""
@@ -205,6 +206,9 @@ class Calculator:
             return self.finished(restated(eq(part, plain), identity(plain, plain), *literals))
         if name in RANDOM:
             return self.finished(self.without_sample()._tally(part))
+        if name == "counted":
+            value = self._finite(unfolded(part, ["count_sum"]))
+            return folded(eq(part, value.conclusion.args[1]), value, "count_sum")
         if name == "sum":
             return self._unrolled(part)
         need(part.op == "apply" and part.args[0] is PROBABILITIES)
@@ -219,10 +223,12 @@ class Calculator:
     def by_symbols(self, equation: Theorem) -> Theorem:
         """An equation with an `AVERAGE` on one side, and with that written out on the right."""
         average, other = sorted(equation.conclusion.args, key=lambda side: head(side) != "series")
+        return linked(other, self.closed(equation), self._finite(average))
+
+    def _finite(self, average: Term) -> Theorem:
         _, *body = body_at(average, u).args[1].args
         values = {arbitrary("f", (u,)).args[0]: function_of(u, build("mul", *body))}
-        finite = self.finished(self.lemma(self.levels.finite_average, values))
-        return linked(other, self.closed(equation), finite)
+        return self.finished(self.lemma(self.levels.finite_average, values))
 
     def _unrolled(self, total: Term) -> Theorem:
         low, high, terms = total.args

@@ -37,7 +37,10 @@ _N, _I, _J = (variable(name, integer=True) for name in "nij")
 
 
 class _NotQuadratic(Exception):
-    """The body is no polynomial of degree at most 2 in the counts and masses of one sample."""
+    """The body is no polynomial of degree at most 2 in the counts and masses of one sample.
+
+    One more draw is allowed.
+    """
 
 
 def mean(evaluator: WorldEvaluator, body: Term) -> Value:
@@ -56,7 +59,7 @@ def mean(evaluator: WorldEvaluator, body: Term) -> Value:
 
 def sample_size(evaluator: WorldEvaluator, term: Term) -> int:
     """The number of draws in the first count or mass of a random term."""
-    while kind(term) not in RANDOM:
+    while kind(term) not in (*RANDOM, "counted"):
         if kind(term) in TOTALS and is_random(term.args[-1]):
             term = body_at(term, *places_for(term, *evaluator.point))
         elif not term.args:
@@ -114,18 +117,17 @@ def mean_by_moments(evaluator: WorldEvaluator, body: Term) -> Value:
     for atoms, coefficient in _polynomial(evaluator, body).items():
         if atoms:
             point = {_N: atoms[0][1], _I: atoms[0][2], _J: atoms[-1][2]}
-            moment = _moment(*[atom[0] for atom in atoms])
+            moment = _moment(*[(name, draws - atoms[0][1]) for name, draws, _ in atoms])
             coefficient *= evaluator.inside(point).value(moment)
         total += coefficient
     return total
 
 
 @cache
-def _moment(*kinds: str) -> Term:
-    atoms = [
-        (phi if each == "phi" else mass)(_N, c) for each, c in zip(kinds, (_I, _J), strict=False)
-    ]
-    return moment_formula(*atoms)
+def _moment(*kinds: tuple[str, int]) -> Term:
+    """Each is phi or mass, with how many more draws it has than the first."""
+    pairs = zip(kinds, (_I, _J), strict=False)
+    return moment_formula(*[(phi if k == "phi" else mass)(_N + more, c) for (k, more), c in pairs])
 
 
 def _polynomial(evaluator: WorldEvaluator, term: Term) -> _Polynomial:
@@ -153,7 +155,7 @@ def _polynomial(evaluator: WorldEvaluator, term: Term) -> _Polynomial:
 def _collected(terms: list[tuple[tuple[_Atom, ...], Value]]) -> _Polynomial:
     polynomial: _Polynomial = {}
     for atoms, coefficient in terms:
-        if len(atoms) > 2 or len({draws for _, draws, _ in atoms}) > 1:
+        if len(atoms) > 2 or (atoms and abs(atoms[0][1] - atoms[-1][1]) > 1):
             raise _NotQuadratic
         key = tuple(sorted(atoms))
         polynomial[key] = polynomial.get(key, 0) + coefficient

@@ -207,6 +207,8 @@ class WorldEvaluator(Evaluator):
             return self._total(term, ((1, (fmpq(j),)) for j in self.indices(term)))
         if op in RANDOM:
             return self._observed(term)
+        if op == "counted":
+            return self._with_counts(term)
         if op == "call":
             return self._called(term)
         if op == "mean":
@@ -235,6 +237,16 @@ class WorldEvaluator(Evaluator):
             return 1 - sum((p for p, _ in self.sample), fmpq(0))
         chosen = [p for p, seen in self.sample if seen == count]
         return fmpq(len(chosen)) if kind(atom) == "phi" else sum(chosen, fmpq(0))
+
+    def _with_counts(self, total: Term) -> Value:
+        draws, summand = operands(total)
+        if self.whole(draws, total) != sum(seen for _, seen in self.sample):
+            raise Unsettled
+        sizes = Counter({(p, 0): size for p, size in self.world.levels})
+        sizes.update(self.sample)
+        sizes.subtract((p, 0) for p, _ in self.sample)
+        terms = (size * p * self.value(summand(p, k)) for (p, k), size in sizes.items() if size)
+        return sum(terms, fmpq(0))
 
     def _called(self, call: Term) -> Value:
         values = [self.value(arg) for arg in operands(call)]
