@@ -1,3 +1,3 @@
 """The built-in claims, written on the public API."""
 
-SECTIONS = ("painsky", "od", "lemmas", "own")
+SECTIONS = ("painsky", "od", "field", "lemmas", "own")
