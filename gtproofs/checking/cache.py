@@ -132,7 +132,7 @@ class Cache:
             proofs = picked(read_steps(lines, terms, step), entry["proofs"])
             point = dict(picked(terms, pair) for pair in entry["point"])
             allowed = frozenset().union(*[lemma.assumes for lemma in lemmas])
-            if all(theorem.assumes <= allowed for theorem in proofs):
+            if entry["key"] == file.stem and all(theorem.assumes <= allowed for theorem in proofs):
                 return Kept(next(iter(proofs), None), point, int(entry["cases"]))
         return None
 
@@ -144,6 +144,7 @@ class Cache:
         general = [each for theorem in proofs for each in _general_lemmas(theorem, lemmas)]
         tables = Tables([*lemmas, *general])
         fields = {
+            "key": file.stem,  # the count of cases has no proof, so an entry must be in its place
             "general": list(map(self._stored_lemma, general)),
             "proofs": list(map(tables.step, proofs)),
             "point": [list(map(tables.term, pair)) for pair in kept.point.items()],

@@ -36,7 +36,7 @@ class _Total(Notation):
 
 
 class SymbolSum(_Total):
-    """The sum of a summand in `pu`, and perhaps `Count`, over the symbols of positive probability."""
+    """The sum of a summand in `pu` and `Count` over the symbols of positive probability."""
 
     notion, weights = sampling.symbol_sum, (pu,)
 

@@ -82,9 +82,10 @@ def test_a_kept_example_must_meet_the_conditions(derivation, folder):
 def test_an_entry_cannot_assume_its_goal(derivation, folder):
     goal, tables = to_term(Le(1, reals("x"))), Tables()
     proofs = f"[{tables.step(postulate('trust me', goal))}]"
-    entry = tables.document(general="[]", proofs=proofs, point="[]", cases="0")
+    key = cache._key(goal, [], [], [])
+    entry = tables.document(key=f'"{key}"', general="[]", proofs=proofs, point="[]", cases="0")
     folder.mkdir()
-    (folder / f"{cache._key(goal, [], [], [])}.proof").write_bytes(zlib.compress(entry.encode()))
+    (folder / f"{key}.proof").write_bytes(zlib.compress(entry.encode()))
     (result,) = gtproofs.check(derivation('claim("false", "", Le(1, x))'), jobs=0)
     assert result.verdict == "refuted" and result.steps[0].failure
 
