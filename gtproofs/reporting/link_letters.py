@@ -5,7 +5,7 @@ from pathlib import PurePath
 
 from gtproofs.claims.links import LinkResult, Manuscript, Mend
 from gtproofs.reporting.letters import Entry, Letter, Point, fitted, short
-from gtproofs.reporting.prose import Prose, Span, counted, maths, prose
+from gtproofs.reporting.prose import Prose, Span, counted, maths, prose, typeset
 
 _MOST_LINKS_IN_FULL = 3
 
@@ -69,16 +69,22 @@ def line(link: LinkResult, manuscript: Manuscript) -> str:
     return f"{file}line {link.mend.line if link.mend else link.line}"
 
 
-def _link_witness(link: LinkResult) -> str:
+def _typed(text: str) -> Prose:
+    """The notation of `prove`, with Greek letters, scripts and dots for products."""
+    return typeset(text.replace("*", "·"))
+
+
+def _link_witness(link: LinkResult) -> Prose:
     values = ", ".join(f"{name} = {value}" for name, value in (link.witness or {}).items())
     sides = (f"the {s} side is {v}" for s, v in zip(("left", "right"), link.sides, strict=False))
-    return f"{f'At {values}' if values else 'As it stands'}: {' and '.join(sides) or 'it fails'}."
+    place = f"At {values}" if values else "As it stands"
+    return _typed(f"{place}: {' and '.join(sides) or 'it fails'}.")
 
 
 def _link_reading(link: LinkResult) -> Prose:
     details = dict(link.details())
     assumed = [f", {label} {details[label]}" for label in ("for", "using") if label in details]
-    return prose(Span("code", link.read_as), *assumed, ".")
+    return prose(Span("code", link.read_as), *map(_typed, assumed), ".")
 
 
 def _once_mended(mend: Mend) -> str:
@@ -93,7 +99,7 @@ def link_fields(link: LinkResult) -> list[tuple[str, Prose]]:
     return [
         ("Printed", prose(maths(link.statement, "display"))),
         ("Our reading", _link_reading(link)),
-        ("Witness", prose(_link_witness(link))),
+        ("Witness", _link_witness(link)),
         ("Correction", correction),
     ]
 

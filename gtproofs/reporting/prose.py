@@ -27,6 +27,7 @@ _VARIABLE = re.compile(
     r"((?<![^\W\d]|[’.-])(?<!ppendix )(?:[b-zB-HJ-Z]|(?<=\d)[a-z]{2}(?<!st|nd|rd|th))"
     r"(?![^\W\d]|’|\.\w|(?<=\de)[-−\d]|(?<=[A-Z])\. [A-Z][a-z]+[,:]))"
 )
+_LATE_PRIME = re.compile(r"((?:\^|'_)(?:\w|\\\w+|\{[^{}]*\}))'")  # TeX refuses a second superscript
 _DOLLARS = re.compile(r"(\$\$?)([^$]+)\1")
 
 
@@ -67,6 +68,7 @@ def listed(pieces: Sequence[Piece]) -> Prose:
 
 def maths(latex: str, kind: Literal["inline", "display"] = "inline") -> Span:
     """Somebody's LaTeX. It is shown as its source if it has more than plain mathematics."""
+    latex = _LATE_PRIME.sub(r"\1{}'", latex)
     boxes = template(latex) if "#" not in latex else None
     return Span(kind, formula=Formula(latex, boxes)) if boxes else Span("code", visible(latex))
 
