@@ -24,11 +24,10 @@ C, estimate, rho = reals("C M_hat rho")
 missing, singletons = Mass(n, 0), Phi(n, 1)
 mean = Mean(missing)
 G = define("G", [n], singletons / n, r"G_{#1}")
-
-
-def lower_rate_exceeds(bound: Any) -> Any:
-    """The lower rate is above the bound. It may be infinite, so it is capped first."""
-    return Lt(bound, capped_rate(bound + 1))
+# The lower rate may be infinite, so it is capped before it is compared.
+lower_rate_exceeds = define(
+    "lower_rate_exceeds", [r], Lt(r, capped_rate(r + 1)), r"#1 < \underline{\rho} \leq \infty"
+)
 
 
 def by_ceiling(ceiling: Any, factor: Any, power: Any, reach: Any, cap: Any) -> tuple[Any, ...]:

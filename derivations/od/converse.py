@@ -233,7 +233,7 @@ converse = claim(
     "Theorem 2, converse",
     [Lt(upper_rate, r), Lt(C * n**-r, error)],
     [t > 0, t <= 1, t <= r, PowerLaw(_exponent), C > 0, n >= 1, Lt(n_4(t, C), n)],
-    remark="Mhat is the value of any trivial estimator at n, and t may be taken as min(r, 1). The"
+    remark="The estimate is any trivial estimator's value at n, and t may be min(r, 1). The"
     " exponent s* takes only two values, which depend on t alone, and the choice between them"
     " does not depend on C. One of the two laws is therefore chosen for infinitely many n, and"
     " along those n its bias exceeds C n^(-r) from n_4 on, whatever C is. The whole argument is"

@@ -182,7 +182,10 @@ def _print_ending(contents: Contents, is_listed: bool) -> None:
     heading(f"{counted(len(results), 'claim')}: {tally(results.claims) or 'only notes'}")
     if contents.parts[1:] and len(contents.papers) <= _MOST_PAPERS:
         others = [claim for part in contents.supporting for claim in part.claims]
-        for name, claims in [*((p.name, p.claims) for p in contents.papers), ("Supporting", others)]:
+        for name, claims in [
+            *((p.name, p.claims) for p in contents.papers),
+            ("Supporting", others),
+        ]:
             paragraph(f"{name}: {tally(claims)}" * bool(claims), 2, 2)
     if failed := [result.id for result in results.failures]:
         paragraph(

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from gtproofs.claims.results import Binding, Result
 from gtproofs.typeset.formulas import Formula
+from gtproofs.typeset.symbols import RELATIONS
 
 CAPTION = (
     "Every formula under a verdict is our encoding of the paper, and names that the paper lacks are"
@@ -54,6 +55,8 @@ def needed(claim: Result) -> list[Binding]:
 
 
 def equation(binding: Binding) -> Formula:
+    if any(box.head in RELATIONS for box in binding.name.boxes):  # it names a condition
+        return Formula.made("{} means {}", r"#1 \text{ means } #2", binding.name, binding.value)
     return Formula.made("{} = {}", "#1 = #2", binding.name, binding.value)
 
 
