@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from gtproofs.kernel.connectives import all_of
+from gtproofs.kernel.connectives import all_of, forall
 from gtproofs.kernel.facts import integrals, limits, series
 from gtproofs.kernel.facts.integrals import approaches
 from gtproofs.kernel.facts.symbols import i, x, y
@@ -155,7 +155,14 @@ def test_a_mean_is_weighted_by_the_density():
     mean, weighted = theorem.conclusion.args
     assert approximate(weighted) == pytest.approx(2 / 5)
     assert approximate(build("integral", interval(0, 1), mean.args[0])) == pytest.approx(2 / 5)
-    assert sorted(h.op for h in theorem.hypotheses) == ["defined", "forall", "forall", "forall"]
+    assert sorted(h.op for h in theorem.hypotheses) == ["defined", *["forall"] * 4]
+
+
+def test_an_undefined_variable_has_no_density():
+    """It would meet the other conditions, with the density 0, and then 1 would have the mean 0."""
+    law = {"F": of_x(1 / ZERO), "A": interval(None, None), "f": of_x(0)}
+    theorem = textbook("mean from a density", g=of_x(1), **law)
+    assert forall(x, defined(1 / ZERO)) in theorem.hypotheses
 
 
 def test_the_partial_sums_come_to_eulers_constant():

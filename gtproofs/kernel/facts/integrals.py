@@ -67,8 +67,8 @@ TABLES: Tables = {
         "integral over the same set": lambda: [*_same, defined(_on_b), eq(_on_a, _on_b)],
         "derivative of equal terms": lambda: [lt(a, x), lt(x, b), *_locally, eq(_speed, _slope)],
         "mean from a density": lambda: [
-            *(forall(x, A(F(x))), _density, forall(x, le(0, g(x)), A(x)), defined(_weighted)),
-            eq(mean(terms.function_of(x, g(F(x)))), _weighted),
+            *(forall(x, defined(F(x))), forall(x, A(F(x))), forall(x, le(0, g(x)), A(x))),
+            *(_density, defined(_weighted), eq(mean(terms.function_of(x, g(F(x)))), _weighted)),
         ],
         "beta integral": lambda: [
             lt(0, a),
