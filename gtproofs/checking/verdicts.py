@@ -29,6 +29,7 @@ from gtproofs.typeset.text import text
 
 _STRENGTH = (Verdict.TESTED, Verdict.CERTIFIED, Verdict.PROVED)
 _LINKS_TESTED = 3
+_FEWEST_CASES = 8
 _FEW_VARIABLES = 6
 
 
@@ -254,6 +255,9 @@ def _tested(result: Result, claim: Claim, run: Run, trial: Trial) -> Result:
             result, reason=f"It seems to fail {place}, but the kernel could not confirm that."
         )
     unsettled = trial.outcomes[Outcome.UNSETTLED] + trial.outcomes[Outcome.UNKNOWN]
+    if 0 < trial.passed < _FEWEST_CASES and not _has_few_cases(claim):
+        few = f"Only {_plural(trial.passed, 'case')} met the conditions, which is too few to count."
+        return replace(result, reason=f"{result.reason} {few}".strip())
     if trial.passed:
         evidence = f"No counterexample in {_plural(trial.passed, 'case')} that met the conditions."
         evidence += f" {unsettled} more could not be settled." if unsettled else ""
@@ -263,6 +267,12 @@ def _tested(result: Result, claim: Claim, run: Run, trial: Trial) -> Result:
     else:
         tried = "No case was found that meets its conditions: they may contradict one another."
     return replace(result, reason=f"{result.reason} {tried}".strip())
+
+
+def _has_few_cases(claim: Claim) -> bool:
+    """Whether a few cases may be all that there are, as for integers in a short range."""
+    is_discrete = all(v.op == "integer" for r in (*claim.goals, *claim.hypotheses) for v in r.free)
+    return is_discrete and not any(h.op == "eq" for h in claim.hypotheses)
 
 
 def _with_steps(

@@ -109,9 +109,10 @@ class Tester:
         if not self._suits_cases:
             search = Search(self.goals, self.hypotheses, self.seed)
             found = search.run(effort.seconds) if effort.seconds else None
-            return Trial(
-                Counter({Outcome.HOLDS: search.tested}), Failure.of(found) if found else None
-            )
+            trial = Trial(Counter({Outcome.HOLDS: search.tested}), found and Failure.of(found))
+            if doubt := None if found else search.doubt():
+                return replace(trial, unconfirmed=Failure(Case(doubt[0].point, World()), doubt[1]))
+            return trial
         outcomes, doubts = Counter[Outcome](), list[Failure]()
         self._spent = 0
         for case, outcome in self._judged_cases(effort):

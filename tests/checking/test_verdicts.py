@@ -1,11 +1,13 @@
 import json
 import pickle
+from dataclasses import replace
 
 import pytest
 
 import gtproofs
 from gtproofs import InputError
 from gtproofs.claims.runs import Attempt, Run
+from gtproofs.refuter.testing import THOROUGH
 
 
 @pytest.fixture
@@ -70,6 +72,31 @@ def test_a_proof_on_part_of_the_domain_is_tested_on_the_rest(check):
 @pytest.mark.parametrize("domain", ["[x > 1, x < 0]", "x > 1, within=x < 0"])
 def test_an_empty_domain_proves_nothing(check, domain):
     assert check(f"claim('mine', 'Vacuous', Le(1, x), {domain})")["mine"].verdict == "undecided"
+
+
+def test_a_few_cases_are_no_test_unless_they_may_be_all(check, monkeypatch):
+    monkeypatch.setattr(Run, "attempt", lambda run, claim: Attempt(False, frozenset(), (), (), ()))
+    monkeypatch.setattr(
+        "gtproofs.checking.verdicts.THOROUGH", replace(THOROUGH, cases=12, seconds=0)
+    )
+    results = check("""
+        claim("line", "", Le(x * y, Rational(1, 5)), Eq(x + y, 1), expect="tested")
+        claim("rare", "", Le(n, 3), [Eq(n**2, 61 * k**2 + 1), n >= 1], expect="tested")
+        claim("short", "", Le(n**2, 9), [n >= 1, n <= 3], expect="tested")
+    """)
+    assert [result.verdict for result in results] == ["refuted", "undecided", "tested"]
+    assert "too few" in results["rare"].reason
+
+
+def test_a_failure_that_is_not_confirmed_is_no_pass(check, monkeypatch):
+    monkeypatch.setattr(Run, "attempt", lambda run, claim: Attempt(False, frozenset(), (), (), ()))
+    monkeypatch.setattr("gtproofs.checking.verdicts.THOROUGH", replace(THOROUGH, seconds=0.3))
+    monkeypatch.setattr("gtproofs.refuter.search.confirmed", lambda *_: None)
+    result = check("""
+        from sympy import Integral
+        claim("mine", "", Le(Integral(exp(y), (y, 0, x)), 2), x > 0, expect="tested")
+    """)["mine"]
+    assert result.verdict == "undecided" and result.reason.startswith("It seems to fail at x = ")
 
 
 def test_a_wrong_proof_is_a_loud_error(check, monkeypatch):
