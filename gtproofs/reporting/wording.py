@@ -164,13 +164,13 @@ class Wording:
         source = claim.finding and claim.finding.depends_on
         return f"{words} once corrected" + f" (which depends on {source})" * bool(source)
 
-    def erratum(self, claim: Result) -> Span:
+    def erratum(self, claim: Result) -> Prose:
         slip = self.contents.slip_of[claim.id]
-        return Span("link", f"e:{slip.claim.id}", inside=prose(f"E{slip.number}"))
+        return prose(Span("link", f"e:{slip.claim.id}", inside=prose(f"E{slip.number}")))
 
     def notes(self, row: Row) -> Prose:
         """What qualifies a main result's verdict."""
-        by_kind: dict[str, list[Span]] = {}
+        by_kind: dict[str, list[Prose]] = {}
         for claim, finding in ((each, each.finding) for each in row.flawed if each.finding):
             source = f", by {finding.depends_on}" * bool(finding.depends_on and claim in row.claims)
             by_kind.setdefault(kind(claim, finding) + source, []).append(self.erratum(claim))

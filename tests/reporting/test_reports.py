@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -32,6 +33,10 @@ def test_another_process_writes_the_same_bytes(written, mine, tmp_path):
 
 def test_no_folder_of_the_machine_is_named(written, mine):
     assert not any(str(mine.parent).encode() in path.read_bytes() for path in written.files)
+
+
+def test_no_object_is_printed_as_its_repr(written):
+    assert not [p.name for p in written.files if re.search(r"[A-Z]\w+\(\w+=|<bound", p.read_text())]
 
 
 def test_an_interrupted_run_leaves_the_last_report_and_other_files(written, tmp_path, monkeypatch):
