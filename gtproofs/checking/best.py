@@ -17,7 +17,7 @@ from gtproofs.checking.decisions import Decision
 from gtproofs.checking.evidence import Evidence
 from gtproofs.errors import InputError
 from gtproofs.kernel.algebra import combination
-from gtproofs.kernel.connectives import all_of, exists, negation
+from gtproofs.kernel.connectives import all_of, exists, forall, negation
 from gtproofs.kernel.logic import cases
 from gtproofs.kernel.terms import (
     FALSE,
@@ -45,7 +45,8 @@ from gtproofs.prover.asymptotics.paths import somewhere
 from gtproofs.prover.asymptotics.sides import impossible
 from gtproofs.prover.context import FAILURES, Failed, attempt, need
 from gtproofs.prover.explaining import explain
-from gtproofs.prover.forward import hence
+from gtproofs.prover.forward import applied, hence
+from gtproofs.prover.asymptotics.thresholds import from_one_threshold
 from gtproofs.prover.memory import OutOfTime, remembering
 from gtproofs.prover.rounding import folded, recognised, value_of
 from gtproofs.prover.search import Stuck
@@ -109,6 +110,7 @@ class _Failure(NamedTuple):
 
 class _Search:
     demand: Demand
+    _path: Point  # where the demand is greatest
     broken: Term  # the goal that fails when the demand is not met
 
     def __init__(self, statement: Statement, constant: Term, deadline: float) -> None:
@@ -134,6 +136,7 @@ class _Search:
                 raise Stuck(f"no value was found that the claim demands of {name}")
             side, value = self.demand.side, self.demand.value
             exact, path = self._within(0.3, self._closed_form) or (None, {})
+            self._path = path
             if isinstance(exact, int):
                 return self._hopeless(path)
             value = side * value_of(exact) if exact else value
@@ -220,6 +223,9 @@ class _Search:
                     goal, at_peak, hence(eq(name, peak), *map(opposite, (below, above)))
                 )
                 return cases(below, sides[0], cases(above, sides[1], there))
+        is_far = any(value is self.j for value in self._path.values()) and len(self.names) == 1
+        if is_far and atoms(goal) and (found := self._within(0.7, lambda: _in_two_ranges(goal, hypotheses))):
+            return found
         return engine.prove(goal, hypotheses, inf)
 
     def _fails(self, end: Term | None, paths: Sequence[Point]) -> _Failure:
@@ -303,6 +309,16 @@ class _Search:
             closed_form=exact_text(at) if at is end else None,
         )
         return decision, [proof, failure.evidence]
+
+
+def _in_two_ranges(goal: Term, hypotheses: Sequence[Term]) -> Theorem:
+    """By its expansion from some point on, and directly before that."""
+    (n,) = goal.free
+    approach = Expander(engine.scope_of(hypotheses), n)
+    start, far = from_one_threshold(approach, approach.prove(goal))
+    conditions = (*hypotheses, lt(n, start))
+    near = applied(Verifier().prove(forall(n, goal, *conditions)), n)
+    return approach.scope.close(cases(le(start, n), far, near))
 
 
 def _evidence(stated: Statement, proofs: Sequence[Theorem], id: str) -> Evidence:

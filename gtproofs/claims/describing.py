@@ -24,6 +24,7 @@ from gtproofs.kernel.terms import (
     variable,
 )
 from gtproofs.logic.sampling import is_sampled, notion_of, uniform
+from gtproofs.refuter.describing import along
 from gtproofs.refuter.sampling.worlds import World
 from gtproofs.refuter.testing import Failure
 from gtproofs.syntax.notation import to_term
@@ -129,6 +130,10 @@ def counterexample(
     failure: Failure, statement: Sequence[Any], hypotheses: Sequence[Term]
 ) -> Counterexample:
     case, world = failure.case, failure.case.world
+    printed = next(r for r in statement if to_term(r) is failure.goal)
+    if failure.example and failure.example.family:
+        words = along(failure.example, _with_names(printed)[1])[1]
+        return Counterexample(relation=relation(printed), description=words)
     if failure.example and failure.example.witness.described is not None:
         described = failure.example.witness.values.items()
         values = [Binding(_words(name), _words(value)) for name, value in described]
@@ -147,7 +152,7 @@ def counterexample(
         values=tuple(values),
         p=_distribution(world) if is_sampled(*map(to_term, statement), *hypotheses) else None,
         sample=_counts(world),
-        relation=relation(next(r for r in statement if to_term(r) is failure.goal)),
+        relation=relation(printed),
         sides=_sides(failure.sides),
         description=undefined and f"{undefined} has no value",
         is_undefined=bool(undefined),

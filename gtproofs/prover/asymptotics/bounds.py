@@ -13,6 +13,7 @@ from gtproofs.kernel.laws import law
 from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, eq, is_natural, le, lt, number
 from gtproofs.logic.deduction import linked
+from gtproofs.logic.totals import DERIVED
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics import thresholds
 from gtproofs.prover.asymptotics.approach import Approach, value_of
@@ -100,6 +101,8 @@ def total(approach: Approach, term: Term, scale: Term | None, parts: Iterable[Bo
     slack.append((number(rounded - constant), lt(0, monomial)))
     upper = approach.keep(combination(le(term, rounded * monomial), *above, *slack))
     lower = approach.keep(combination(le(-term, rounded * monomial), *below, *slack))
+    for side in (upper, lower):
+        DERIVED[approach.known[side]] = "by expansion, with bounds on the remainders"
     return Bound(term, rounded, monomial, ((upper,),), ((lower,),))
 
 

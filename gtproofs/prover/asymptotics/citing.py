@@ -9,6 +9,7 @@ from gtproofs.kernel.terms import ONE, Term, fresh, le, lt
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, defined_by, linked
 from gtproofs.logic.matching import match
+from gtproofs.prover.asymptotics import regimes
 from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.expansions import Expansion, between, by_equation, sides_of
 from gtproofs.prover.context import attempt, first, need
@@ -35,6 +36,7 @@ def _instances(approach: Approach, atom: Term) -> Iterator[Theorem]:
         for family in scope.families(atom):
             if bounds := family.bounds.get("supremum"):
                 yield from filter(None, bounds(approach.far, atom, ()))
+    yield from attempt(regimes.bounds, approach, atom) or ()
     fixed = frozenset().union(*[hypothesis.free for hypothesis in scope.hypotheses])
     for theorem in (*scope.facts, *[rule.theorem for rule in scope.rules]):
         stated = theorem.conclusion

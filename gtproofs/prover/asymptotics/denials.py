@@ -6,12 +6,12 @@ from typing import NamedTuple
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.connectives import described
 from gtproofs.kernel.operators import absolute
-from gtproofs.kernel.terms import FALSE, ONE, Term, body_at, lt, substitute
+from gtproofs.kernel.terms import FALSE, ONE, Term, body_at, lt, number, substitute
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import at, conjuncts, defined_by, taking, using, written_out
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics import citing
-from gtproofs.prover.asymptotics.approach import Approach
+from gtproofs.prover.asymptotics.approach import Approach, value_of
 from gtproofs.prover.asymptotics.elementary import destination
 from gtproofs.prover.asymptotics.expander import Expander
 from gtproofs.prover.asymptotics.expansions import by_leading_term, sides_of
@@ -78,8 +78,9 @@ def _of_order(scope: Scope, order: Theorem) -> Denial:
     region = region_of(scope, stated)
     error, scale = (function(*region.names) for function in stated.args[2:])
     j, meaning = counter(scope, stated, *region.names), written_out(assume(stated), name)
-    plain = Expander(scope, j)
-    opened = None if name == "o" else _Opened(scope, meaning, j)
+    bare = scope.only(scope.hypotheses - {stated})  # or each side goal would try to deny it again
+    plain = Expander(bare, j)
+    opened = None if name == "o" else _Opened(bare, meaning, j)
     shared = opened and opened.approach(j)
 
     def along(path: Path) -> Denial:
@@ -87,7 +88,7 @@ def _of_order(scope: Scope, order: Theorem) -> Denial:
             here, approach = opened, shared
         else:
             share = _least_share(plain, substitute(error / absolute(scale), path))
-            here = _Opened(scope, applied(meaning, share), j)
+            here = _Opened(bare, applied(meaning, share), j)
             approach = here.approach(j)
         bounds = conjuncts(applied(here.universal, *path.values()))
         absurdity = first(attempt(_too_tight, approach, bound) for bound in bounds)
@@ -95,7 +96,17 @@ def _of_order(scope: Scope, order: Theorem) -> Denial:
             scope.close(here.closed(approach, absurdity), order, depth=2), j, [path], stated
         )
 
-    return first(attempt(along, path) for path in paths(region, j, error, scale))
+    found = list(paths(region, j, error, scale))
+    if region.names[1:] and not atoms(error, scale):
+        found.sort(key=lambda path: not _seems_to_fail(name, substitute(error / scale, path), j))
+    return first(attempt(along, path) for path in found)
+
+
+def _seems_to_fail(name: str, ratio: Term, j: Term) -> bool:
+    near, far = (value_of(absolute(substitute(ratio, {j: number(size)}))) for size in (6, 40))
+    if near is None or far is None:
+        return True
+    return bool(far > near / 2 if name == "o" else far > 1.5 * near or (name != "O" and far < near / 2))
 
 
 def _least_share(approach: Approach, ratio: Term) -> Term:

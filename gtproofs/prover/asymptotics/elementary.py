@@ -8,7 +8,7 @@ from flint import fmpq
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.definedness import branch
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.operators import exp, log
+from gtproofs.kernel.operators import absolute, exp, log
 from gtproofs.kernel.terms import (
     ONE,
     PI,
@@ -270,6 +270,10 @@ def _floor(approach: Approach, term: Term, precision: int) -> Expansion:
         for whole in (large + number(nearest), large + number(nearest - 1)):
             if attempt(lambda w: [approach.prove(r) for r in (le(w, u), lt(u, w + 1))], whole):
                 return by_equation(approach, lemma("floor", u, whole), precision)
+    if found.scale and approach.compare(found.scale, approach.t ** fmpq(1, 1000)) < 0 < approach.growth(found.scale):
+        share = absolute(u - term)  # kept as a coefficient, as a logarithm may be exponentiated
+        approach.oscillating.add(share)
+        return by_equation(approach, lemma("floor less a share", u), precision)
     laws = "floor is near", "floor is below"
     return between(approach, term, (u - 1, u), precision, lambda: [law(name, u) for name in laws])
 

@@ -13,6 +13,7 @@ from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, is_natural, lt, number
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import linked, resting_on
+from gtproofs.logic.totals import DERIVED
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics import bounds, thresholds
 from gtproofs.prover.asymptotics.approach import Approach
@@ -289,6 +290,7 @@ def by_leading_term(approach: Approach, goal: Term) -> Theorem:
     ratio = over(times(rest.monomial, inverse.monomial), monomial)
     rounded = thresholds.rounded_up(factor, 1)
     small = thresholds.vanishing(approach, rounded, ratio)
+    DERIVED[approach.known[small]] = "beyond the threshold"
     spare = bounds.scaled(inverse.above, number(rest.constant), lead[0], lt(0, rest.monomial))
     slack = (HALF, *lead, number(rounded - factor), lt(0, ratio))
     return combination(goal, (HALF, *lead), (HALF, *lead, small), slack, *spare, *rest.below)

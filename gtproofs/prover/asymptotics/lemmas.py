@@ -8,8 +8,8 @@ from math import inf
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.connectives import any_of, disjoin
 from gtproofs.kernel.laws import law
-from gtproofs.kernel.operators import absolute, cos, exp, log, sin
-from gtproofs.kernel.terms import FALSE, ONE, Operand, Term, build, eq, le, lt, variable
+from gtproofs.kernel.operators import absolute, cos, exp, floor, log, sin
+from gtproofs.kernel.terms import FALSE, HALF, ONE, Operand, Term, build, eq, le, lt, variable
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import at, linked, using
 from gtproofs.prover.forward import either_way, hence, shown
@@ -56,6 +56,20 @@ _STATEMENTS: dict[str, Callable[..., list[Term]]] = {  # the conditions, then th
         *[lt(absolute(u - z), absolute(y - v) / 2) for z in (v, y)],
         FALSE,
     ],
+    "exp from 1 - u": lambda v, u: [eq(u, -v), le(1 - u, exp(v))],
+    "exp to exp": lambda v, u: [eq(u, -v), le(exp(v), exp(-u))],
+    "pow from 1 - u": lambda x, a, u: [le(0, x), le(1, a), eq(u, a * (1 - x)), le(1 - u, x**a)],
+    "pow to exp": lambda x, a, u: [le(0, x), le(1, a), eq(u, a * (1 - x)), le(x**a, exp(-u))],
+    "half is left": lambda u: [le(u, HALF), le(HALF, 1 - u)],
+    "exp below 1": lambda u: [le(0, u), le(exp(-u), 1)],
+    "exp below a power": lambda u: [lt(0, u), le(exp(-u), 5 / u**4)],
+    "exp below its chord": lambda u: [le(0, u), le(u, HALF), le(exp(-u), 1 - u / 2)],
+    "min is the first": lambda x, y: [lt(0, y), le(x / y, HALF), le(x, build("min", x, y))],
+    "min below the first": lambda x, y: [le(build("min", x, y), x)],
+    "min below the second": lambda x, y: [le(build("min", x, y), y)],
+    "power of more": lambda x, y, a: [lt(0, y), le(y, x), le(a, 0), le(x**a, y**a)],
+    "sum near its term": lambda x, y: [lt(0, y), le(x / y, HALF), le(x + y, 2 * y)],
+    "floor less a share": lambda x: [eq(floor(x), x - absolute(x - floor(x)))],
     "past the floor": lambda x: [le(x, build("floor", x) + 1)],
     "floor": lambda x, n: [le(n, x), lt(x, n + 1), eq(build("floor", x), n)],
     "lambertw is large": lambda x: [le(3, x), le(1, _w(x))],

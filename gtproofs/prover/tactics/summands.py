@@ -111,7 +111,7 @@ def _factors(scope: Scope, term: Term) -> list[tuple[Term, fmpq]]:
     found = []
     for base, exponent in parts:
         if not scope.find(lt(0, base)):
-            base, constant = forms.negated(base), constant * (-1) ** int(exponent.p)
+            base, constant = forms.negated(base), constant * (-1) ** int(exponent.p % 2)
             if exponent.q != 1 or not scope.find(lt(0, base)):
                 return []
         found.append((base, exponent))
