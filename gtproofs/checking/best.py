@@ -43,10 +43,10 @@ from gtproofs.prover.asymptotics.elementary import destination
 from gtproofs.prover.asymptotics.expander import Expander
 from gtproofs.prover.asymptotics.paths import somewhere
 from gtproofs.prover.asymptotics.sides import impossible
+from gtproofs.prover.asymptotics.thresholds import from_one_threshold
 from gtproofs.prover.context import FAILURES, Failed, attempt, need
 from gtproofs.prover.explaining import explain
 from gtproofs.prover.forward import applied, hence
-from gtproofs.prover.asymptotics.thresholds import from_one_threshold
 from gtproofs.prover.memory import OutOfTime, remembering
 from gtproofs.prover.rounding import folded, recognised, value_of
 from gtproofs.prover.search import Stuck
@@ -87,9 +87,9 @@ def _holders(statement: Statement, constant: Term) -> list[Term]:
 
 
 def deciding(
-    constant: Term, statement: Statement, seconds: float, certify: bool
+    statement: Statement, seconds: float, certify: bool
 ) -> Iterator[tuple[Decision, str | None] | str]:
-    search = _Search(statement, constant, time.process_time() + 0.93 * seconds - 0.1)
+    search = _Search(statement, need(statement.sought), time.process_time() + 0.93 * seconds - 0.1)
     try:
         decision, claims = search.decided()
     except Stuck as stuck:
@@ -224,7 +224,11 @@ class _Search:
                 )
                 return cases(below, sides[0], cases(above, sides[1], there))
         is_far = any(value is self.j for value in self._path.values()) and len(self.names) == 1
-        if is_far and atoms(goal) and (found := self._within(0.7, lambda: _in_two_ranges(goal, hypotheses))):
+        if (
+            is_far
+            and atoms(goal)
+            and (found := self._within(0.7, lambda: _in_two_ranges(goal, hypotheses)))
+        ):
             return found
         return engine.prove(goal, hypotheses, inf)
 
@@ -289,15 +293,16 @@ class _Search:
     ) -> tuple[Decision, list[Evidence]]:
         name, side = name_of(self.constant), self.demand.side
         with ctx.workprec(PRECISION):
-            ends = [e.data if e.op == "num" else value_of(e) for e in (end, at)[::side]]
-        best = Enclosure.between(*ends, _DIGITS)
+            low, high = [e.data if e.op == "num" else value_of(e) for e in (end, at)[::side]]
+        best = Enclosure.between(low, high, _DIGITS)
         shown, edge = (_shown(value) for value in (at, end))
         found = f"is {shown}" if at is end else f"lies in {best}"
         found += f", in {best}" * (at is end and at.op != "num")
         positive = "positive " * failure.is_positive
+        word, sign = ("least", "<") if side > 0 else ("greatest", ">")
         reason = (
-            f"the {'least' if side > 0 else 'greatest'} {positive}{name} {found}: the claim holds for "
-            f"{name} = {shown}, and for every {positive}{name} {'<' if side > 0 else '>'} {edge} "
+            f"the {word} {positive}{name} {found}: the claim holds for "
+            f"{name} = {shown}, and for every {positive}{name} {sign} {edge} "
             f"it fails{self._place(failure.path)[1]}"
         )
         decision = Decision(
@@ -351,5 +356,6 @@ def _shortest(constant: Term) -> Term:
         recognised(value_of(constant), 150),
         folded(constant),
         forms.collected(tidied(constant)),
+        tidied(constant),
     ]
     return min(filter(None, found), key=lambda term: len(text(term)))

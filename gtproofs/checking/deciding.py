@@ -4,6 +4,7 @@ import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -61,7 +62,7 @@ def prove(
     if best is not None:
         from gtproofs.checking.best import constant_of, deciding
 
-        searches = [partial(deciding, constant_of(statement, best))]
+        statement, searches = replace(statement, sought=constant_of(statement, best)), [deciding]
     decision, text = _decided(searches, statement, seconds, certify=certificate is not None)
     if certificate is not None and text is not None:
         save_certificate(certificate, text)

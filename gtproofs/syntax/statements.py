@@ -34,6 +34,7 @@ class Statement:
     goals: tuple[Term, ...]
     hypotheses: tuple[Term, ...] = ()
     hints: Hints = field(default_factory=Hints, compare=False, repr=False)
+    sought: Term | None = None  # a constant that is to be found, so the claim is not about all
 
     @property
     def claimed(self) -> tuple[Term, ...]:
@@ -84,7 +85,7 @@ class Statement:
     def scope(self) -> str:
         """Such as 'all real x and integer n'; empty without variables."""
         kinds: dict[str, list[str]] = {kind: [] for kind in (REAL, INTEGER)}
-        for free in (v for v in self.free if v not in (OUTCOME, PROBABILITIES, DRAWS)):
+        for free in (v for v in self.free if v not in (OUTCOME, PROBABILITIES, DRAWS, self.sought)):
             kinds.setdefault(self._kind(free), []).append(shown_name(name_of(free)))
         groups = [f"{kind} {', '.join(names)}" for kind, names in kinds.items() if names]
         return f"all {' and '.join(groups)}" if groups else ""
@@ -121,7 +122,8 @@ class Statement:
         listing = " and ".join(filter(None, [", ".join(finite[:-1]), *finite[-1:]]))
         verb = "are" if len(finite) > 1 else "is"
         assumed = f", assuming that {listing} {verb} finite" * bool(finite)
-        return "".join([*words, f" with {conditions}" * bool(others), assumed])
+        sought = f", at the best {shown_name(name_of(self.sought))}" if self.sought else ""
+        return "".join([*words, f" with {conditions}" * bool(others), assumed, sought])
 
 
 def chains(comparisons: Sequence[Term], as_latex: bool = False) -> list[str]:

@@ -99,7 +99,7 @@ class Approach:
             self._cache[key] = (function(self, *inputs),)
         if self._cache[key] is None:
             raise Failed
-        return self._cache[key][0]  # type: ignore[no-any-return]
+        return self._cache[key][0]
 
     @cached_property
     def far(self) -> Scope:

@@ -76,7 +76,8 @@ def product(left: Bound, right: Bound) -> Bound:
 def total(approach: Approach, term: Term, scale: Term | None, parts: Iterable[Bound]) -> Bound:
     """A term that algebra makes the sum of the parts, none of which outgrows the scale."""
     bounds = list(parts)
-    above, below = (tuple(s for bound in bounds for s in bound[side]) for side in (3, 4))
+    above = tuple(summand for bound in bounds for summand in bound.above)
+    below = tuple(summand for bound in bounds for summand in bound.below)
     if not (bounds := [bound for bound in bounds if bound.constant]):
         if above:
             return of_equation(approach.keep(combination(eq(term, 0), *above)))
@@ -89,7 +90,7 @@ def total(approach: Approach, term: Term, scale: Term | None, parts: Iterable[Bo
     for bound in bounds:
         ratio = over(bound.monomial, monomial)
         shares[ratio] = shares.get(ratio, fmpq(0)) + bound.constant
-    slack, constant = [], fmpq(0)
+    slack, constant = list[tuple[Term, ...]](), fmpq(0)
     for ratio, share in shares.items():
         if len(powers(ratio)) == 1 and powers(ratio).get(approach.t, 0) <= -1:
             small, share = thresholds.vanishing(approach, 1 / _GAIN, ratio), share * _GAIN

@@ -72,8 +72,8 @@ def _ends(approach: Approach, atom: Term) -> Ends:
                 goal = le(value, atom) if side > 0 else le(atom, value)
                 step = combination(goal, (side * sign * ONE, scale, stated))
                 found[side < 0].append(approach.close(step, theorem))
-    if sign := approach.far.find(le(0, atom)):
-        found.lower.append(sign)
+    if positive := approach.far.find(le(0, atom)):
+        found.lower.append(positive)
     return found
 
 

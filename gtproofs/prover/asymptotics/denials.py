@@ -106,7 +106,9 @@ def _seems_to_fail(name: str, ratio: Term, j: Term) -> bool:
     near, far = (value_of(absolute(substitute(ratio, {j: number(size)}))) for size in (6, 40))
     if near is None or far is None:
         return True
-    return bool(far > near / 2 if name == "o" else far > 1.5 * near or (name != "O" and far < near / 2))
+    return bool(
+        far > near / 2 if name == "o" else far > 1.5 * near or (name != "O" and far < near / 2)
+    )
 
 
 def _least_share(approach: Approach, ratio: Term) -> Term:

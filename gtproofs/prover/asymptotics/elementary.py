@@ -61,7 +61,7 @@ def by_law(rule: Callable[..., Theorem], name: str) -> Rule:
 
 def destination(approach: Approach, term: Term) -> Term | int:
     """The term's limit, or 1 or -1 for that infinity."""
-    found = approach.resolved(term, lambda e: e.parts or approach.growth(e.error) < 0)
+    found = approach.resolved(term, lambda e: e.parts or approach.growth(need(e.error)) < 0)
     if found.parts and approach.growth(found.parts[0][0]) > 0:
         return approach.sure_sign(found.parts[0][1])
     return found.constant
@@ -77,7 +77,7 @@ def smooth(approach: Approach, term: Term, precision: int) -> Expansion:
 
 def _exp(approach: Approach, term: Term, precision: int) -> Expansion:
     (u,) = term.args
-    found = attempt(approach.resolved, u, lambda e: approach.growth(e.error) < 0, precision)
+    found = attempt(approach.resolved, u, lambda e: approach.growth(need(e.error)) < 0, precision)
     found = found or approach.expand(u, precision)
     if not found.parts and found.error and approach.growth(found.error) == 0:
         return _exp_of_bounded(approach, term, found)
@@ -157,7 +157,7 @@ def sign_of(approach: Approach, term: Term) -> int:
     if term.op in GAMMAS and all(sign_of(approach, u) > 0 for u in gamma_arguments(term)):
         return 1
     found = attempt(approach.resolved, term)
-    return bool(found and found.parts) and attempt(approach.sure_sign, found.parts[0][1]) or 0  # type: ignore[union-attr]
+    return (attempt(approach.sure_sign, found.parts[0][1]) or 0) if found and found.parts else 0
 
 
 def _power(approach: Approach, term: Term, precision: int) -> Expansion:
@@ -220,7 +220,7 @@ def oscillating(approach: Approach, term: Term) -> Expansion:
 
 def _wave(approach: Approach, term: Term, precision: int) -> Expansion:
     (u,) = term.args
-    found = attempt(approach.resolved, u, lambda e: approach.growth(e.error) < 0)
+    found = attempt(approach.resolved, u, lambda e: approach.growth(need(e.error)) < 0)
     if found and (not found.scale or approach.growth(found.scale) < 0):
         return near_point(approach, build(term.op, X), u, ZERO, precision)
     if not found:
@@ -259,7 +259,9 @@ def _atan(approach: Approach, term: Term, precision: int) -> Expansion:
 
 def _floor(approach: Approach, term: Term, precision: int) -> Expansion:
     (u,) = term.args
-    found = approach.resolved(u, lambda e: approach.growth(e.error) < 0 or e.parts[precision:])
+    found = approach.resolved(
+        u, lambda e: approach.growth(need(e.error)) < 0 or e.parts[precision:]
+    )
     large = polynomial(part for part in found.parts if approach.growth(part[0]) > 0)
     value = value_of(found.constant)
     if (
@@ -270,7 +272,9 @@ def _floor(approach: Approach, term: Term, precision: int) -> Expansion:
         for whole in (large + number(nearest), large + number(nearest - 1)):
             if attempt(lambda w: [approach.prove(r) for r in (le(w, u), lt(u, w + 1))], whole):
                 return by_equation(approach, lemma("floor", u, whole), precision)
-    if found.scale and approach.compare(found.scale, approach.t ** fmpq(1, 1000)) < 0 < approach.growth(found.scale):
+    if found.scale and approach.compare(
+        found.scale, approach.t ** fmpq(1, 1000)
+    ) < 0 < approach.growth(found.scale):
         share = absolute(u - term)  # kept as a coefficient, as a logarithm may be exponentiated
         approach.oscillating.add(share)
         return by_equation(approach, lemma("floor less a share", u), precision)

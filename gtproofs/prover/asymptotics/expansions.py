@@ -178,7 +178,8 @@ def renamed(term: Term, found: Expansion, why: Callable[[], Theorem] | None) -> 
 
 
 def by_equation(approach: Approach, equation: Theorem, precision: int) -> Expansion:
-    return equal(approach, *equation.conclusion.args, precision, lambda: equation)  # type: ignore[call-arg]
+    term, other = equation.conclusion.args
+    return equal(approach, term, other, precision, lambda: equation)
 
 
 def near(term: Term, found: Expansion, radius: Term, precision: int, why: Sides) -> Expansion:
@@ -224,7 +225,7 @@ def between(
 ) -> Expansion:
     """`why` gives low <= term and term <= high."""
     low, high = ends
-    radius = (high - low) / 2
+    radius = forms.collected((high - low) / 2)
 
     def sides() -> tuple[Theorem, Theorem, Term]:
         lower, upper = why()
@@ -245,7 +246,7 @@ def order_of(approach: Approach, term: Term) -> Term | None:
     if term in approach.steps or not (factors := _factors(term)):
         return _roughly(approach, term).scale
     scales = [order_of(approach, factor) for factor in factors]
-    return reduce(times, scales) if all(scales) else None  # type: ignore[arg-type]
+    return reduce(times, scales) if all(scales) else None
 
 
 def size_of(approach: Approach, term: Term) -> Bound:

@@ -128,7 +128,9 @@ def negligible(approach: Approach, error: Term, scale: Term, share: Term) -> The
     """error <= share * scale, for any positive share."""
 
     def bounding(approach: Approach, error: Term, scale: Term) -> Bounded:
-        found = approach.resolved(error / scale, lambda e: e.parts or approach.growth(e.error) < 0)
+        found = approach.resolved(
+            error / scale, lambda e: e.parts or approach.growth(need(e.error)) < 0
+        )
         is_small = not found.scale or approach.growth(found.scale) < 0
         need(is_small or approach.sure_sign(found.parts[0][1]) < 0)
         return share, approach.close(by_leading_term(approach, le(error, share * scale)))
@@ -139,7 +141,7 @@ def negligible(approach: Approach, error: Term, scale: Term, share: Term) -> The
 def _bounded(approach: Approach, error: Term, scale: Term) -> Bounded:
     """A constant a little above the ratio's limit if it has one, or else that of its expansion."""
     ratio, constant = error / scale, None
-    found = approach.resolved(ratio, lambda e: e.parts or approach.growth(e.error) <= 0)
+    found = approach.resolved(ratio, lambda e: e.parts or approach.growth(need(e.error)) <= 0)
     if not found.parts and found.error is ONE:
         finer = attempt(approach.expand, ratio, 3)
         found = finer if finer and finer.error is not ONE else found
@@ -219,7 +221,7 @@ def by_guessing(scope: Scope, goal: Term, depth: int) -> Theorem:
 
 def _without_abs(scope: Scope, claim: Term, depth: int) -> Theorem:
     """The claim, with the absolute values of its sides settled where their signs are plain."""
-    equations = []
+    equations: list[Theorem] = []
     for part in (f for side in claim.args for f in forms.multiplicands(side) if f.op == "abs"):
         laws = (law(f"abs of a {sign}", *part.args) for sign in ("nonnegative", "nonpositive"))
         equations += islice(filter(None, (attempt(scope.close, each) for each in laws)), 1)

@@ -42,7 +42,7 @@ def counter(scope: Scope, *terms: Term) -> Term:
 def paths(region: Region, j: Term, *terms: Term) -> Iterator[Path]:
     """Those that seem to stay in the region, simplest first. The terms suggest some."""
     x, *uniform = region.names
-    found = ({x: point} for point in _points(region, j, terms))
+    found: Iterator[Path] = ({x: point} for point in _points(region, j, terms))
     for name in uniform:
         found = _extended(found, name, region, j)
     usable = (p for p in islice(found, 10 * _MOST_PATHS) if _seems_inside(region, p, j))

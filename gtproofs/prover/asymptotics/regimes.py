@@ -4,7 +4,6 @@ One factor depends on a ratio u. The sum is cut where u is 1/2, and that factor 
 side by a power of u. The bounds are of the right order, but their constants differ.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from gtproofs.kernel.algebra import combination
@@ -17,7 +16,7 @@ from gtproofs.numerical.evaluation import approximate
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.lemmas import lemma
-from gtproofs.prover.context import Failed, attempt, need
+from gtproofs.prover.context import attempt, need
 from gtproofs.prover.integrals.bounding import dominated, size_from, throughout
 from gtproofs.prover.integrals.intervals import completed
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
@@ -43,8 +42,12 @@ def _ratio(factor: Term) -> Term | None:
 
 def _read(factor: Term) -> _Factor:
     if u := _ratio(factor):
-        low, high = (lemma(f"{factor.op} {way}", *factor.args, u) for way in ("from 1 - u", "to exp"))
-        ends = (linked(factor, high, lemma(name, u)) for name in ("exp below 1", "exp below a power"))
+        low, high = (
+            lemma(f"{factor.op} {way}", *factor.args, u) for way in ("from 1 - u", "to exp")
+        )
+        ends = (
+            linked(factor, high, lemma(name, u)) for name in ("exp below 1", "exp below a power")
+        )
         return _Factor(u, linked(HALF, lemma("half is left", u), low), *ends)
     if factor.op == "add" and len(factor.args) == 2 and factor.args[0] is ONE:
         left = forms.split_literal(factor.args[1])[1]
@@ -55,15 +58,23 @@ def _read(factor: Term) -> _Factor:
             (le(factor, u), low),
             (le(factor, 1), assume(le(0, left))),
         )
-        rows = (using(combination(goal, *[(t.conclusion,) for t in ts]), *ts) for goal, *ts in steps)
+        rows = (
+            using(combination(goal, *[(t.conclusion,) for t in ts]), *ts) for goal, *ts in steps
+        )
         return _Factor(u, *rows)
     if factor.op == "min":
         names = "is the first", "below the first", "below the second"
-        return _Factor(factor.args[0] / factor.args[1], *[lemma(f"min {x}", *factor.args) for x in names])
+        return _Factor(
+            factor.args[0] / factor.args[1], *[lemma(f"min {x}", *factor.args) for x in names]
+        )
     base, power = need(factor.op == "pow" and factor.args)
     a, b = need(base.op == "add" and len(base.args) == 2 and base.args)
     ends = (lemma("power of more", base, end, power) for end in (b, a))
-    return _Factor(a / b, using(lemma("power of more", 2 * b, base, power), lemma("sum near its term", a, b)), *ends)
+    return _Factor(
+        a / b,
+        using(lemma("power of more", 2 * b, base, power), lemma("sum near its term", a, b)),
+        *ends,
+    )
 
 
 def _exists(scope: Scope, span: Span, i: Term, body: Term, factor: Term, bound: Theorem) -> Theorem:
@@ -74,7 +85,9 @@ def _exists(scope: Scope, span: Span, i: Term, body: Term, factor: Term, bound: 
     rest = mul(*[each for each in forms.multiplicands(body) if each is not factor])
     larger = rest * bound.conclusion.args[1]
     step = combination(le(body, larger), (le(0, rest), bound.conclusion))
-    size = size_from(inner.prove(le(0, body), ARITHMETIC), completed(inner, step, completed(inner, bound)))
+    size = size_from(
+        inner.prove(le(0, body), ARITHMETIC), completed(inner, step, completed(inner, bound))
+    )
     return dominated(scope, span, i, size, scope.prove(defined(span.total(i, larger)), 2))
 
 
@@ -101,7 +114,12 @@ def bounds(approach: Approach, total: Term) -> list[Theorem]:
     given = [le(span.limits[0], m), *[le(m + 1, high) for high in span.limits[1:]]]
     given.append(le(place, m + 1) if far < near else le(m, place))
     scope = scope.assuming(*given)
-    split = scope.close(split, _exists(approach.far, span, i, body, factor, found[2 if far < near else 3]))
+    split = scope.close(
+        split,
+        _exists(
+            approach.far, span, i, body, factor, found.if_small if far < near else found.if_large
+        ),
+    )
 
     def compared(part: Span, bound: Theorem) -> Theorem:
         """The part, against the total of the terms with the bound for the factor."""
@@ -118,7 +136,9 @@ def bounds(approach: Approach, total: Term) -> list[Theorem]:
 
     def whole(way: int, steps: list[Theorem], sides: list[Term]) -> Theorem:
         rows = (split.conclusion, way * ONE), *[(step.conclusion,) for step in steps]
-        theorem = completed(scope, combination(le(*(total, sum(sides))[::way]), *rows), split, *steps)
+        theorem = completed(
+            scope, combination(le(*(total, sum(sides))[::way]), *rows), split, *steps
+        )
         return approach.close(at(theorem, {m: floor(place)}))
 
     def upper() -> Theorem:

@@ -175,6 +175,7 @@ def _attained(scope: Scope, whole: _Supremum, peak: Term) -> Theorem:
 def _exceeded(scope: Scope, whole: _Supremum, j: Term, path: Term, ceiling: Theorem) -> Theorem:
     """0 < 0, as the body passes a bound on its supremum along the path."""
     approach = Expander(scope, j)
+    approach.kept |= {ceiling.conclusion}
     bound = linked(whole.value_at(path), whole.above_value(path), ceiling)
     return somewhere(approach, impossible(approach, approach.close(resting_on(bound, ceiling))))
 
@@ -185,7 +186,7 @@ def _approached(scope: Scope, whole: _Supremum, j: Term, path: Term) -> Theorem:
         raise Failed
     upper = whole.below(scope, whole.inside(scope).prove(le(whole.body, limit), ARITHMETIC))
     z, goal = scope.fresh("z", whole.term, j), le(limit, whole.term)
-    inner = scope.assuming(lt(z, limit), le(whole.term, z))
+    inner = scope.assuming(lt(z, limit))
     absurdity = at(_exceeded(inner, whole, j, path, assume(le(whole.term, z))), {z: whole.term})
     short = using(
         absurd(goal), absurdity, resting_on(combination(le(whole.term, whole.term)), upper)
@@ -296,7 +297,7 @@ def by_growth(scope: Scope, goal: Term, depth: int) -> Theorem:
     for fact in scope.facts:
         for term in filter(is_supremum, evaluated_parts(fact.conclusion)):
             whole, j, z = _Supremum.of(scope, term), counter(scope, term), scope.fresh("z", term)
-            inner, same = scope.assuming(le(term, z)), resting_on(combination(le(term, term)), fact)
+            inner, same = _apart_from(scope, term), resting_on(combination(le(term, term)), fact)
             for path in whole.paths(j):
                 if found := attempt(_exceeded, inner, whole, j, path, assume(le(term, z))):
                     return using(at(found, {z: term}), same, defined_by(fact, term))

@@ -109,8 +109,8 @@ def _remainder(scope: Scope, function: Term, centre: Term, count: int) -> Theore
         everywhere = for_all(
             X, inside.close(restated(steep, bound, same), depth=ARITHMETIC), *conditions
         )
-        values = {"F": function_of(X, error), "a": centre, "b": radius, "c": ceiling, "y": X}
-        fact = textbook("growth from a slope", **values, k=done)
+        chosen = {"F": function_of(X, error), "a": centre, "b": radius, "c": ceiling, "y": X}
+        fact = textbook("growth from a slope", **chosen, k=done)
         start = identity(substitute(error, {X: centre}), ZERO)
         bound = inside.close(using(fact, everywhere, start), depth=ARITHMETIC)
         ceiling /= done + 1

@@ -108,8 +108,8 @@ def vanishing(approach: Approach, constant: fmpq, monomial: Term) -> Term:
     factor = rounded_up(need(value_of(exact)) * fmpq(101, 100))
     later = vanishing(approach, constant * factor, times(rest, of_powers({inner: share})))
     each = number(constant), lt(0, rest)
-    summands = (later,), (*each, loose), (*each, lt(0, power), le(exact, factor))
-    return approach.keep(combination(goal, *summands))
+    rows = (later,), (*each, loose), (*each, lt(0, power), le(exact, factor))
+    return approach.keep(combination(goal, *rows))
 
 
 def _logs(comparison: Term) -> Term:

@@ -236,7 +236,9 @@ def _with_head(
     approach.keep(block)
     radius = block.conclusion.args[1] + absolute(constant)
     found = []
-    for way, side, name in zip((1, -1), sides_of(block), ("below abs", "above -abs"), strict=False):
+    for way, side, name in zip(
+        (1, -1), sides_of(block)[:2], ("below abs", "above -abs"), strict=False
+    ):
         size = resting_on(lemma(name, constant), split, block)
         rows = (split.conclusion, way * ONE), (side.conclusion,), (size.conclusion,)
         found.append(
@@ -273,7 +275,7 @@ def _of_tail(approach: Approach, total: Term, precision: int) -> Expansion:
         limit = _vanishes(approach, k, size)
         drop, rise = tail - found.at(tail, k + 1), room - found.at(room, k + 1)
         each = []
-        for way, side in zip((1, -1), sides_of(bound), strict=False):
+        for way, side in zip((1, -1), sides_of(bound)[:2], strict=False):
             each.append(
                 inner.close(
                     combination(le(way * (found.body - drop), rise), (side.conclusion,)), side
@@ -335,10 +337,10 @@ def _by_zeta(approach: Approach, total: Term) -> Theorem:
 
 
 def _of_integral(approach: Approach, total: Term, precision: int) -> Expansion:
-    low, high = need(ends_of(total.args[0]))
-    is_far = approach.moves(need(low))
+    lowest, high = need(ends_of(total.args[0]))
+    is_far = approach.moves(low := need(lowest))
     found = approach.once(_primitive, total, precision, not is_far)
-    x, ends = found.inner.t, [(-1, low)] * is_far + [(1, high)] * bool(high)
+    x, ends = found.inner.t, [(-1, low)] * is_far + ([(1, high)] if high else [])
     main, radius = (
         add(*[way * found.at(f, end) for way, end in ends]) for f in (found.main, found.spare)
     )
@@ -347,11 +349,11 @@ def _of_integral(approach: Approach, total: Term, precision: int) -> Expansion:
         ceiling, bound = found.proof
         start, (bound,) = _from_start(approach, found, low, bound)
         part = Integral(found.body, x, low if is_far else start, high)
-        given = [*[le(start, low)] * is_far, *([lt(part.low, high)] if high else [])]
+        given = [*[le(start, low)] * is_far, *([lt(need(part.low), high)] if high else [])]
         scope, each = approach.scope.assuming(*given), []
         inside = part.inside(scope)
         exists = scope.prove(defined(part.term), 2)
-        for way, side in zip((1, -1), sides_of(bound), strict=False):
+        for way, side in zip((1, -1), sides_of(bound)[:2], strict=False):
             primitive = found.main + way * ceiling
             slope = found.step(found.main) + way * found.step(ceiling)
             pointwise = inside.close(
@@ -365,7 +367,7 @@ def _of_integral(approach: Approach, total: Term, precision: int) -> Expansion:
         width = add(
             *[
                 way * found.at(ceiling, end)
-                for way, end in [(-1, part.low), *[(1, high)] * bool(high)]
+                for way, end in [(-1, need(part.low)), *([(1, high)] if high else [])]
             ]
         )
         both = [
