@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-# A Python block whose first line is a comment with a file name is saved under that name.
+# A Python or LaTeX block whose first line is a comment with a file name is saved under that name.
 BLOCK = re.compile(
-    r"^```(?:console\n|python\n(?=# (\S+\.py)\n))(.*?)^```", re.DOTALL | re.MULTILINE
+    r"^```(?:console\n|(?:python|latex)\n(?=[#%] (\S+\.(?:py|tex))\n))(.*?)^```",
+    re.DOTALL | re.MULTILINE,
 )
 PAGES = [
     p

@@ -94,16 +94,16 @@ def check_selection(
             pieces += [piece] if piece else []
             found[result.id] = result
             report(len(found), len(claims))
-    manuscripts: tuple[Manuscript, ...] = ()
+    manuscripts, of_links = tuple[Manuscript, ...](), pieces[:0]
     if selection.manuscripts:
         from gtproofs.checking.manuscripts import check_manuscripts
 
-        manuscripts, more = check_manuscripts(selection.manuscripts, jobs, settings, report)
-        pieces += more
+        manuscripts, of_links = check_manuscripts(selection.manuscripts, jobs, settings, report)
+        pieces += of_links
     if certificate is not None:
         from gtproofs.checking.recording import joined
 
-        ids = [link.id for manuscript in manuscripts for link in manuscript.links]
+        ids = [piece.claim["id"] for piece in of_links]
         save_certificate(certificate, joined(pieces, [*[item.entry.id for item in claims], *ids]))
     for result in [result for result in found.values() if result.is_erratum]:
         found[result.id] = with_correction(result, found.get(f"{result.id}.corrected"))

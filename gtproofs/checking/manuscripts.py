@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -48,7 +49,7 @@ def check_manuscripts(
         Manuscript(os.fspath(path), tuple(next(results) for _ in own), tuple(troubles))
         for path, own, troubles in zip(paths, by_file, problems, strict=True)
     )
-    return manuscripts, [piece for _, piece in outcomes if piece]
+    return manuscripts, list({piece.claim["id"]: piece for _, piece in outcomes if piece}.values())
 
 
 def _in_workers(
@@ -94,6 +95,12 @@ class _Judge:
         return replace(self.links[at].shown, verdict="undecided", reason=reason), None
 
 
+def _label(result: LinkResult) -> str:
+    """Its id in a certificate, which may hold only a few signs."""
+    file = re.sub(r"[^\w.-]", "_", result.file, flags=re.ASCII).lstrip(".-")
+    return f"{file}.line{result.line}.{result.nth}"
+
+
 def _piece(result: LinkResult, settled: Settled, at: int) -> Piece:
     from gtproofs.checking.certifying import record
     from gtproofs.checking.evidence import Evidence
@@ -102,5 +109,7 @@ def _piece(result: LinkResult, settled: Settled, at: int) -> Piece:
 
     statement, witness, theorems = settled
     tables = Tables()
-    claim = record(Evidence(result.verdict, statement, witness.point, theorems, result.id), tables)
+    claim = record(
+        Evidence(result.verdict, statement, witness.point, theorems, _label(result)), tables
+    )
     return Piece(-1 - at, claim, tables.terms, list(tables.steps))  # it shares no process's tables

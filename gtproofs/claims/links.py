@@ -30,6 +30,10 @@ class Mend:
     statement: str  # the whole link after the edit
     verdict: str  # on that: proved or tested
 
+    def __str__(self) -> str:
+        note = f"{self.side} side; then {self.verdict}"
+        return f"{self.printed}  should read  {self.should_read}  ({note})"
+
 
 @dataclass(frozen=True, kw_only=True)
 class LinkResult:
@@ -77,7 +81,7 @@ class LinkResult:
         mend = self.mend
         values = "; ".join(f"{name} = {value}" for name, value in (self.witness or {}).items())
         found = {
-            "mend": mend and f"{mend.printed}  should read  {mend.should_read}  ({mend.verdict})",
+            "mend": mend and str(mend),
             "at": values,
             "sides": "left {}, right {}".format(*self.sides) if self.sides else "",
             "why": self.reason * (self.verdict not in ("proved", "refuted")),
@@ -91,7 +95,8 @@ class LinkResult:
     def to_json(self) -> dict[str, Any]:
         named = {name: getattr(self, name) for name in ("id", "location", "statement", "ok")}
         listed = {
-            name: list(getattr(self, name)) for name in ("where", "using", "assumes", "sides", "rests_on")
+            name: list(getattr(self, name))
+            for name in ("where", "using", "assumes", "sides", "rests_on")
         }
         return named | asdict(self) | listed
 

@@ -1,7 +1,7 @@
 """The small edits of a row: those that would undo a slip of the pen."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from gtproofs.syntax.latex.items import (
@@ -200,8 +200,7 @@ class Editor:
                 yield 2, at, end, (last._replace(parts=(inside[:-1],)), inside[-1])
             if len(inside) == 3 and inside[1].kind == SIGN:
                 yield 1, end - 1, end, (last._replace(parts=(inside[::-1],)),)
-            for joint in (_PLUS, _MINUS) if head.kind == NAME and len(factor) == 1 else ():
-                yield 3, at, end, (bracketed((head.base, joint, _ONE), head.sup),)
         if len(factor) == 1 and head.kind == NAME:
-            for joint in (_PLUS, _MINUS):
-                yield 3, at, end, (bracketed((head.base, joint, _ONE), head.sup),)
+            others = [(_ONE,), *self.letters * bool(head.sup)]
+            for joint, other in product((_PLUS, _MINUS), others):
+                yield 3, at, end, (bracketed((head.base, joint, *other), head.sup),)

@@ -15,6 +15,7 @@ from gtproofs.syntax.latex.tokens import Place, Token, spelled, tokens
 MAX_EXPANSIONS = 5000  # that one command of the source may lead to
 MAX_TOKENS = 3_000_000  # that the macros and files of a manuscript may add in all
 MAX_PROBLEMS = 100
+TOO_MANY = "there are too many errors, so the rest is not read"
 BROKEN = r"\broken"  # stands for a macro that could not be expanded
 _END_OF_FILE, _END_OF_COMMENT = "end of file", "end of comment"
 _AS_THEY_ARE = "as is "  # before a command whose meaning \let has saved
@@ -72,7 +73,7 @@ class _Expander(Stream):
             except InputError as error:
                 self._report(token.place, str(error))
             if self.failures > MAX_PROBLEMS:
-                self._report(token.place, "there are too many errors, so the rest is not read")
+                self._report(token.place, TOO_MANY)
                 break
         return self.output
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gtproofs.claims.links import Problem
-from gtproofs.manuscripts.expanding import expanded
+from gtproofs.manuscripts.expanding import MAX_PROBLEMS, TOO_MANY, expanded
 from gtproofs.manuscripts.sources import is_markdown
 from gtproofs.syntax.latex.items import Row, Unreadable
 from gtproofs.syntax.latex.rows import row_of
@@ -48,11 +48,15 @@ class Formula:
 
 def formulas_in(path: Path, problems: list[Problem]) -> list[Formula]:
     run = expanded(path, problems)
+    earlier = len(problems)
     found: list[Formula] = []
     comments: list[Comment] = []
     at = words_from = section = paragraph = 0
     while at < len(run):
         text, place = run[at]
+        if len(problems) - earlier >= MAX_PROBLEMS:
+            problems.append(Problem(*place, TOO_MANY))
+            break
         opening = _OPENING.match(spelled(run[at : at + 20])) if text[0] in "$\\" else None
         if not opening:
             section += text in (r"\section", r"\chapter")

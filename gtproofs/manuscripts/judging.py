@@ -272,9 +272,9 @@ class _Judge:
         is_whole = link.is_claim or self._is_said_in_full(usual.reading)
         if not is_whole and any(trial.outcome == VARIES for trial in trials):
             return self._open("undecided", "it holds at some points only", usual)
-        if not is_whole and (doubt := self._doubt(usual)):
-            return self._against_definitions(versions) or self._open("unchecked", doubt, usual)
         failing = [t for t in trials if t.failures and slips.may_be_mended(t.reading)]
+        if not is_whole and (doubt := self._doubt([*failing, usual][0])):
+            return self._against_definitions(versions) or self._open("unchecked", doubt, usual)
         odd = self._side_out_of_line()
         for trial in failing[:3] if is_alike or odd is not None or not link.cites else ():
             found = islice(self._mends(trial, (1, 0) if odd is None else (odd,)), _MOST_MENDS)
@@ -352,7 +352,8 @@ class _Judge:
             return "vectors or matrices"
         if link.relation == r"\neq" or not link.is_asserted:
             return CONDITION
-        names = [s for s in self.sides if is_name(s) and not is_known_call(s)]
+        has_means = all(any(i.text in MEANS for i in items_in(side)) for side in self.sides)
+        names = [s for s in self.sides if is_name(s) and not (has_means or is_known_call(s))]
         has_number = any(len(side) == 1 and side[0].kind == NUMBER for side in self.sides)
         is_named = any(
             not has(other, s[:1]) for s in names for other in self.sides if other is not s
@@ -383,7 +384,7 @@ class _Judge:
         reading = read(
             sides, self.link.relation, self.link.notation, trial.reading.reader.choices.taken
         )
-        names = set(map(name_of, trial.reading.goal.free))
+        names, self._work = set(map(name_of, trial.reading.goal.free)), 0  # `mends` has its bound
         return self._trial(reading) if names.issuperset(map(name_of, reading.goal.free)) else None
 
     def _mends(self, trial: Trial, suspects: Sequence[int]) -> Iterator[Found]:

@@ -68,12 +68,13 @@ def links_in(path: Path, problems: list[Problem]) -> list[Link]:
     for _, group in groupby(range(len(text.formulas)), key=lambda n: text.formulas[n].section):
         section = list(group)
         own = context.notation_in([(text.formulas[n], text.chains[n]) for n in section])
+        arrays = own.arrays | {name for name in whole.arrays if not re.fullmatch("[a-z]", name)}
         standing.assumed = []
         for number in section:
             formula = text.formulas[number]
             given, ranged = _obeyed(formula, number, standing, problems), text.ranged(number)
             integers = {name for name, is_whole in ranged.items() if is_whole}
-            notation = replace(whole, random=own.random, integers=integers)
+            notation = replace(whole, random=own.random, integers=integers, arrays=arrays)
             for chain in text.chains[number]:
                 for link in _links(chain, formula, number, notation):
                     on_line[key := (link.shown.file, link.shown.line)] += 1

@@ -6,7 +6,9 @@ takes: giving an unknown its value, putting one quantity for another, or droppin
 
 from collections.abc import Hashable
 
-from gtproofs.kernel.terms import INTEGER, Term, is_natural, name_of, signature
+from gtproofs.kernel.definitions import mean
+from gtproofs.kernel.terms import INTEGER, Signature, Term, is_natural, name_of, signature, subterms
+from gtproofs.logic.vocabulary import variance
 from gtproofs.manuscripts.mending import Found
 from gtproofs.syntax.latex.items import NAME, Row, items_in, mentioned, source
 from gtproofs.syntax.latex.phrases import INTEGRALS, MEANS, is_large
@@ -31,12 +33,16 @@ def _is_sequence(unknown: Term) -> bool:
 
 def may_give_a_value(reading: Reading) -> bool:
     """Whether an unknown stands on one side only, so that the link may be saying what it is."""
+    means = (part for part in subterms(reading.goal) if part.data in (mean, variance))
+    if any(part.args[0].free.isdisjoint(reading.reader.hints.random) for part in means):
+        return True  # Var(p), of a number, is a function of the author's
     return not opaque(reading).isdisjoint(reading.left.free ^ reading.right.free)
 
 
 def is_plain(reading: Reading) -> bool:
     """Whether it is about plain letters alone."""
-    return not opaque(reading) and reading.goal.free == reading.goal.variables
+    is_known = not (opaque(reading) or may_give_a_value(reading))
+    return is_known and reading.goal.free == reading.goal.variables
 
 
 def is_telling(found: Found, printed: Reading, stands_alone: bool) -> bool:
@@ -53,18 +59,23 @@ def is_telling(found: Found, printed: Reading, stands_alone: bool) -> bool:
     before, after = (_kinds((each.left, each.right)[found.side]) for each in (printed, mended))
     lost, gained = before.keys() - after, after.keys() - before
     if not lost:
-        return not (gained and is_idle and edit.old)
+        return not (gained and is_idle)
     # A quantity has gone, as it does in a substitution.
     is_renaming = all(row and row[0].kind == NAME and len(row) <= 2 for row in (edit.old, edit.new))
-    if any(before[name] == "function" for name in lost):
-        return is_renaming and _is_indexed(edit.old) == _is_indexed(edit.new) and not is_idle
+    if functions := {before[name] for name in lost} - {None}:
+        is_alike = is_renaming and _is_indexed(edit.old) == _is_indexed(edit.new)
+        return is_alike and functions <= {*after.values()} and not is_idle
     if is_idle:
-        return is_renaming and not gained and found.side == 1
+        return is_renaming and not gained and (found.side == 1 or _has_usual_function(printed))
     return is_renaming or not gained
 
 
-def _kinds(side: Term) -> dict[str, str]:
-    return {name_of(each): each.op for each in side.free}
+def _has_usual_function(reading: Reading) -> bool:
+    return any(topic == "the usual function" for topic, _ in reading.reader.choices.taken)
+
+
+def _kinds(side: Term) -> dict[str, Signature | None]:
+    return {name_of(v): signature(v) if v.op == "function" else None for v in side.free}
 
 
 def _is_indexed(letter: Row) -> bool:

@@ -113,8 +113,8 @@ def _reading(left: Row, relation: str, right: Row) -> Reading:
     reading = read([left, right], relation, Notation(), usual)
     for topic, piece in (q for q in reading.reader.choices.asked if q[0] in _AMBIGUOUS):
         raise Unreadable(f"{topic} is ambiguous in {piece}, so add brackets")
-    for piece in reading.reader.unknowns.values():
-        raise Unreadable(f"{source(piece)} has no known meaning")
+    for unknown in reading.reader.unknowns.values():
+        raise Unreadable(f"{source(unknown)} has no known meaning")
     for remark in (each for each in reading.reader.remarks if "finite set" in each):
         raise Unreadable(f"a sum needs its two ends, since it is not said that {remark}")
     return reading

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from copy import deepcopy
@@ -63,6 +64,7 @@ from gtproofs.syntax.latex.phrases import (
 from gtproofs.typeset.hints import Hints, Order
 
 _LONGEST_NUMBER = 300
+_FACTORIAL_POWER = re.compile(r"\\underline\{.*|\\bar\{[0-9kmn]\}")
 _MATRICES = (r"\Sigma", r"\Lambda", r"\Omega", r"\Psi")
 _MARKS = ("*", r"\star", r"\dagger", "+", "-", r"\circ")  # superscripts that are part of a name
 
@@ -360,4 +362,5 @@ def is_label(superscript: Row) -> bool:
         return bool(superscript) and superscript[0].is_sign(r"\otimes")
     (item,) = superscript
     is_count = item.is_fence("(") and len(item.parts[0]) == 1 and not item.parts[0][0].parts
+    is_count |= bool(_FACTORIAL_POWER.fullmatch(item.text))
     return item.is_sign(*_MARKS) or item.kind in (WORD, PROSE) or is_count

@@ -33,11 +33,20 @@ _INFIX = {r"\choose": r"\binom", r"\over": r"\frac"}
 def row_of(tokens: Iterable[Token]) -> Row:
     r"""Raises Unreadable if its braces do not balance.
 
+    >>> from gtproofs.syntax.latex.items import source
     >>> from gtproofs.syntax.latex.tokens import tokens
     >>> print(source(row_of(tokens(r"\left| {n \choose k} \right| \le 2^n \,"))))
     \lvert\binom{n}{k}\rvert \leq 2^n
     """
-    return _Rows(tokens).whole()
+    row = _Rows(tokens).whole()
+    level = [row]
+    for _ in range(MAX_DEPTH):  # brackets, and scripts upon scripts, nest without a brace
+        level = [
+            inner for each in level for i in each for inner in (*i.parts, i.sub, i.sup) if inner
+        ]
+    if level:
+        raise Unreadable("it is nested too deeply")
+    return row
 
 
 def _respelled(tokens: Iterable[Token]) -> Iterator[Token]:
@@ -59,9 +68,10 @@ def _respelled(tokens: Iterable[Token]) -> Iterator[Token]:
 
 
 class _Rows:
-    def __init__(self, tokens: Iterable[Token]) -> None:
+    def __init__(self, tokens: Iterable[Token], depth: int = 0) -> None:
         self.pending = list(_respelled(tokens))[::-1]
-        self.depth = 0
+        self.depth = depth
+        self._descend()
 
     def whole(self) -> Row:
         row = self._row()
@@ -81,7 +91,7 @@ class _Rows:
         """An argument's tokens."""
         if not self._takes(opener):
             return [self.pending.pop()] if self.pending else []
-        found, depth = [], 1
+        found, depth = list[Token](), 1
         while self.pending:
             token = self.pending.pop()
             if not (depth := depth + (token.text == opener) - (token.text == closer)):
@@ -123,10 +133,9 @@ class _Rows:
         last = row.pop() if row else sign("{}")
         if last.kind == NAME and script and all(item.is_sign(r"\prime") for item in script):
             row.append(last._replace(text=last.text + "'" * len(script)))
-        elif last.sub if mark == "_" else last.sup:
-            row.append(bracketed((last,))._replace(**{"sub" if mark == "_" else "sup": script}))
         else:
-            row.append(last._replace(sub=script) if mark == "_" else last._replace(sup=script))
+            is_taken = last.sub if mark == "_" else last.sup
+            row.append(_scripted(bracketed((last,)) if is_taken else last, script, mark == "_"))
 
     def _number(self, may_have_commas: bool) -> Item:
         digits = ""
@@ -188,7 +197,7 @@ class _Rows:
         if text in (r"\frac", r"\binom"):
             return (Item(COMMAND, text, (self._argument(), self._argument())),)
         if text == r"\sqrt":
-            degree = [_Rows(self._raw("[", "]")).whole()] if self._peek() == "[" else []
+            degree = [_Rows(self._raw("[", "]"), self.depth).whole()] if self._peek() == "[" else []
             return (Item(COMMAND, text, (self._argument(), *degree)),)
         if text in symbols.FENCING:
             self._takes("*")
@@ -209,8 +218,8 @@ class _Rows:
         if len(below) != 1:
             raise Unreadable(f"{command} stands over several signs")
         if below[0].place is None:
-            script = _Rows(note).whole()
-            return (below[0]._replace(**{"sub" if command == r"\underset" else "sup": script}),)
+            script = _Rows(note, self.depth).whole()
+            return (_scripted(below[0], script, command == r"\underset"),)
         words = re.sub(r"\\(?!Delta|triangle)[a-zA-Z]+|[{}\s.]", "", spelled(note))
         if below[0].text == "=" and words in ("def", "!", "?", "set", r"\Delta", r"\triangle"):
             return (below[0]._replace(text=":="),)
@@ -227,6 +236,10 @@ class _Rows:
             raise Unreadable(f"{name} does not end")
         self._raw()
         return (Item(BLOCK, name, (inside,)),)
+
+
+def _scripted(item: Item, script: Row, is_below: bool) -> Item:
+    return item._replace(sub=script) if is_below else item._replace(sup=script)
 
 
 def _prose(command: str, text: str) -> Row:

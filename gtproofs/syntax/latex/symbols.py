@@ -24,7 +24,7 @@ SPELLINGS = {sign: f"\\{name}" for name, sign in GREEK.items()} | _pairs(
     \mathds \mathbb  \mathbbm \mathbb  \Bbb \mathbb  \mathscr \mathcal  \intercal \top  \ast *
     \implies \Rightarrow  \Longrightarrow \Rightarrow  \iff \Leftrightarrow  \colon :  \qquad \quad
     \Longleftrightarrow \Leftrightarrow  \rightarrow \to  \longrightarrow \to  \vcentcolon :
-    \mleft \left  \mright \right  \cr \\  \parallel \|
+    \mleft \left  \mright \right  \cr \\  \parallel \|  \mid |
     """
 )
 LETTERS = {f"\\{name}" for name in GREEK} | _commands(
