@@ -27,6 +27,7 @@ from gtproofs.kernel.theorems import Refused, Theorem, assume, cut
 from gtproofs.logic.deduction import for_all, textbook, using
 from gtproofs.logic.sampling import (
     is_random,
+    is_sampled,
     kind,
 )
 from gtproofs.prover.forms import collected, is_linear
@@ -57,7 +58,8 @@ def derive(
     without it in the other. A lemma about `pu`, `pv`, the sample or one of the `indices` (the
     author's names for the variables of finite sums and suprema) is used inside the totals.
     """
-    return Step(Situation(tuple(hypotheses)), tuple(lemmas), tuple(indices)).prove(goal)
+    delegates = is_sampled(goal, *hypotheses)  # otherwise the caller does
+    return Step(Situation(tuple(hypotheses)), tuple(lemmas), tuple(indices), delegates).prove(goal)
 
 
 @dataclass(frozen=True)
