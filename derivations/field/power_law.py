@@ -8,6 +8,7 @@ from gtproofs.derivations.field._shared import A_SYMBOL, M0, j, n
 from gtproofs.derivations.od import geometric, lemma, power_laws
 from gtproofs.derivations.od._shared import q, s, x
 from gtproofs.derive import (
+    BigTheta,
     F,
     Geometric,
     Indicator,
@@ -64,6 +65,15 @@ def _(proof: Proof) -> None:
         )
     layers = proof.induction(bound, j, 1, first, step)
     proof.chain(Mean(M0), equals(_below(n)), at_most(5 / sqrt(n), by=layers.at({j: n})))
+
+
+zipf = claim(
+    "field.zipf",
+    "The power law of exponent 2 (Karlin, 1967)",
+    BigTheta(Mean(M0), 1 / sqrt(n), n),
+    PowerLaw(2),
+    proof=lambda proof: proof.have(zipf.statement[0], by=zipf_bounds),
+)
 
 
 halving = claim(
