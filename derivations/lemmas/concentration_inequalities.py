@@ -19,7 +19,7 @@ FOR_THE_PROVER = True
 Y, Z = random_variables("Y Z")
 X = random_sequences("X")
 i, n = integers("i n")
-b, c, d, m, s, t, v, x, y = reals("b c d m s t v x y")
+a, b, c, d, m, s, t, v, x, y = reals("a b c d m s t v x y")
 low, high = sequences("low high")
 f, slope = real_functions("f slope")
 
@@ -147,3 +147,30 @@ sub_gaussian_maximum = claim(
     "E[maximum(X[i], i, 1, n)] <= sqrt(2*v*log(n))",
     ["n >= 1", "E[exp(s*X[i])] <= exp(v*s^2/2) for all s", "v > 0"],
 )
+
+
+sub_gaussian_moment = claim(
+    "lemma.sub_gaussian_moment",
+    "The second moment of a sub-Gaussian variable",
+    "E[Y^2] <= v",
+    ["E[exp(s*Y)] <= exp(v*s^2/2) for all s", "v > 0"],
+)
+
+
+@sub_gaussian_moment.proof
+def _(proof: Proof) -> None:
+    parabola = proof.have("2 + y^2 <= exp(y) + exp(-y)")
+    given = proof.have("E[exp(s*Y)] <= exp(v*s^2/2)")
+    both = proof.have(
+        "2 + s^2*E[Y^2] <= E[exp(s*Y)] + E[exp(-s*Y)]",
+        by=[parabola.at({y: s * Y}), given, given.at({s: -s})],
+    )
+    even = proof.have("2 + s^2*E[Y^2] <= 2*exp(v*s^2/2)", by=[both, given, given.at({s: -s})])
+    with proof.given("E[Y^2] > v"):
+        small = proof.have("exp(y) < 1 + y*a", where=["a > 1", "y = (a - 1)/(2*a)"])
+        ratio = "(E[Y^2]/v)"
+        half = f"({ratio} - 1)/(2*{ratio})"
+        above = proof.have(
+            f"1 + {half}*{ratio} <= exp({half})", by=even.at({s: f"sqrt(2*{half}/v)"})
+        )
+        proof.have("E[Y^2] <= v", by=[above, small.at({a: ratio, y: half})])

@@ -1,10 +1,24 @@
 """The steps of Markov's, Cantelli's and Chernoff's methods, solved for the probability"""
 
-from gtproofs.derive import Proof, claim, random_variables, reals
+from sympy import Lambda
+
+from gtproofs.derivations.lemmas.norms import cauchy_schwarz
+from gtproofs.derive import (
+    Mean,
+    Proof,
+    claim,
+    integers,
+    random_sequences,
+    random_variables,
+    reals,
+    sequences,
+)
 
 FOR_THE_PROVER = True
 
 X, Y = random_variables("X Y")
+W, w = random_sequences("W"), sequences("w")
+i, k, n = integers("i k n")
 a, c, d, t, v, x = reals("a c d t v x")
 
 markov_solved = claim(
@@ -61,3 +75,36 @@ jensen = claim("lemma.jensen_exponential", "Jensen's inequality for exp", "exp(E
 
 second_moment = claim("lemma.second_moment", "A variance is not negative", "E[X]^2 <= E[X^2]")
 covariance = claim("lemma.covariance", "A correlation is at most 1", "Cov[X, Y]^2 <= Var[X]*Var[Y]")
+
+
+_SQUARES = "(n - k + 1)*sum({}, i, k, n)"
+square_of_sum = claim(
+    "lemma.square_of_sum",
+    "The mean square of a sum of dependent variables",
+    f"E[sum(W[i], i, k, n)^2] <= {_SQUARES.format('E[W[i]^2]')}",
+    "k <= n",
+)
+variance_of_sum = claim(
+    "lemma.variance_of_sum",
+    "The variance of a sum of dependent variables",
+    f"Var[sum(W[i], i, k, n)] <= {_SQUARES.format('Var[W[i]]')}",
+    "k <= n",
+)
+
+
+@square_of_sum.proof
+def _(proof: Proof) -> None:
+    each = proof.have(f"sum(w[i], i, k, n)^2 <= {_SQUARES.format('w[i]^2')}", by=cauchy_schwarz)
+    squares = proof.have("E[sum(W[i]^2, i, k, n)] = sum(E[W[i]^2], i, k, n)")
+    whole = proof.have(
+        "E[sum(W[i], i, k, n)^2] <= (n - k + 1)*E[sum(W[i]^2, i, k, n)]",
+        by=[each.at({w: Lambda(i, W[i])}), squares],
+    )
+    proof.have(*square_of_sum.statement, by=[whole, squares])
+
+
+@variance_of_sum.proof
+def _(proof: Proof) -> None:
+    centred = proof.have("E[sum(W[i] - E[W[i]], i, k, n)^2] = Var[sum(W[i], i, k, n)]")
+    bound = square_of_sum.at({W: Lambda(i, W[i] - Mean(W[i]))})
+    proof.have(*variance_of_sum.statement, by=[centred, bound])

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from functools import partial
+from typing import Any, NamedTuple, Protocol
 
 from gtproofs.claims.model import Claim, Family
 from gtproofs.claims.proofs import Proof, Step
@@ -96,6 +97,8 @@ class Run:
     def _proving(self, claim: Claim) -> Attempt:
         hypotheses = [*claim.hypotheses, *map(to_term, claim.within)]
         proof = Proof(hypotheses, self)
+        if shipped := library.steps(claim.id):
+            proof.search = partial(self._replaying, shipped)
         claim.derive(proof)
         found = [
             proof._conclude(relation, goal, hypotheses, claim.location)
@@ -106,6 +109,13 @@ class Run:
         ]
         facts = frozenset().union(*[theorem.facts for theorem in sound])
         return _finished(proof, len(sound) == len(found), facts, sound)
+
+    def _replaying(
+        self, shipped: Mapping[Term, list[Theorem]], goal: Term, given: Sequence[Term], *rest: Any
+    ) -> Theorem:
+        """A step of a library lemma is searched for only if its certificate does not have it."""
+        known = (t for t in shipped.get(goal, ()) if t.establishes(goal, given))
+        return next(known, None) or self.search(goal, given, *rest)
 
     def _refuting(self, claim: Claim) -> Attempt:
         failing = failing_family(claim)

@@ -8,7 +8,7 @@ writes them.
 import gzip
 import json
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, cached_property
 from pathlib import Path
@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 
 from gtproofs.kernel.certificates import read_steps, read_terms
 from gtproofs.kernel.terms import Operand, Term, as_argument, as_term, defined, name_of
-from gtproofs.kernel.theorems import Refused, Theorem, require
+from gtproofs.kernel.theorems import Refused, Theorem, in_order, require
 from gtproofs.logic.deduction import at, mentioned
 from gtproofs.logic.matching import match
 from gtproofs.logic.padding import padded_instance
@@ -93,6 +93,15 @@ def proving(id: str) -> Iterator[None]:
         yield
     finally:
         _BEING_PROVED.reset(token)
+
+
+def steps(id: str) -> dict[Term, list[Theorem]]:
+    """All that a lemma's certificate proves on its way, by conclusion. Empty if it has none."""
+    found: dict[Term, list[Theorem]] = {}
+    with suppress(Refused):
+        for theorem in in_order(*replayed(stated)) if (stated := find(id)) else ():
+            found.setdefault(theorem.conclusion, []).append(theorem)
+    return found
 
 
 def theorems(id: str) -> tuple[Theorem, ...]:

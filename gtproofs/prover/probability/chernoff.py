@@ -47,6 +47,8 @@ from gtproofs.prover.probability.means import (
     in_order,
     integrand,
     is_mean,
+    is_zero,
+    leaves,
     linear,
     mean_of,
     pieces,
@@ -246,8 +248,23 @@ def _exponential(scope: Scope, goal: Term, mean: Term) -> Theorem:
                 known = in_order(
                     scope.close(known), scope.close(law("exp increases", exponent, level), small)
                 )
+                if goal.args[0] is log(mean):
+                    logs = law("log increases", mean, exp(level)), law("log of exp", level)
+                    known = scope.knowing(known).close(in_order(*logs))
                 return follows(scope, goal, known, depth=ARITHMETIC)
     raise Failed
+
+
+def by_second_moment(scope: Scope, goal: Term, depth: int) -> Theorem:
+    """A condition that makes a variable sub-Gaussian bounds its second moment."""
+    need(any("exp" in heads(rule.theorem.conclusion) for rule in scope.rules))
+    bodies = [integrand(atom) for atom in atoms(goal) if is_mean(atom)]
+    (leaf,) = need(len(found := leaves(add(*bodies))) == 1 and "pow" in heads(goal) and found)
+    rate = scope.fresh("s", goal)
+    shape = sub_gamma(first(listed(scope, rate * leaf, rate)).exponent, rate)
+    centred = function_of(OUTCOME, leaf if is_zero(shape.mean) else leaf - shape.mean)
+    lemma = cited("lemma.sub_gaussian_moment", Y=centred, v=shape.variance)
+    return by_moments(scope, goal, ARITHMETIC, scope.close(lemma, depth=ARITHMETIC))
 
 
 def by_bound_on_mean(scope: Scope, goal: Term, depth: int) -> Theorem:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from gtproofs.kernel.algebra import gap
 from gtproofs.kernel.connectives import all_of
+from gtproofs.kernel.operators import absolute
 from gtproofs.kernel.terms import (
     ONE,
     ZERO,
@@ -12,6 +13,7 @@ from gtproofs.kernel.terms import (
     build,
     eq,
     function_of,
+    is_natural,
     le,
     opposite,
     substitute,
@@ -47,6 +49,7 @@ from gtproofs.prover.probability.means import (
     in_order,
     indicator,
     integrand,
+    is_random,
     leaves,
     pieces,
     unchanged,
@@ -184,6 +187,19 @@ def _shares(bound: Term, count: int) -> Iterator[list[Term]]:
         yield from ([ZERO, bound], [bound, ZERO])
 
 
+def _unwrapped(event: Term) -> list[Term]:
+    """An event about a power, log or exponential, as one about its argument."""
+    random = pieces(gap(event))[1] if event.op in ("lt", "le") else {}
+    if len(random) != 1 or (piece := next(iter(random))).op not in ("pow", "exp", "log"):
+        return []
+    inner, *power = piece.args
+    if not (solution := isolated(inner, *event.args)) or is_random(solution.value):
+        return []
+    is_even = power and is_natural(power[0]) and power[0].data.p % 2 == 0
+    sides = absolute(inner) if is_even else inner, shortest(solution.value)
+    return [le(*sides[:: 1 if solution.is_upper else -1])]
+
+
 def _by_one_part(scope: Scope, event: Term, bound: Term) -> Theorem:
     """An event is no likelier than any that it implies."""
     parts = list(event.args) if event.op == "and" else []
@@ -191,6 +207,7 @@ def _by_one_part(scope: Scope, event: Term, bound: Term) -> Theorem:
         parts += [substitute(event, {piece: value}) for value in values]
     if event.op == "eq":
         parts += [le(*event.args), le(*event.args[::-1])]
+    parts += _unwrapped(event)
     for part in parts:
         implied = scope.assuming(event, index=OUTCOME).find(part, ARITHMETIC)
         if implied and (found := attempt(at_most, scope, part, bound)):

@@ -15,6 +15,7 @@ from gtproofs.kernel.logic import rewrite
 from gtproofs.kernel.operators import absolute, exp, log
 from gtproofs.kernel.terms import (
     COMPARISONS,
+    HALF,
     INTEGER,
     ONE,
     ZERO,
@@ -51,6 +52,7 @@ from gtproofs.prover.probability.means import (
     by_algebra,
     cited,
     combined,
+    follows,
     general,
     in_order,
     integrand,
@@ -99,6 +101,7 @@ def bounds(scope: Scope, power: Term, rate: Term) -> Iterator[Bound]:
 def _sources(scope: Scope, random: Pieces, rate: Term) -> Iterator[Iterator[Bound]]:
     if len(random) > 1:
         yield _of_independent(scope, random, rate)
+        yield _of_dependent(scope, random, rate)
         random = {
             combined({piece: shortest(scale / rate) for piece, scale in random.items()}): rate
         }
@@ -185,11 +188,8 @@ def _of_larger(scope: Scope, piece: Term, scale: Term, rate: Term) -> Iterator[B
         )
         return in_order(both, scope.close(resting_on(at(step, values), *each)))
 
-    others = list(islice(bounds(scope, scale * second, rate), _MOST_PAIRS))
-    for bound in islice(bounds(scope, scale * first, rate), _MOST_PAIRS):
-        for match in (other for other in others if is_zero(other.exponent - bound.exponent)):
-            conditions = tuple(dict.fromkeys((*bound.conditions, *match.conditions)))
-            yield Bound(log(2) + bound.exponent, conditions, partial(prove, (bound, match)))
+    for pair in _alike(scope, scale * first, scale * second, rate):
+        yield Bound(log(2) + pair[0].exponent, _conditions(pair), partial(prove, pair))
 
 
 def _above(scope: Scope, pointwise: Theorem) -> Theorem:
@@ -260,12 +260,8 @@ def _of_independent(scope: Scope, random: dict[Term, Term], rate: Term) -> Itera
     known, cut, *blocks = found
     powers = [add(*[factor.args[0] for factor in block]) for block in blocks]
     for pair in zip(*[bounds(scope, power, rate) for power in powers], strict=False):
-        conditions = tuple(dict.fromkeys(c for bound in pair for c in bound.conditions))
-        yield Bound(
-            pair[0].exponent + pair[1].exponent,
-            conditions,
-            partial(_both, known, cut, powers, pair),
-        )
+        prove = partial(_both, known, cut, powers, pair)
+        yield Bound(pair[0].exponent + pair[1].exponent, _conditions(pair), prove)
 
 
 def _both(
@@ -283,6 +279,34 @@ def _both(
     values = {x: mean_of(past), y: mean_of(future), a: pair[0].exponent, b: pair[1].exponent}
     whole = linear(scope.knowing(apart), exp(add(*powers)), [(ONE, past * future)], split)
     return in_order(whole, apart, scope.close(at(step, values)))
+
+
+def _of_dependent(scope: Scope, random: Pieces, rate: Term) -> Iterator[Bound]:
+    """By convexity, the sum of any two terms has a bound that their doubles share."""
+    first, second = need(len(random) == 2 and [scale * piece for piece, scale in random.items()])
+
+    def prove(pair: tuple[Bound, Bound], scope: Scope) -> Theorem:
+        each = [bound.prove(scope) for bound in pair]
+        convex = general(le(exp(x + y), HALF * exp(2 * x) + HALF * exp(2 * y)))
+        both = _above(
+            scope.knowing(*each), at_outcome(scope).close(at(convex, {x: first, y: second}))
+        )
+        goal = le(both.conclusion.args[0], exp(pair[0].exponent))
+        return follows(scope.knowing(both, *each), goal, both, *each, depth=ARITHMETIC)
+
+    for pair in _alike(scope, 2 * first, 2 * second, rate):
+        yield Bound(pair[0].exponent, _conditions(pair), partial(prove, pair))
+
+
+def _alike(scope: Scope, first: Term, second: Term, rate: Term) -> Iterator[tuple[Bound, Bound]]:
+    """Bounds for two powers, with the same exponent."""
+    others = list(islice(bounds(scope, second, rate), _MOST_PAIRS))
+    for bound in islice(bounds(scope, first, rate), _MOST_PAIRS):
+        yield from ((bound, other) for other in others if is_zero(other.exponent - bound.exponent))
+
+
+def _conditions(pair: tuple[Bound, ...]) -> tuple[Term, ...]:
+    return tuple(dict.fromkeys(condition for bound in pair for condition in bound.conditions))
 
 
 def _as_assumed(scope: Scope, random: dict[Term, Term], rate: Term) -> Iterator[Bound]:

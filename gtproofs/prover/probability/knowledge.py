@@ -28,7 +28,14 @@ from gtproofs.logic.totals import span_of
 from gtproofs.logic.vocabulary import named_laws
 from gtproofs.prover import forms
 from gtproofs.prover.context import attempt, need
-from gtproofs.prover.probability.means import at_outcome, is_zero, leaves, pieces
+from gtproofs.prover.probability.means import (
+    at_outcome,
+    integrand,
+    is_mean,
+    is_zero,
+    leaves,
+    pieces,
+)
 from gtproofs.prover.tactics.families import heads
 from gtproofs.prover.tactics.instances import instances
 from gtproofs.prover.tactics.scope import Rule, Scope
@@ -70,6 +77,14 @@ def _term_is_defined(scope: Scope, total: Term, index: Term) -> Theorem:
 
 def _at_index(scope: Scope, rule: Rule, index: Term) -> Theorem:
     return scope.close(at(rule.theorem, {rule.variables[0]: index}))
+
+
+def signs(scope: Scope) -> Iterator[Theorem]:
+    """A bound on every variance in a sequence is not negative."""
+    for stated in (rule.theorem.conclusion for rule in scope.rules):
+        if stated.op in ("le", "eq") and is_mean(stated.args[0]) and stated.args[1].op == "real":
+            is_square = integrand(stated.args[0]).op == "pow"
+            yield from filter(None, [is_square and scope.find(le(0, stated.args[1]))])
 
 
 def is_law(stated: Term) -> bool:

@@ -276,6 +276,11 @@ def by_covariances(scope: Scope, goal: Term, depth: int) -> Theorem:
     for first_, second in combinations(values, 2):
         if any(is_zero(first_(OUTCOME) * second(OUTCOME) - body) for body in bodies):
             lemmas.append(cited("lemma.covariance", X=first_, Y=second))
+    for total in (term for term in roots if term.op == "sum"):
+        index = scope.inside(need(span_of(total)), total)[1]
+        terms = function_of([index, OUTCOME], body_at(total, index))
+        for id in ("lemma.square_of_sum", "lemma.variance_of_sum"):
+            lemmas.append(cited(id, W=terms, k=total.args[0], n=total.args[1]))
     known = [closed for lemma in lemmas if (closed := attempt(scope.close, lemma))]
     return by_moments(scope, goal, ARITHMETIC, *need(known))
 
