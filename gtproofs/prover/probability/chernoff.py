@@ -19,6 +19,7 @@ from gtproofs.kernel.terms import (
     ZERO,
     Term,
     add,
+    build,
     eq,
     function_of,
     le,
@@ -86,7 +87,7 @@ def sub_gamma(exponent: Term, rate: Term) -> SubGamma:
 
 def listed(scope: Scope, power: Term, rate: Term) -> Iterator[Bound]:
     found = generating.bounds(scope.assuming(lt(0, rate)), power, rate)
-    seen = set()
+    seen: set[tuple[Term, Term]] = set()
     while (bound := attempt(next, found, None)) and len(seen) < _MOST_BOUNDS:
         if (key := forms.fraction(bound.exponent)) not in seen:
             seen.add(key)
@@ -121,33 +122,23 @@ def _level(scope: Scope, event: Term, bound: Term) -> Term:
 
 
 def _tail(scope: Scope, event: Term, level: Term, rate: Term, bound: Bound) -> Theorem:
-    choose = _for_sub_gamma if attempt(sub_gamma, bound.exponent, rate) else _at_least_value
-    if choose is _at_least_value:
+    """P[event] <= exp(-level)."""
+    if attempt(sub_gamma, bound.exponent, rate):
+        value, known = _for_sub_gamma(scope, bound, rate, level)
+    else:
         bound = attempt(_relaxed, scope, bound, rate) or bound
-    value, known = choose(scope, bound, rate, level)
+        value, known = _at_least_value(scope, bound, rate, level)
     inner = scope.assuming(lt(0, rate), *bound.conditions)
     generated = bound.prove(inner)
     power = integrand(generated.conclusion.args[0])
-    values = {x: event.args[0], y: event.args[1], a: rate}
-    inside = at(
-        general(le(1, exp(a * (y - x))), lt(0, a), (lt if event.op == "lt" else le)(x, y)), values
-    )
-    sign = at(general(le(0, exp(x))), {x: power.args[0]})
-    theorem = in_order(
-        covered(
-            inner.knowing(generated),
-            event,
-            power,
-            _defined(inner, inside, event),
-            at_outcome(inner).close(sign),
-        ),
-        generated,
-    )
-    theorem = at(theorem, {rate: value})
-    exponent = theorem.conclusion.args[1].args[0]
-    return scope.close(
-        resting_on(in_order(theorem, law("exp increases", exponent, -level)), *known)
-    )
+    reached = general(le(1, exp(a * (y - x))), lt(0, a), build(event.op, x, y))
+    reached = at(reached, {x: event.args[0], y: event.args[1], a: rate})
+    inside = inner.assuming(event, index=OUTCOME).close(reached)
+    sign = at_outcome(inner).close(at(general(le(0, exp(x))), {x: power.args[0]}))
+    markov = covered(inner.knowing(generated), event, power, inside, sign)
+    theorem = at(in_order(markov, generated), {rate: value})
+    small = law("exp increases", theorem.conclusion.args[1].args[0], -level)
+    return scope.close(resting_on(in_order(theorem, small), *known))
 
 
 def _relaxed(scope: Scope, bound: Bound, rate: Term) -> Bound:
@@ -162,10 +153,6 @@ def _relaxed(scope: Scope, bound: Bound, rate: Term) -> Bound:
     return bound._replace(
         exponent=exponent, prove=lambda case: in_order(bound.prove(case), case.close(larger))
     )
-
-
-def _defined(scope: Scope, theorem: Theorem, event: Term) -> Theorem:
-    return scope.assuming(event, index=OUTCOME).close(theorem)
 
 
 def _for_sub_gamma(

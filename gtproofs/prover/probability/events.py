@@ -237,7 +237,6 @@ def _by_some_index(scope: Scope, event: Term, bound: Term) -> Theorem:
 
 def _share(span: Span, index: Term, bound: Term) -> Term:
     """A term whose sum is the bound."""
-    for total in atoms(bound):
-        if span_of(total) == span and (attempt(forms.solved_for, forms.fraction(bound)[0], total)):
-            return shortest(bound / total) * body_at(total, index)
+    if total := next((atom for atom in atoms(bound) if span_of(atom) == span), None):
+        return shortest(bound / total) * body_at(total, index)
     return shortest(bound / (span.limits[1] - span.limits[0] + 1))

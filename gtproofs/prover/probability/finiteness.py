@@ -32,6 +32,7 @@ from gtproofs.logic.deduction import (
     resting_on,
     supposing,
     using,
+    with_arguments,
 )
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.totals import of_equal_terms, span_of
@@ -50,9 +51,11 @@ from gtproofs.prover.probability.means import (
     integrand,
     is_mean,
     is_random,
+    is_zero,
     leaves,
     linear,
     mean_of,
+    same,
     surely,
     unchanged,
     x,
@@ -99,15 +102,12 @@ def by_bound(scope: Scope, body: Term) -> Theorem:
         general(le(absolute(x * y), a * absolute(y)), _BOTH[0]),
         {x: small, y: rest, a: size.conclusion.args[1]},
     )
-    same = _respelled(absolute(body), step.conclusion.args[0])
-    return dominated(scope, body, linked(absolute(body), same, using(step, size)))
+    spelt = _respelled(absolute(body), step.conclusion.args[0])
+    return dominated(scope, body, linked(absolute(body), spelt, using(step, size)))
 
 
 def _respelled(term: Term, other: Term) -> Theorem:
     """f(u) = f(v), where u = v is an identity."""
-    from gtproofs.logic.deduction import with_arguments
-    from gtproofs.prover.probability.means import same
-
     return using(with_arguments(term, other.args), same(other.args[0], term.args[0]))
 
 
@@ -228,17 +228,12 @@ def _by_elimination(scope: Scope, body: Term, other: Term) -> Theorem:
     powers = range(1, int(exponent.data.p) + 1) if is_natural(exponent) else ()
     for whole in (base**power for power in powers if base.op in ("add", "mul")):
         parts = separated(at_outcome(scope), OUTCOME, whole)
-        own = [scale for scale, part in parts if forms.fraction(part - body)[0] is _NOTHING]
-        rest = [
-            (scale, part) for scale, part in parts if forms.fraction(part - body)[0] is not _NOTHING
-        ]
+        own = [scale for scale, part in parts if is_zero(part - body)]
+        rest = [(scale, part) for scale, part in parts if not is_zero(part - body)]
         if own and all(_degree(part) <= _degree(body) for _, part in rest):
             summands = [(1 / own[0], whole), *[(-scale / own[0], part) for scale, part in rest]]
             return defined_by(linear(scope, body, summands), mean_of(body))
     raise Failed
-
-
-_NOTHING = forms.ZERO
 
 
 def _degree(term: Term) -> float:

@@ -451,8 +451,8 @@ def _by_variance(
         return
     for centre in dict.fromkeys((moments.simplest(scope, mean_of(term)), ZERO)):
         second = mean_of((term - centre) ** 2)
-        heights = dict.fromkeys(shortest(high - end) for end in (low, ZERO, centre) if end)
-        heights = sorted((h for h in heights if not moments.moments(h)), key=forms.size)
+        spans = dict.fromkeys(shortest(high - end) for end in (low, ZERO, centre) if end)
+        heights = sorted((h for h in spans if not moments.moments(h)), key=forms.size)
         heights = [
             h for h in heights if attempt(moments.by_moments, scope, le(high - centre, h), SIDE)
         ]

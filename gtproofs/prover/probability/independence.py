@@ -158,7 +158,7 @@ def _masked(scope: Scope, known: Sequenced, term: Term, kept: Callable[[Term], T
             continue
         place = need(known.place(leaf))
         start = choice = build("ite", kept(place), known.terms(place, OUTCOME), 0)
-        links = []
+        links: list[Theorem] = []
         while choice is not leaf:
             links.append(branch(choice, not links or choice.args[0].args[1] is place))
             choice = links[-1].conclusion.args[1]

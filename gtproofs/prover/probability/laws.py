@@ -125,7 +125,7 @@ def _from_mass(goal: Term, equal: Theorem, positive: Theorem) -> Theorem:
 
 def consequences(scope: Scope) -> Iterator[Theorem]:
     """Of each law that the scope knows, for one variable or for each of a sequence."""
-    given = [(theorem, (), ()) for theorem in scope.known.values()]
+    given = [(theorem, tuple[Term, ...](), list[Term]()) for theorem in scope.known.values()]
     given += [(r.theorem, r.variables, sorted(r.conditions, key=hash)) for r in scope.rules]
     for law, variables, conditions in (each for each in given if is_law(each[0].conclusion)):
         stated, theorems = _consequences(law.conclusion.data.name)

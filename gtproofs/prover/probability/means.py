@@ -221,7 +221,7 @@ def covered(scope: Scope, event: Term, cover: Term, inside: Theorem, always: The
     """P[event] <= E[cover], from 1 <= cover in the event, and 0 <= cover."""
     goal = le(indicator(event), cover)
     pointwise = either_value(goal, event, lambda case, _: inside if case is event else always)
-    return averaged_bound(scope, *goal.args, pointwise)
+    return averaged_bound(scope, indicator(event), cover, pointwise)
 
 
 def at_most_one(scope: Scope, event: Term) -> Theorem:

@@ -183,8 +183,8 @@ def _of_totals(scope: Scope, body: Term) -> Theorem:
 def as_one_sum(scope: Scope, term: Term) -> tuple[Term, Theorem]:
     """A combination of sums over one range as one sum, and that the term equals it."""
     random, inner = pieces(term)[1], at_outcome(scope)
-    (span,) = need(len(spans := set(map(span_of, random))) == 1 and spans)
-    need(span and span.kind == "sum")
+    span, *others = map(need, set(map(span_of, random)))
+    need(span.kind == "sum" and not others)
     index = inner.inside(span, term)[1]
     summands = [(scale, body_at(total, index)) for total, scale in random.items()]
     equation = inner.close(expansion(span, index, add(*[c * t for c, t in summands]), summands))
@@ -267,7 +267,7 @@ def by_covariances(scope: Scope, goal: Term, depth: int) -> Theorem:
     bodies = [integrand(atom) for atom in atoms(*plain) if is_mean(atom)]
     roots = [root(body, 2 * ONE) for body in bodies if _is_square(body)]
     roots += [body for body in bodies if body.op == "abs" or is_root(body)]
-    lemmas = []
+    lemmas: list[Theorem] = []
     for body in (body for body in bodies if body.op in ("min", "max")):
         roots.append(absolute(body.args[0] - body.args[1]))
         lemmas += filter(None, [attempt(_by_distance, scope, body)])
@@ -349,7 +349,8 @@ def estimates(scope: Scope, term: Term, side: int = 1) -> Iterator[Term]:
         yield term
 
     for bound in islice(dict.fromkeys(candidates(value)), _MOST_ESTIMATES):
-        if bound is shortest(value) or attempt(_estimated, scope, le(*(term, bound)[::side])):
+        goal = le(*(term, bound)[::side])
+        if bound is shortest(value) or attempt(_estimated, scope, goal) is not None:
             yield bound
 
 
@@ -377,7 +378,7 @@ def _by_argument(scope: Scope, body: Term, argument: Term) -> Theorem:
 def _within_range(scope: Scope, mean: Term, is_upper: int) -> Theorem:
     body = integrand(mean)
     if body.op == "indicator":
-        return at_most_one(scope, need(is_upper and body.args[0]))
+        return at_most_one(scope, need(bool(is_upper) and body.args[0]))
     end = need(is_random(body) and range_of(scope, body)[is_upper])
     need(end is not ZERO)  # the engine knows signs
     sides = (body, end) if is_upper else (end, body)
