@@ -132,7 +132,6 @@ def _of_order(explicit: Claim, title: str, scale: Any, region: Any, fixed: Any =
     return claim(f"{explicit.id}.order", f"{title}, with its O()", order, fixed, proof=steps)
 
 
-_exponent = [r > 0, r < 1]
 gt_rate = _of_order(corollary7.rate, "The rate of Corollary 7", sqrt(k) / n, [k >= 1, 2 * k < n])
 eq40 = _of_order(ml_rate.eq40, "Equation (40)", 1 / k**2 + 1 / (n * sqrt(k)), Le(1, k, n))
 eq40_large = _of_order(ml_rate.large, "The rate for 2k > n", 1 / (n * sqrt(k)), [n < 2 * k, k <= n])
@@ -148,7 +147,7 @@ eq43 = _of_order(
     "Equation (43)",
     n ** (-2 * r) + n ** (-r / 2 - 1),
     [n**r < k, k <= n],
-    _exponent,
+    Lt(0, r, 1),  # at r = 1 no k is past the switch
 )
 large_k = _of_order(
     hybrid_threshold.large_k, "The hybrid for k >= n/2", n ** Rational(-6, 5), [n <= 2 * k, k <= n]

@@ -346,6 +346,8 @@ class Proof:
         for theorem in (t for step in steps for t in step.theorems):
             if theorem.establishes(goal, hypotheses):
                 return theorem
+            if theorem.establishes(goal, [*hypotheses, *self._unsaid]):
+                return without_standing(theorem, hypotheses)
 
         def search(_: Sequence[Term], lemmas: Sequence[Theorem]) -> Theorem:
             theorem = self.search(goal, self._standing(), lemmas, _indices(relation))
