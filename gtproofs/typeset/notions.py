@@ -26,7 +26,7 @@ from gtproofs.kernel.terms import (
     subterms,
     variable_of,
 )
-from gtproofs.logic import extrema, sampling, vocabulary
+from gtproofs.logic import accrual, extrema, sampling, vocabulary  # noqa: F401  (it adds NOTIONS)
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.shapes import conjuncts, ends_of, target_of
 from gtproofs.typeset.forms import Form, conjunction, contains, listed
