@@ -36,6 +36,7 @@ from gtproofs.prover.concentration.tails import (
 )
 from gtproofs.prover.sampling.folds import below_sup, empty_sum, last_term, split_sum
 from gtproofs.prover.sampling.pairs import product_of_sums
+from gtproofs.prover.shipped import shipped_lemma
 from gtproofs.prover.steps.worst_cases import below_worst_case
 from gtproofs.syntax.accrual import (
     F,
@@ -91,7 +92,13 @@ from gtproofs.syntax.sampling import (
     pu,
     pv,
 )
-from gtproofs.syntax.symbols import random_sequences, random_variables, real_functions, sequences
+from gtproofs.syntax.symbols import (
+    functionals,
+    random_sequences,
+    random_variables,
+    real_functions,
+    sequences,
+)
 
 __all__ = [
     "Main", "Paper",
@@ -108,6 +115,7 @@ __all__ = [
     "mass_elsewhere", "mass_within_count", "textbook",
     "BigO", "BigTheta", "Covariance", "Exists", "ForAll", "HasLaw", "Independent", "Infimum",
     "IsDefined", "LittleO", "Maximum", "Minimum", "Supremum", "Surely", "Variance",
+    "functionals", "shipped_lemma",
     "random_sequences", "random_variables", "real_functions", "sequences",
     "Occurs", "Sampling", "SomeDistribution", "breach_place", "by_distribution", "by_extremum",
     "by_meaning", "probabilities", "WorstCase", "below_worst_case", "by_witness",

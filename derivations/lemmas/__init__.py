@@ -12,6 +12,7 @@ SECTIONS = (
     "integrals",
     "binomials",
     "exponential_series",
+    "functions",
     "lobes",
     "stirling",
     "poisson",

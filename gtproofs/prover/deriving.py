@@ -10,6 +10,7 @@ from gtproofs.logic.extrema import bounds_worst_case, in_each_case
 from gtproofs.logic.sampling import SAMPLING, is_sampled, kind
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.steps import citations, orders, quantifiers
+from gtproofs.prover.steps.functionals import with_conditions_proved
 from gtproofs.prover.steps.situations import STEP_SECONDS, Situation
 from gtproofs.prover.steps.worst_cases import worst_case_at_most
 from gtproofs.prover.tactics import engine
@@ -26,6 +27,7 @@ def derive(
 
     `indices` are the author's names for the variables of the goal's sums.
     """
+    lemmas = [with_conditions_proved(lemma, hypotheses, lemmas) for lemma in lemmas]
     stated = [goal, *hypotheses, *mentioned(*lemmas)]
     if (
         bounds_worst_case(goal)

@@ -27,6 +27,7 @@ from gtproofs.refuter.cases import MIXED_SIZES, SMALL_FIRST, Case, Cases
 from gtproofs.refuter.describing import failure_of
 from gtproofs.refuter.evaluation import is_plain
 from gtproofs.refuter.examples import Example, Witness, confirmed
+from gtproofs.refuter.functionals import functionals, with_zeros
 from gtproofs.refuter.sampling.named_laws import example_by_law, is_beyond_cases
 from gtproofs.refuter.sampling.verifying import confirmed_case
 from gtproofs.refuter.sampling.worlds import Allowance, World, WorldEvaluator
@@ -244,6 +245,8 @@ class Tester:
 
     def example(self, hint: Case | None = None) -> Example | None:
         """A confirmed case that meets the hypotheses."""
+        if functionals(*self.hypotheses):
+            return with_zeros(self.hypotheses, _point_of)
         if is_beyond_cases(self.hypotheses):
             return example_by_law(self.hypotheses, hint.values if hint else {})
         if not _suits_cases(*self.hypotheses):

@@ -51,5 +51,11 @@ def real_functions(names: str, partial: bool = False) -> Any:
     return _each(lambda label: sympy.Function(label.name, **marks), sympy.symbols(names))
 
 
+def functionals(names: str) -> Any:
+    """Any functions of whole sequences, as in `f(x)`, and of integers too, as in `g(k, x)`."""
+    marks = {"is_unbounded": True, "is_partial": True, "is_functional": True}
+    return _each(lambda label: sympy.Function(label.name, **marks), sympy.symbols(names))
+
+
 def _each(make: Any, labels: Any) -> Any:
     return tuple(map(make, labels)) if isinstance(labels, tuple) else make(labels)

@@ -16,8 +16,10 @@ from gtproofs.kernel.terms import (
     INTEGER,
     PARTIAL,
     REAL,
+    SEQUENCE,
     TOTAL,
     Signature,
+    Sort,
     Term,
     build,
     lt,
@@ -137,6 +139,8 @@ class Translator:
             return formula.translated(self)
         if kind in _SPECIAL:
             return _SPECIAL[kind](self, formula)
+        if hasattr(kind, "is_functional"):
+            return _functional(self, formula)
         args = [self.term(arg) for arg in formula.args]
         if isinstance(formula, AppliedUndef):
             return self.function(kind, (REAL,) * len(args))(*args)
@@ -154,7 +158,7 @@ class Translator:
             return applied(name, args)
         raise InputError(f"{formula} is not something the kernel can read")
 
-    def function(self, label: Any, sorts: tuple[str, ...] = ()) -> Term:
+    def function(self, label: Any, sorts: tuple[Sort, ...] = ()) -> Term:
         """The function variable for a sympy function, or the label of a sequence or variable."""
         is_random = isinstance(label, RandomVariable)
         result = PARTIAL if getattr(label, "is_partial", False) else TOTAL
@@ -167,6 +171,8 @@ class Translator:
 
     def bound(self, symbol: Any, sort: str | None, body: Term) -> Term:
         """The variable that a binder names."""
+        if isinstance(symbol, sympy.IndexedBase) and sort is None:
+            return self.function(symbol.label, (INTEGER,))
         name = self.term(symbol)
         if not terms.is_variable(name) or sort not in (None, name.op):
             kind = {INTEGER: "an integer ", REAL: "a real ", None: "a "}[sort]
@@ -198,6 +204,19 @@ def _indexed(translator: Translator, formula: Any) -> Term:
         raise InputError(f"the index {place} of {label} must be whole")
     outcome = [OUTCOME] * isinstance(label, RandomVariable)
     return translator.function(label, (INTEGER,) * len(places))(*places, *outcome)
+
+
+def _functional(translator: Translator, formula: Any) -> Term:
+    index, args = sympy.Dummy("i", integer=True), []
+    for arg in formula.args:
+        if isinstance(arg, sympy.IndexedBase):
+            args.append(terms.function_of(translator.term(index), translator.term(arg[index])))
+        elif binders.looks_whole(whole := translator.term(arg)):
+            args.append(whole)
+        else:
+            raise InputError(f"{formula.name} takes sequences and integers, and {arg} is neither")
+    sorts = tuple(SEQUENCE if arg.op == "lambda" else INTEGER for arg in args)
+    return translator.function(type(formula), sorts)(*args)
 
 
 def _piecewise(translator: Translator, formula: Any) -> Term:
@@ -269,6 +288,18 @@ _SPECIAL: dict[type, Callable[[Translator, Any], Term]] = {
 }
 
 
+def _functional_instantiation(translator: Translator, name: Any, value: Any) -> tuple[Term, Term]:
+    if not isinstance(value, sympy.Lambda):
+        raise InputError(f"give {name} as a Lambda of a sequence, such as Lambda(x, x[1] + x[2])")
+    body = translator.term(value.expr)
+    places = [translator.bound(each, None, body) for each in value.variables]
+    partial = {p: variable_of(terms.name_of(p), SEQUENCE) for p in places if p.op == "function"}
+    body = substitute(body, {total: terms.as_argument(each) for total, each in partial.items()})
+    places = [partial.get(place, place) for place in places]
+    function = translator.function(name, tuple(map(terms.sort_of, places)))
+    return function, terms.function_of(places, body)
+
+
 def instantiation(name: Any, value: Any) -> tuple[Term, Term]:
     """A variable and its value. That of a function or sequence is a `Lambda`, or another one."""
     translator = Translator()
@@ -276,6 +307,8 @@ def instantiation(name: Any, value: Any) -> tuple[Term, Term]:
         return translator.function(name), terms.function_of(OUTCOME, translator.term(value))
     if not isinstance(name, sympy.IndexedBase | sympy.FunctionClass):
         return translator.term(name), translator.term(value)
+    if hasattr(name, "is_functional"):
+        return _functional_instantiation(translator, name, value)
     is_sequence = isinstance(name, sympy.IndexedBase)
     given = value.variables if isinstance(value, sympy.Lambda) else [None]
     places = [sympy.Dummy(integer=is_sequence or None) for _ in given]

@@ -16,6 +16,7 @@ from gtproofs.kernel.terms import (
     Sort,
     Term,
     as_argument,
+    build,
     name_of,
     signature,
     variable_of,
@@ -153,7 +154,7 @@ class Reader:
                 arguments, sorts = arguments[:-1], sorts[:-1]
         if set(sorts) == {INTEGER}:
             return Form("term", (self.form(function), listed(self.forms(arguments))))
-        return Form("call", self.forms([function, *arguments]))
+        return Form("call", self.forms([function, *map(_as_name, arguments)]))
 
     def chains(self, relations: Sequence[Term]) -> list[Form]:
         """Joined where they meet. Unless the author chose, a lone constant goes on the right."""
@@ -189,6 +190,8 @@ class Reader:
     def declared(self, name: Term, real: bool = False) -> Form:
         """A variable where it is bound, with its sort unless that is real and goes unsaid."""
         form = self.form(name)
+        if name.op == "function" and signature(name).parameters == (INTEGER,):
+            return Form("sequence", (form,))
         return form if name.op == REAL and not real else Form(name.op, (form,))
 
 
@@ -223,3 +226,13 @@ def reader_for(terms: Sequence[Term], hints: Hints | None = None) -> Reader:
         has_functions = any(term.free != term.variables for term in terms)
         hints = Hints(random=notions.random_variables(*terms) if has_functions else set())
     return Reader(hints, {name_of(free) for term in terms for free in term.free})
+
+
+def _as_name(argument: Term) -> Term:
+    """A whole sequence, random or not, is written as its name."""
+    if argument.op != "lambda" or argument.data != (INTEGER,):
+        return argument
+    index = build("bound", data=(0, INTEGER))
+    body = argument.args[0]
+    is_whole = body.op == "apply" and body.args[1:] in ((index,), (index, OUTCOME))
+    return body.args[0] if is_whole else argument

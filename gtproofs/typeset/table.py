@@ -97,6 +97,7 @@ DISPLAYS: dict[str, Display] = {
     "integer": _words("integer #1", _ATOM),
     "real": _words("real #1", _ATOM),
     "function": _words("function #1", _ATOM),
+    "sequence": _words("sequence #1", _ATOM),
     # Logic
     "true": _words("true", _ATOM),
     "false": _words("false", _ATOM),

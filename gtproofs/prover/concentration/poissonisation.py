@@ -288,5 +288,5 @@ def general_bound() -> Theorem:
         )
     )
     g = g.also(g.every(forall(m, le(_mean(m, n), ceiling), le(0, m)), (m,), bounded))
-    scaled = g.times(truncated(gain, C, n, ceiling), power_term(n, n))
+    scaled = g.times(truncated(gain, C, ceiling), power_term(n, n))
     return g.prove(le(power_term(n, n) * MEAN.of(exp(whole(gain, n))), peak), scaled)

@@ -29,7 +29,7 @@ from gtproofs.prover.concentration import poissonisation
 from gtproofs.prover.concentration.draws import sampled
 from gtproofs.prover.concentration.poissonisation import V, gate, j, m, n, peak, share, x
 from gtproofs.prover.concentration.sums import power_law, single, total
-from gtproofs.prover.concentration.truncation import in_truncation, is_moderate, whole
+from gtproofs.prover.concentration.truncation import for_gain, is_moderate, whole
 from gtproofs.prover.forward import applied
 from gtproofs.prover.givens import Given
 from gtproofs.prover.lemmas import proved_once
@@ -207,7 +207,7 @@ def gated_bound() -> Theorem:
     )
     g = g.also(g.every(wanted, (x, j), weights), peaks, _moderate(), g.termwise(le(0, _SIZES), i))
     general = at(poissonisation.general_bound(), {peak: top})
-    bound = g.close(in_truncation(general, _gain, n + absolute(b) + _SIZES, n))
+    bound = g.close(for_gain(general, _gain, n + absolute(b) + _SIZES))
     g = g.also(bound)
 
     inner, own = b * mass(n, k) + _tallied(n), as_average(mass(n, k))

@@ -223,15 +223,12 @@ def _truncated() -> Theorem:
     return g.close(at(_in_the_limit(), {z: mean, slope: steep}))
 
 
-def in_truncation(lemma: Theorem, own: Gain, size: Term, draws: Term) -> Theorem:
+def for_gain(lemma: Theorem, own: Gain, size: Term) -> Theorem:
     """An instance of a lemma about any moderate gain."""
     places = variable("[chance]"), variable("[count]")
-    return at(lemma, {gain: function_of(places, own(*places)), C: size, n: draws})
+    return at(lemma, {gain: function_of(places, own(*places)), C: size})
 
 
-def truncated(own: Gain, size: Term, draws: Term, bound: Term) -> Theorem:
+def truncated(own: Gain, size: Term, bound: Term) -> Theorem:
     """The mean of the whole product is at most any bound on those of the `confined` ones."""
-    return at(
-        in_truncation(at(_truncated(), {y: variable("[bound]")}), own, size, draws),
-        {variable("[bound]"): bound},
-    )
+    return for_gain(at(_truncated(), {y: bound}), own, size)

@@ -361,7 +361,7 @@ def _generating() -> Theorem:
 
     heads = forall(m, le(MEAN.of(confined(m, n, gain, counts_in(n))), 1), le(0, m))
     g = g.also(g.every(heads, (m,), head), g.prove(is_moderate(gain, size)))
-    bound, own = g.close(truncated(gain, size, n, ONE)), as_average(_MISSING)
+    bound, own = g.close(truncated(gain, size, ONE)), as_average(_MISSING)
     g = g.also(bound, own, finite_average(g, _factor(P(u)) / P(u), absolute(rate)))
     parts = [(rate, seen(n, u, 0)), (-ONE, _factor(P(u)) / P(u))]
     body = gain(P(u), counted(n, u)) / P(u)

@@ -8,8 +8,10 @@ import gzip
 import json
 from collections.abc import Callable
 from functools import wraps
+from importlib import import_module
 from pathlib import Path
 
+from gtproofs.errors import InputError
 from gtproofs.kernel.certificates import read_steps, read_terms
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.prover.lemmas import proved_once
@@ -38,9 +40,21 @@ def shipped(prove: Callable[[], Theorem]) -> Callable[[], Theorem]:
     return lemma
 
 
+def shipped_lemma(name: str) -> Theorem:
+    """The one of this name, which is that of its module and its function, to cite in a step."""
+    if file_of(name) not in FOLDER.glob("*.json.gz"):
+        raise InputError(f"there is no shipped lemma {name!r}")
+    return _lemma(name)
+
+
+def _lemma(name: str) -> Theorem:
+    import_module(f"gtproofs.prover.concentration.{name.partition('.')[0]}")
+    return LEMMAS[name]()
+
+
 def _replayed(file: Path) -> Theorem:
     table = json.loads(gzip.decompress(file.read_bytes()))
     steps = read_steps(
-        table["steps"], read_terms(table["terms"]), lambda i: LEMMAS[table["cites"][i]]()
+        table["steps"], read_terms(table["terms"]), lambda i: _lemma(table["cites"][i])
     )
     return steps[table["theorem"]]

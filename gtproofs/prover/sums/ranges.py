@@ -29,6 +29,8 @@ def folds(*terms: Term) -> list[Term]:
 
 def offset(first: Term, second: Term) -> int | None:
     """How much the first exceeds the second by, if that is a fixed whole number."""
+    if first.op == "lambda":  # the argument of a function of sequences
+        return None
     difference = forms.collected(first - second)
     return int(difference.data.p) if difference.op == "num" and difference.data.q == 1 else None
 
