@@ -9,7 +9,6 @@ from collections import ChainMap
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from copy import copy
-from functools import lru_cache
 
 from gtproofs.kernel import connectives
 from gtproofs.kernel.algebra import combination, gap, identity
@@ -25,7 +24,6 @@ from gtproofs.kernel.logic import cases, restate
 from gtproofs.kernel.terms import (
     COMPARISONS,
     ONE,
-    REAL,
     ZERO,
     Operand,
     Term,
@@ -36,11 +34,9 @@ from gtproofs.kernel.terms import (
     defined,
     eq,
     fresh,
-    function_of,
     is_whole,
     le,
     lt,
-    mapped,
     mul,
     opposite,
     substitute,
@@ -67,6 +63,7 @@ from gtproofs.logic.totals import Span, span_of
 from gtproofs.prover import forms
 from gtproofs.prover.forward import applied, by_induction, first_choice, folded, hence, selected
 from gtproofs.prover.search import Stuck, try_proof
+from gtproofs.prover.spellings import apart, leaves, spelling
 from gtproofs.prover.tactics.atoms import atoms, is_atom, with_atoms
 
 _LINEAR_WORK = 20_000
@@ -143,12 +140,12 @@ class Given:
     def _with_relevant(self, goal: Term, cited: list[Theorem]) -> list[Theorem]:
         """With the comparisons that are known of their atoms, and of no others."""
         seen = atoms(goal, *[theorem.conclusion for theorem in cited])
-        about, spellings = [t for atom in seen for t in self._about(atom)], {*map(_spelling, seen)}
+        about, spellings = [t for atom in seen for t in self._about(atom)], {*map(spelling, seen)}
         relevant = [
             fact
             for fact in self._facts
             if fact.conclusion.op in COMPARISONS
-            and spellings.issuperset(map(_spelling, atoms(fact.conclusion)))
+            and spellings.issuperset(map(spelling, atoms(fact.conclusion)))
         ]
         return list({t.conclusion: t for t in (*cited, *about, *relevant)}.values())
 
@@ -190,14 +187,14 @@ class Given:
 
     def _respellings(self, parts: Sequence[Term]) -> list[Theorem]:
         first: dict[Term, Term] = {}
-        pairs = [(part, first.setdefault(_spelling(part), part)) for part in parts]
+        pairs = [(part, first.setdefault(spelling(part), part)) for part in parts]
         return [self.same(part, other) for part, other in pairs if part is not other]
 
     def same(self, left: Term, right: Term) -> Theorem:
         """left = right, where they differ only in the arithmetic of their parts."""
         goal = eq(left, right)
         if left is right or is_arithmetic(left) or is_arithmetic(right):
-            equations = self._respellings([*dict.fromkeys([*_leaves(left), *_leaves(right)])])
+            equations = self._respellings([*dict.fromkeys([*leaves(left), *leaves(right)])])
             values = {e.conclusion.args[0]: e.conclusion.args[1] for e in equations}
             inner = self.also(*equations)
             return restated(goal, inner.close(identity(*substitute(goal, values).args)), *equations)
@@ -214,8 +211,11 @@ class Given:
             middle = first.conclusion.args[1]
             rest = [self.also(first).same(middle, right)] if middle is not right else []
             return linked(left, first, *rest)
+        return self._same_arguments(left, right)
+
+    def _same_arguments(self, left: Term, right: Term) -> Theorem:
         values: dict[Term, Term] = {}
-        shapes = _apart(left, right, values, goal)
+        shapes = apart(left, right, values, left, right)
         names = list(values)
         equations = [eq(new, old) for old, new in zip(names[::2], names[1::2], strict=True)]
         step = restate(eq(*shapes), eq(shapes[0], shapes[0]), *equations)
@@ -250,7 +250,7 @@ class Given:
             return self.close(Span("sum", term.args[:2]).fact("is defined", term.args[2]))
         known = atoms(*[theorem.conclusion for theorem in (*cited, *self._facts)])
         if twin := next(
-            (a for a in known if a is not term and _spelling(a) is _spelling(term)), None
+            (a for a in known if a is not term and spelling(a) is spelling(term)), None
         ):
             return defined_by(self.also(*cited).same(twin, term), term)
         if term.op == "named" and not span_of(term):
@@ -348,34 +348,28 @@ class Given:
         found = [total for total in found if span_of(total) == span]
         zeros = dict.fromkeys(found, ZERO)
         rest = with_atoms(gap(goal), zeros)
+        scales = (with_atoms(gap(goal), zeros | {total: ONE}) - rest for total in found)
         parts = [
-            (
-                forms.collected(with_atoms(gap(goal), zeros | {total: ONE}) - rest),
-                body_at(total, index),
-            )
-            for total in found
+            (forms.collected(c), body_at(t, index)) for c, t in zip(scales, found, strict=True)
         ]
-        units = []
+        known: list[tuple[Theorem, Term]] = []  # totals of known value, each with its multiple
         if (rest := forms.collected(rest)) is not ZERO:
-            parts, units = [*parts, (rest, ONE)], [textbook("mean of a constant", a=1)]
-        here = self.also(*units)
+            parts.append((rest, ONE))
+            known.append((textbook("mean of a constant", a=1), rest))
         whole = add(*[coefficient * term for coefficient, term in parts])
         if goal.op == "eq":
             linear, each = totals.expansion(span, index, ZERO, parts), eq(whole, 0)
-            units.append(span.fact("of zero"))
+            known.append((span.fact("of zero"), -ONE))
         else:
             linear, each = totals.comparison(span, index, parts), le(0, whole)
+        here = self.also(*[value for value, _ in known])
         terms = [span.fact("has defined terms", t.args[-1], **_at(span, index)) for t in found]
         inside = here.also(*span.conditions(index))
         inside = inside.also(*[term for term, t in zip(terms, found, strict=True) if t.op != "sum"])
         shown = inside.either(each, where, reason) if where else inside.because(each, reason)
         linear = using(linear, for_all(index, shown, *span.conditions(index)))
-        summands = [
-            (linear.conclusion,),
-            *[(unit.conclusion, rest) for unit in units[: rest is not ZERO]],
-        ]
-        summands += [(units[-1].conclusion, -ONE)] * (goal.op == "eq") if units else []
-        return here.also(linear, *units).close(combination(goal, *summands))
+        summands = [(value.conclusion, multiple) for value, multiple in known]
+        return here.also(linear).close(combination(goal, (linear.conclusion,), *summands))
 
     def times(self, theorem: Theorem, factor: Operand) -> Theorem:
         """Both sides multiplied. The factor of an inequality is shown not to be negative."""
@@ -436,42 +430,3 @@ def _is_substantial(stated: Term) -> bool:
 
 def _at(span: Span, index: Term) -> dict[str, Term]:
     return {"i" if span.is_discrete else "x": index}
-
-
-def _leaves(term: Term) -> list[Term]:
-    return [leaf for arg in term.args for leaf in _leaves(arg)] if is_arithmetic(term) else [term]
-
-
-@lru_cache(maxsize=20_000)
-def _spelling(term: Term, depth: int = 0) -> Term:
-    """One term for all those that differ only in the arithmetic of their parts."""
-    if is_arithmetic(term):
-        above, below = forms.fraction(
-            substitute(term, {x: _spelling(x, depth) for x in _leaves(term)})
-        )
-        return above / below
-    if not term.args:
-        return term
-    if term.op == "lambda":
-        return mapped(term, lambda x, _: None if x.loose or x.sort != REAL else _spelling(x, depth))
-    parts = [_spelling(arg, depth) for arg in term.args]
-    if span := span_of(term):
-        index = fresh(f"[index {depth}]", term, integer=span.is_discrete)
-        parts[-1] = function_of(index, _spelling(body_at(term, index), depth + 1))
-    return build(term.op, *parts, data=term.data)
-
-
-def _apart(left: Term, right: Term, values: dict[Term, Term], *others: Term) -> tuple[Term, Term]:
-    """The two with variables for the arguments in which they differ, noted in `values`."""
-    pairs = []
-    for ours, theirs in zip(left.args, right.args, strict=True):
-        if ours is theirs:
-            pairs.append((ours, theirs))
-        elif ours.sort != REAL or ours.loose:
-            pairs.append(_apart(ours, theirs, values, *others))
-        else:
-            for part in (ours, theirs):
-                values[fresh("v", *others, *values)] = part
-            pairs.append(tuple(values)[-2:])
-    first, second = (build(left.op, *side, data=left.data) for side in zip(*pairs, strict=True))
-    return first, second

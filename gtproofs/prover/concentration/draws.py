@@ -39,8 +39,14 @@ from gtproofs.prover.concentration.sums import (
 from gtproofs.prover.forward import applied, obtained
 from gtproofs.prover.givens import Given, Reason
 from gtproofs.prover.lemmas import proved_once
-from gtproofs.prover.sampling import counts
-from gtproofs.prover.sampling.counts import count_sign, counted, power_term, seen
+from gtproofs.prover.sampling.counts import (
+    count_sign,
+    counted,
+    power_term,
+    seen,
+    with_next_draw,
+    with_no_draws,
+)
 from gtproofs.prover.sampling.distribution import (
     AVERAGE,
     P,
@@ -154,7 +160,7 @@ def _one_more_draw() -> Theorem:
         h, spot = g.also(*[fact.conclusion for fact in facts]), where(eq(u, w), after / P(w))
 
         def there(h: Given) -> list[Theorem]:
-            step = at(counts._next(), {u: v})
+            step = at(with_next_draw(), {u: v})
             moved = _agree(h, same, counts_in(n + 1), counts_in(n, drawn), lambda _: step)
             return [moved, rewrite(P(u), eq(u, w))]
 
@@ -260,7 +266,7 @@ def _thinning() -> Theorem:
             return [less, *starts, *equal]
 
         def some(g: Given) -> list[Theorem]:
-            first = at(counts._first(), {u: a})
+            first = at(with_no_draws(), {u: a})
             return [g.termwise(eq(joint(ZERO, j, c), 0), OUTCOME, lambda _: first)]
 
         return g.either(claim(ZERO, c), eq(j, 0), lambda g: none(sized(g, plain(ZERO, c))), some)

@@ -38,8 +38,13 @@ from gtproofs.prover.concentration.sums import Sequence, head_within, total
 from gtproofs.prover.forward import applied
 from gtproofs.prover.givens import Given
 from gtproofs.prover.lemmas import proved_once
-from gtproofs.prover.sampling import counts
-from gtproofs.prover.sampling.counts import counted, counts_add_up
+from gtproofs.prover.sampling.counts import (
+    count_sign,
+    counted,
+    counts_add_up,
+    with_next_draw,
+    with_no_draws,
+)
 from gtproofs.prover.sampling.distribution import AVERAGE, P, meaning, u, whole_mass
 from gtproofs.prover.sampling.folds import empty_sum, last_term
 from gtproofs.prover.sampling.weighted import MEAN
@@ -125,8 +130,8 @@ def _expected_count() -> Theorem:
         eq(MEAN.of(counted(n, u)), n * P(u)),
         n,
         0,
-        lambda g: by(g, [], ZERO, counts._first()),
-        lambda g, before: [before, hit, by(g.also(hit), parts, n + 1, counts._next())],
+        lambda g: by(g, [], ZERO, with_no_draws()),
+        lambda g, before: [before, hit, by(g.also(hit), parts, n + 1, with_next_draw())],
     )
 
 
@@ -157,7 +162,7 @@ def _expected_among_first() -> Theorem:
 def whole_is_bounded() -> Theorem:
     g = moderate(le(0, n)).also(counts_add_up())
     body, top = gain(P(u), counted(n, u)) / P(u), C + C * counted(n, u) / P(u)
-    linear = AVERAGE.expand(top, [(C, ONE), (C, counted(n, u) / P(u))], counts.count_sign())
+    linear = AVERAGE.expand(top, [(C, ONE), (C, counted(n, u) / P(u))], count_sign())
     each = g.also(*AVERAGE.conditions).prove(le(absolute(body), top))
     g = g.also(linear)
     size = g.close(AVERAGE.dominate(body, top, each))

@@ -45,8 +45,7 @@ from gtproofs.prover.concentration.truncation import confined, first, is_moderat
 from gtproofs.prover.forward import applied, folded, hence
 from gtproofs.prover.givens import Given
 from gtproofs.prover.lemmas import proved_once
-from gtproofs.prover.sampling import counts
-from gtproofs.prover.sampling.counts import counted, seen
+from gtproofs.prover.sampling.counts import counted, seen, with_no_draws
 from gtproofs.prover.sampling.distribution import AVERAGE, P, point_mass, u, v, whole_mass
 from gtproofs.prover.sampling.folds import empty_sum, last_term
 from gtproofs.prover.sampling.moments import as_average, first_moment
@@ -258,7 +257,7 @@ def _associated() -> Theorem:
     def base(g: Given) -> Theorem:
         g = g.always(_of_one_sign(c))
         choice = _unseen(counts_in(0))
-        cited = at(counts._first(), {u: v}), _coin("sure", _missed(P(v), ZERO), c(v))
+        cited = at(with_no_draws(), {u: v}), _coin("sure", _missed(P(v), ZERO), c(v))
         same = g.termwise(eq(_chosen(m, c, choice), bound(ZERO, c)), v, lambda _: cited)
         g = g.also(
             finite_mean(g, exp(_chosen(m, c, choice)), top, lambda g: _bounded_by(g, m, c, choice))

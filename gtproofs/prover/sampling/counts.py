@@ -98,13 +98,15 @@ def count_sign() -> Theorem:
 
 
 @proved_once
-def _first() -> Theorem:
+def with_no_draws() -> Theorem:
+    """The count of u is 0."""
     total = at(_as_sum(), {n: 0})
     return linked(counted(0, u), total, shown(empty_sum(total.conclusion.args[1])))
 
 
 @proved_once
-def _next() -> Theorem:
+def with_next_draw() -> Theorem:
+    """The count of u in n + 1 draws, from that in n >= 0."""
     sums = _as_sum(), at(_as_sum(), {n: n + 1})
     longer = shown(with_term(sums[0].conclusion.args[1]), le(0, n))
     longer = using(resting_on(longer, *sums), is_defined(indicator(eq(_NEXT, u))))
@@ -115,7 +117,7 @@ def _next() -> Theorem:
 @proved_once
 def count_at_most() -> Theorem:
     """The count of u is at most n >= 0."""
-    first, step = hence(le(counted(0, u), 0), _first()), _next()
+    first, step = hence(le(counted(0, u), 0), with_no_draws()), with_next_draw()
     hit = hence(le(indicator(eq(_NEXT, u)), 1))
     return by_induction(
         n,
@@ -151,10 +153,12 @@ def counts_add_up() -> Theorem:
     def step(before: Theorem) -> Theorem:
         once = obtained(w, applied(meaning().in_support, n + 1, OUTCOME), one_symbol)
         parts = [(ONE, counted(n, u) * share), (ONE, drawn * share)]
-        linear = AVERAGE.expand(counted(n + 1, u) * share, parts, _next())
+        linear = AVERAGE.expand(counted(n + 1, u) * share, parts, with_next_draw())
         return hence(claim(n + 1), resting_on(linear, before, once), before, once)
 
-    return by_induction(n, 0, AVERAGE.expand(counted(0, u) * share, [], _first()), step, claim(n))
+    return by_induction(
+        n, 0, AVERAGE.expand(counted(0, u) * share, [], with_no_draws()), step, claim(n)
+    )
 
 
 @proved_once
@@ -222,7 +226,7 @@ def _seen_next(symbol: Term, times: Term) -> Theorem:
     """Whether the symbol is seen so often in n + 1 draws, by the first n and the next."""
     counts = {x: counted(n, symbol), y: counted(n + 1, symbol)}
     factor = at(_one_more(), {**counts, z: _NEXT, u: symbol, k: times})
-    return using(resting_on(factor, at(_next(), {u: symbol})), is_defined(_NEXT))
+    return using(resting_on(factor, at(with_next_draw(), {u: symbol})), is_defined(_NEXT))
 
 
 def _chance_to_miss(symbols: Sequence[Term]) -> list[Theorem]:
@@ -287,7 +291,7 @@ class Multinomial:
     def _with_no_draws(self) -> Theorem:
         event, value = self._event(0, self.times), self._equation(0).args[1]
         goal, pairs = eq(value, event), list(zip(self._all_times, self._chances, strict=True))
-        firsts = [at(_first(), {u: symbol}) for symbol in self.symbols]
+        firsts = [at(with_no_draws(), {u: symbol}) for symbol in self.symbols]
 
         def factor(place: int, case: Term) -> Theorem:
             is_seen = seen(0, self.symbols[place], self.times[place])
