@@ -74,20 +74,18 @@ class Cache:
         seconds: float,
         search: Callable[[], Theorem | None],
     ) -> Theorem | None:
-        """For searches that often fail. An empty entry says that one of this length did."""
+        """For searches that often fail. A note says that one of this length did."""
         key = _key(goal, hypotheses, (), ())
-        file, failure = self._file(key), self._file(f"{key}-{seconds:.2f}")
-        if (theorem := self._replayed(file, ())) and theorem.establishes(goal, hypotheses):
-            return theorem
-        if os.path.exists(failure):
+        kept, failure = self._read(self._file(key), ()), f"{key} {seconds:.2f}"
+        if kept and kept.theorem and kept.theorem.establishes(goal, hypotheses):
+            return kept.theorem
+        if self.note(failure):
             return None
-        theorem = search()
+        if not (theorem := search()):
+            self.keep_note(failure, "not found")
+            return None
         with suppress(OSError, ValueError, RecursionError):
-            if theorem:
-                self._store(file, theorem, ())
-            else:
-                self.folder.mkdir(0o700, parents=True, exist_ok=True)
-                failure.touch()
+            self._store(self._file(key), theorem, ())
         return theorem
 
     def recall(self, label: str, *question: Sequence[Term]) -> Kept | None:
@@ -96,6 +94,16 @@ class Cache:
     def keep(self, kept: Kept, label: str, *question: Sequence[Term]) -> None:
         with suppress(OSError, ValueError, RecursionError):
             self._write(self._file(_digest(label, question)), kept, ())
+
+    def note(self, label: str) -> str:
+        """Text that was kept under this label, or none. It is about no theorem."""
+        with suppress(OSError, ValueError):
+            return self._file(_digest(label, ())).read_text(encoding="utf-8")
+        return ""
+
+    def keep_note(self, label: str, text: str) -> None:
+        with suppress(OSError):
+            self._put(self._file(_digest(label, ())), text.encode())
 
     def _file(self, key: str) -> Path:
         return self.folder / f"{key}{_SUFFIX}"
@@ -151,7 +159,9 @@ class Cache:
             "cases": kept.cases,
         }
         document = tables.document(**{name: json.dumps(each) for name, each in fields.items()})
-        content = zlib.compress(document.encode(), 1)
+        self._put(file, zlib.compress(document.encode(), 1))
+
+    def _put(self, file: Path, content: bytes) -> None:
         self.folder.mkdir(0o700, parents=True, exist_ok=True)
         draft = file.with_suffix(f".{os.getpid()}{_SUFFIX}")
         draft.write_bytes(content)

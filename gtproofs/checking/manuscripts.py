@@ -10,6 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gtproofs.checking import link_cache
 from gtproofs.checking.cache import user_cache
 from gtproofs.checking.running import Settings
 from gtproofs.claims.links import LinkResult, Manuscript, Problem
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 Outcome = tuple[LinkResult, "Piece | None"]
 _USUAL_SEARCH, _SEARCHES_IN_TIMEOUT = 2.0, 60
 _SEARCHES_PER_LINK = 8
+_STOPPED = "the check was stopped"
 
 
 def check_manuscripts(
@@ -35,13 +37,20 @@ def check_manuscripts(
     by_file = [links_in(path, own) for path, own in zip(paths, problems, strict=True)]
     links = [link for own in by_file for link in own]
     seconds = min(timeout / 4, max(_USUAL_SEARCH, timeout / _SEARCHES_IN_TIMEOUT))
-    judge, found = _Judge(links, seconds, certify), dict[int, Outcome]()
+    cache, found = user_cache(), dict[int, Outcome]()
+    judge = _Judge(links, Settler(cache.found if cache else uncached, seconds), certify)
     claims = [at for at, link in enumerate(links) if not excuse(link)]
+    for at in claims:
+        if cache and (result := link_cache.recalled(cache, links[at], seconds)):
+            found[at] = result, None
+    waiting = [at for at in claims if at not in found]
     limit = min(timeout, _SEARCHES_PER_LINK * seconds)
-    progress(0, len(claims))
-    with closing(_in_workers(judge, claims if jobs else [], jobs, limit)) as arriving:
-        for at, outcome in arriving if jobs else ((at, judge(at)) for at in claims):
+    progress(len(found), len(claims))
+    with closing(_in_workers(judge, waiting if jobs else [], jobs, limit)) as arriving:
+        for at, outcome in arriving if jobs else ((at, judge(at)) for at in waiting):
             found[at] = outcome
+            if cache and not outcome[0].reason.startswith(_STOPPED):
+                link_cache.keep(cache, links[at], seconds, outcome[0])
             progress(len(found), len(claims))
     outcomes = [found.get(at) or judge(at) for at in range(len(links))]
     results = (result for result, _ in outcomes)
@@ -77,9 +86,8 @@ def _in_workers(
 
 
 class _Judge:
-    def __init__(self, links: Sequence[Link], seconds: float, certify: bool) -> None:
-        self.links, self.certify, cache = links, certify, user_cache()
-        self.settler = Settler(cache.found if cache else uncached, seconds)
+    def __init__(self, links: Sequence[Link], settler: Settler, certify: bool) -> None:
+        self.links, self.settler, self.certify = links, settler, certify
 
     def __call__(self, at: int, channel: Channel | None = None) -> Outcome:
         try:
@@ -91,7 +99,7 @@ class _Judge:
         return result, _piece(result, settled, at) if settled and self.certify else None
 
     def stopped(self, at: int, why: str) -> Outcome:
-        reason = f"the check was stopped {why}"
+        reason = f"{_STOPPED} {why}"
         return replace(self.links[at].shown, verdict="undecided", reason=reason), None
 
 

@@ -25,13 +25,13 @@ class Mend:
 
     printed: str  # the piece as it stands, with enough around it to be found
     should_read: str
-    side: str  # left or right
+    side: str  # left or right; empty for the relation sign
     line: int  # where that side begins
     statement: str  # the whole link after the edit
     verdict: str  # on that: proved or tested
 
     def __str__(self) -> str:
-        note = f"{self.side} side; then {self.verdict}"
+        note = f"{self.side} side; " * bool(self.side) + f"then {self.verdict}"
         return f"{self.printed}  should read  {self.should_read}  ({note})"
 
 

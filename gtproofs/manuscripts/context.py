@@ -59,7 +59,10 @@ def quantified(chains: Sequence[Chain], says_real: bool) -> Iterator[tuple[str, 
             is_set = any(each.text == r"\in" for each in chain.relations)
             is_known = is_whole or source(chain.sides[-1]).startswith((r"\mathbb{R}", "(", "["))
             if is_known or not chain.relations or not (is_set or all(map(mentioned, chain.sides))):
-                yield from ((plain(s), is_whole or plain(s) in _COUNTS) for s in listed)
+                may_count = all(each.text in (r"\leq", r"\geq") for each in chain.relations)
+                may_count &= bool(chain.relations)
+                for name in map(plain, listed):
+                    yield name, is_whole or (may_count and name in _COUNTS)
             listed = []
 
 

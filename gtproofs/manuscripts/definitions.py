@@ -143,3 +143,8 @@ def _solved(left: Row, right: Row) -> tuple[Row, Row] | None:
 
 def has(row: Row, head: Row) -> bool:
     return name_of(head[0]) in mentioned(row) if len(head) == 1 else source(head) in source(row)
+
+
+def latest(definitions: Sequence[Definition]) -> list[Definition]:
+    """The first that is listed for each name."""
+    return list({source(each.head): each for each in reversed(definitions)}.values())[::-1]

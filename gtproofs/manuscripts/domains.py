@@ -29,7 +29,7 @@ from gtproofs.kernel.terms import (
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.vocabulary import covariance, variance
 from gtproofs.manuscripts.context import Condition
-from gtproofs.syntax.latex.items import Unreadable
+from gtproofs.syntax.latex.items import Unreadable, mentioned
 from gtproofs.syntax.latex.readings import Reading, read
 from gtproofs.typeset.hints import Hints
 
@@ -162,7 +162,17 @@ def _is_at_least(term: Term, bound: int) -> bool:
     return term.op == "num" and term.data >= bound
 
 
-def stated(conditions: Iterable[Condition], reading: Reading) -> Iterator[Term]:
+def given(conditions: Sequence[Condition], reading: Reading) -> Iterator[Term]:
+    """Those that bear on the link, if only through another letter, as y < 1 does with x < y."""
+    letters = frozenset().union(*map(mentioned, reading.reader.sides))
+    for _ in conditions:
+        letters = letters.union(*[each.letters for each in conditions if each.letters & letters])
+    return stated([each for each in conditions if each.letters & letters], reading, True)
+
+
+def stated(
+    conditions: Iterable[Condition], reading: Reading, may_add: bool = False
+) -> Iterator[Term]:
     """Those that are about the link's own quantities. One with an index is about every index."""
     free = reading.left.free | reading.right.free
     for condition in conditions:
@@ -172,7 +182,8 @@ def stated(conditions: Iterable[Condition], reading: Reading) -> Iterator[Term]:
             term = said.goal
             indices = [v for v in term.variables - free if v.op == INTEGER]
             has_sequence = bool(term.free - term.variables)
-            if term.free and term.free - {*(indices if has_sequence else ())} <= free:
+            indices *= has_sequence
+            if term.free and (may_add or term.free - {*indices} <= free):
                 yield forall(indices, term)
 
 

@@ -21,6 +21,7 @@ from gtproofs.syntax.latex.tokens import (
 )
 
 MAX_FORMULA = 20_000  # tokens
+MAX_FORMULAS = 30_000
 _OPENING = re.compile(rf"\\begin\{{((?:{DISPLAYS})\*?)\}}|\$\$?|\\\[|\\\(")
 _COMMENT = re.compile(r"%+\s*gtproofs:\s*(\S*)\s*(.*)", re.DOTALL)
 _VERBS = ("where", "assume", "define", "claim", "skip", "off", "on")
@@ -54,8 +55,9 @@ def formulas_in(path: Path, problems: list[Problem]) -> list[Formula]:
     at = words_from = section = paragraph = 0
     while at < len(run):
         text, place = run[at]
-        if len(problems) - earlier >= MAX_PROBLEMS:
-            problems.append(Problem(*place, TOO_MANY))
+        if len(problems) - earlier >= MAX_PROBLEMS or len(found) == MAX_FORMULAS:
+            limit = f"only {MAX_FORMULAS:,} formulas are read"
+            problems.append(Problem(*place, limit if len(found) == MAX_FORMULAS else TOO_MANY))
             break
         opening = _OPENING.match(spelled(run[at : at + 20])) if text[0] in "$\\" else None
         if not opening:

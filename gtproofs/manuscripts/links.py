@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
 from gtproofs.claims.links import LinkResult, Problem
 from gtproofs.manuscripts import context, wording
@@ -24,6 +25,8 @@ _IN_A_SENTENCE = 6  # formulas
 _MOST_DEFINITIONS = 6  # of one name
 MAX_LINKS = 20_000
 CONDITION = "a condition, or a bound from elsewhere"
+ELSEWHERE = "it uses something said elsewhere"
+NO_IDENTITY = "an equation to solve, or a result from elsewhere"
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,7 @@ class Link:
     is_claim: bool = False  # its author says that it holds under the conditions given
     is_asserted: bool = True  # the words around it neither suppose it nor deny it
     is_defining: bool = False  # the words before it say so
+    has_zero_means: bool = False  # the text before it speaks of a mean that is 0
     is_tied: bool = False  # an equation nearby ties its letters together
     ranged: frozenset[str] = frozenset()  # the letters of which its sentence says "for all"
     given: tuple[Condition, ...] = ()  # in the author's comments
@@ -51,13 +55,28 @@ class Link:
         return self.shown.relation
 
 
+class _Said(NamedTuple):
+    """In the author's comments."""
+
+    conditions: tuple[Condition, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    ranged: tuple[tuple[str, bool], ...] = ()  # letters, each with whether it is whole
+
+    def then(self, later: "_Said") -> "_Said":
+        return _Said(
+            self.conditions + later.conditions,
+            self.definitions + later.definitions,
+            self.ranged + later.ranged,
+        )
+
+
 @dataclass
 class _Standing:
-    """What the author's comments have said so far."""
+    """What holds beyond the next formula."""
 
     is_off: bool = False
-    assumed: list[Condition] = field(default_factory=list)
-    defined: list[Definition] = field(default_factory=list)
+    assumed: _Said = _Said()
+    defined: _Said = _Said()
 
 
 def links_in(path: Path, problems: list[Problem]) -> list[Link]:
@@ -69,10 +88,11 @@ def links_in(path: Path, problems: list[Problem]) -> list[Link]:
         section = list(group)
         own = context.notation_in([(text.formulas[n], text.chains[n]) for n in section])
         arrays = own.arrays | {name for name in whole.arrays if not re.fullmatch("[a-z]", name)}
-        standing.assumed = []
+        standing.assumed = _Said()
         for number in section:
             formula = text.formulas[number]
-            given, ranged = _obeyed(formula, number, standing, problems), text.ranged(number)
+            said = _obeyed(formula, number, standing, problems)
+            ranged = text.ranged(number) | dict(said.ranged)
             integers = {name for name, is_whole in ranged.items() if is_whole}
             notation = replace(whole, random=own.random, integers=integers, arrays=arrays)
             for chain in text.chains[number]:
@@ -85,10 +105,10 @@ def links_in(path: Path, problems: list[Problem]) -> list[Link]:
                         link,
                         shown=replace(link.shown, nth=on_line[key]),
                         excuse="its author skips it" if standing.is_off else link.excuse,
-                        given=given,
+                        given=said.conditions,
                         ranged=frozenset(ranged),
                     )
-                    links.append(text.placed(link, standing.defined))
+                    links.append(text.placed(link, said.definitions))
     return links
 
 
@@ -109,6 +129,8 @@ class _Text:
             for found in (d for c in chains for d in definitions_in(c, number, is_defining)):
                 self.definitions[name_of(found.head[0])].append(found)
         del self.is_for_all[0]
+        centred = (at for at, each in enumerate(formulas) if wording.speaks_of_zero_means(each))
+        self.first_zero_mean = next(centred, len(formulas))
 
     def _sentence(self, number: int) -> list[int]:
         """The formulas in the same sentence, nearest first. A display may end with a full stop."""
@@ -138,7 +160,7 @@ class _Text:
                 found[name] = is_whole or says_whole
         return found
 
-    def placed(self, link: Link, declared: list[Definition]) -> Link:
+    def placed(self, link: Link, declared: Sequence[Definition]) -> Link:
         """With the conditions and definitions that bear on it."""
         number, letters = link.shown.formula, mentioned(link.left) | mentioned(link.right)
         after = range(number + 1, min(number + 3, len(self.formulas)))
@@ -158,11 +180,12 @@ class _Text:
             nearby=tuple(
                 c for c in near if c.is_bound or (c.formula != number and c.relation != "=")
             ),
+            has_zero_means=self.first_zero_mean <= number,
             is_tied=any(c.letters <= letters and c.is_alone for c in ties),
             definitions=tuple(self._relevant(link, declared)),
         )
 
-    def _relevant(self, link: Link, declared: list[Definition]) -> Iterator[Definition]:
+    def _relevant(self, link: Link, declared: Sequence[Definition]) -> Iterator[Definition]:
         """Of each name in the link: the author's, the latest before it, and the first after it."""
         number = link.shown.formula
         yield from (each._replace(is_in_force=True) for each in declared[::-1])
@@ -193,6 +216,7 @@ def _links(chain: Chain, formula: Formula, number: int, notation: Notation) -> I
     sides, relations = chain.sides, chain.relations
     lines = [formula.place.line, *[each.place.line for each in relations if each.place]]
     is_denied, is_supposed = wording.is_denied(formula), wording.is_supposed(formula)
+    is_hedged = wording.is_hedged(formula)
     for at, relation in enumerate(relations):
         if relation.text in OTHER_RELATIONS or not relation.place:
             continue
@@ -225,7 +249,9 @@ def _links(chain: Chain, formula: Formula, number: int, notation: Notation) -> I
             excuse="its author skips it" if "skip" in verbs else excuse,
             is_claim="claim" in verbs,
             is_defining=not continues and wording.is_defining(formula),
-            is_asserted=not (is_denied or (is_supposed and not continues)),
+            is_asserted=not (
+                is_denied or (is_supposed and not continues) or (is_hedged and relation.text != "=")
+            ),
         )
 
 
@@ -234,27 +260,36 @@ def _is_about(comment: Comment, formula: Formula, line: int) -> bool:
     return comment.place.line <= formula.place.line or comment.place.line == line
 
 
-def _obeyed(
-    formula: Formula, number: int, standing: _Standing, problems: list[Problem]
-) -> tuple[Condition, ...]:
-    """The conditions that the author gives for this formula."""
-    own: list[Condition] = []
+def _obeyed(formula: Formula, number: int, standing: _Standing, problems: list[Problem]) -> _Said:
+    """All that the author's comments say of this formula."""
+    own = _Said()
     for comment in formula.comments:
         standing.is_off = {"off": True, "on": False}.get(comment.verb, standing.is_off)
         if comment.verb not in ("where", "assume", "define"):
             continue
-        try:
-            chains = chains_in(row_of(comment.run))
-        except Unreadable:
-            chains = []
-        conditions = list(context.conditions_in(chains, number, is_display=False))
-        definitions = [d for chain in chains for d in definitions_in(chain, -1, True)]
-        found = definitions if comment.verb == "define" else conditions
-        if not found:
+        said = _said(comment, number)
+        if not (said.definitions if comment.verb == "define" else any(said)):
             wanted = "name = formula" if comment.verb == "define" else "a relation"
             problems.append(Problem(*comment.place, f"`{comment.verb}` needs {wanted}, in LaTeX"))
-        if comment.verb == "define":
-            standing.defined += definitions
+        elif comment.verb == "define":
+            standing.defined = standing.defined.then(_Said(definitions=said.definitions))
+        elif comment.verb == "assume":
+            standing.assumed = standing.assumed.then(said)
         else:
-            (own if comment.verb == "where" else standing.assumed).extend(conditions)
-    return (*standing.assumed, *own)
+            own = own.then(said)
+    return standing.defined.then(standing.assumed).then(own)
+
+
+def _said(comment: Comment, number: int) -> _Said:
+    """An equation that can be solved for a letter is a definition."""
+    try:
+        chains = chains_in(row_of(comment.run))
+    except Unreadable:
+        return _Said()
+    definitions = [[*definitions_in(chain, -1, True)][:1] for chain in chains]
+    others = [chain for chain, found in zip(chains, definitions, strict=True) if not found]
+    return _Said(
+        tuple(context.conditions_in(others, number, is_display=False)),
+        tuple(each._replace(is_firm=True) for found in definitions for each in found),
+        tuple(context.quantified(others, False)),
+    )

@@ -3,18 +3,20 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from gtproofs.kernel.terms import Term, name_of
 from gtproofs.manuscripts.edits import Edit, Editor
-from gtproofs.manuscripts.points import EXTREME
+from gtproofs.manuscripts.points import EXTREME, USUAL
 from gtproofs.manuscripts.trials import HOLDS, Trial, holds
-from gtproofs.syntax.latex.items import Row, Unreadable, source
+from gtproofs.syntax.latex.items import Row, Unreadable, sign, source
 from gtproofs.syntax.latex.readings import Reading
 
 _MOST_EDITS, _MOST_RETRIALS, _MOST_WORK = 3000, 40, 1_500_000
 _SHORTEST_QUOTE, _LONGEST_QUOTE = 8, 70
 _OF_A_BOUND = 2  # the rank of the least likely edit of an inequality, which is easily made true
+_REVERSED = {"<": ">", ">": "<", r"\leq": r"\geq", r"\geq": r"\leq"}
 _TIGHT = 0.03  # the gap, as a share of the sides, that a mended inequality must come within
 
 
@@ -70,6 +72,18 @@ def mends(
                 if (mended := retried(edited)) and _is_convincing(mended):
                     seen.remove(term)  # another edit may say the same more simply
                     yield Found(edit, side, mended)
+
+
+def reversal(trial: Trial) -> Iterator[Found]:
+    """An inequality with its sign turned round, if that holds wherever it was tried."""
+    reading = trial.reading
+    if reading.relation in _REVERSED and reading.left.free == reading.right.free:
+        turned = replace(reading, relation=_REVERSED[reading.relation])
+        trials = [Trial(turned, trial.conditions, pools) for pools in (USUAL, EXTREME)]
+        if trials[0].outcome == HOLDS and not trials[1].failures:
+            old, new = ((sign(each.relation),) for each in (reading, turned))
+            rank = 0 if _is_convincing(trials[0]) else _OF_A_BOUND + 1
+            yield Found(Edit(rank, reading.reader.sides[1], old, new, ((old, new),)), 1, trials[0])
 
 
 def _agrees(trial: Trial, term: Term, side: int) -> bool:

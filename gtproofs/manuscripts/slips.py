@@ -117,6 +117,15 @@ def is_of_constants(found: Found) -> bool:
 
 
 def may_be_mended(reading: Reading) -> bool:
-    """Not if a sum is read as reaching beyond its index: nearly any term then fits into it."""
+    """Not in a less usual reading in which some edit would fit by chance."""
     topics = {topic for topic, _ in reading.reader.choices.taken}
-    return "the reach of a sum" not in topics and not may_give_a_value(reading)
+    is_loose = "the reach of a sum" in topics or (
+        "the base of log" in topics and reading.relation != "="
+    )
+    return not (is_loose or may_give_a_value(reading))
+
+
+def is_lacking(reading: Reading, side: int) -> bool:
+    """Whether that side has no unknown of its own."""
+    own, other = (reading.left, reading.right)[:: 1 - 2 * side]
+    return opaque(reading).isdisjoint(own.free - other.free)

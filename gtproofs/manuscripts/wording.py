@@ -3,6 +3,7 @@
 import re
 
 from gtproofs.manuscripts.formulas import Formula
+from gtproofs.syntax.latex.items import source
 
 _THAT = r"( that)?[:,]?$"
 _SUPPOSES = re.compile(
@@ -24,6 +25,7 @@ _FOR_ALL = re.compile(
     r"\b(for|(for )?(all|any|every|each))( real| positive| integers?)*( numbers?)?$"
 )
 _SOME = re.compile(r"\b(exists?|some|enough|sufficiently|suitabl[ey]|there (is|are))\b")
+_CENTRES = re.compile(r"mean.zero|zero.mean|cent(e?red)\b|symmetric|rademacher")
 _JOINS = ("and", ",", ", and")
 
 
@@ -66,3 +68,8 @@ def is_for_all(formula: Formula) -> bool:
 def is_hedged(formula: Formula) -> bool:
     """Whether it is said of some values only."""
     return bool(_SOME.search(f"{_sentence_before(formula)} {_sentence_after(formula)}"))
+
+
+def speaks_of_zero_means(formula: Formula) -> bool:
+    is_stated = re.match(r"\\mathrm\{E\}[^=]* = 0\b", source(formula.row))
+    return bool(is_stated or _CENTRES.search(f"{formula.before} {formula.after}".lower()))

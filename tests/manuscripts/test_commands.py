@@ -53,11 +53,14 @@ def test_a_folder_stands_for_its_whole_documents(written):
 
 def test_a_second_run_makes_no_search(written, tmp_path, monkeypatch):
     monkeypatch.setenv("GTPROOFS_CACHE", str(tmp_path / "cache"))
-    path, steps = written(PAPER), []
+    path, steps = written(PAPER + r"$\ln x \le C \sqrt{x}$"), []
     first = gtproofs.check(path, jobs=0, progress=lambda *step: steps.append(step))
     monkeypatch.delattr(engine, "prove")
     assert gtproofs.check(path, jobs=0).links == first.links
-    assert steps[-1] == (2, 2)
+    assert steps[-1] == (3, 3)
+    steps.clear()
+    gtproofs.check(written("\n" + path.read_text()), jobs=0, progress=lambda *s: steps.append(s))
+    assert (1, 3) in steps[:2]  # the link that has no proof is not tried again
 
 
 def test_the_certificate_replays(cli, written, tmp_path):

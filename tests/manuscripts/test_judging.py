@@ -14,6 +14,7 @@ import pytest
         (r"For $0 < t$, $e^{-t} \ge 1 + t$.", "1 - t"),
         (r"$\mathbb{E}[(X - \mathbb{E}X)^2] = \mathbb{E}[X^2] + \mathbb{E}[X]^2$", "[X^2] - "),
         (r"Let $f(x) = x - \ln(1+x)$. Then $f'(x) = \frac{x}{1-x}$.", r"\frac{x}{1 + x}"),
+        (r"$1 - x \ge e^{-x}$", r"1 - x \leq e^{-x}"),
         (r"Define $g(t) := t^2 + 1$. So $g(2t) = 2t^2 + 1$.", "4 t^2 + 1"),
     ],
 )
@@ -58,6 +59,8 @@ def test_a_claim_that_is_stated_in_full_needs_no_mend(checked, text):
         r"$m = \sum_j y_j \ln y_j - \sum_j y_j \ln n = \sum_j y_j \ln y_j - n \ln n$",
         r"$m = \mathrm{Var}(p) = -p^2 + p$",
         r"$m^{\bar{0}} = x^0$",
+        r"$m \ge \frac{\ln d}{2 \ln \ln d} \ge \frac{\ln d}{7 \ln \ln d}$",
+        r"As $\mathbb{E}[X] = 0$, $\mathbb{E}[(1 + X)^3] = 1 + 3\mathbb{E}[X^2] + \mathbb{E}[X^3]$",
         r"$m = \mathbb{E}[X^2] - \mathbb{E}[X]^2 + c = c + \mathbb{E}[X^2]$",
         r"$m = \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y]$",
         r"$m = \ln |y \Lambda| = \ln (y^n |\Lambda|)$",
@@ -74,6 +77,7 @@ def test_no_false_alarm(checked, text):
     [
         r"$|a + b| = |a| + |b|$",
         r"$p + q = 1$",
+        r"Put $x = 2z$. $\int_0^1 x \, \mathrm{d}x = \int_0^1 4z \, \mathrm{d}z$",
         r"$m = \frac{1}{(n-k)!} = \frac{1}{(k-n)!}$",
         r"$2y = 6x$. Hence $y = 3x$.",
         r"Let $f(x) = x^2$. \section{More} $2 f(t) = 2 t^2$",
@@ -114,6 +118,18 @@ def test_a_wrong_line_has_one_mend_for_both_its_links(checked):
 def test_an_unknown_is_the_same_wherever_it_is_written_the_same(checked):
     (link,) = checked(r"$\ln [p(y|\theta) p(\theta)] = \ln p(y \mid \theta) + \ln p(\theta)$")
     assert link.verdict == "proved"
+
+
+@pytest.mark.parametrize(
+    ("condition", "formula"),
+    [
+        ("0 < x < y, y < 1", r"x^2 \le x"),
+        ("p + q = 1", "p^2 + pq + q = 1"),
+        (r"j \in \mathbb{N}", r"(j - 1)(j - 2) \ge 0"),
+    ],
+)
+def test_the_conditions_of_an_author(checked, condition, formula):
+    assert checked(f"% gtproofs: where {condition}\n${formula}$")[0].verdict == "proved"
 
 
 @pytest.mark.parametrize(("name", "comment"), [("a.tex", "% {}"), ("a.md", "<!-- {} -->")])

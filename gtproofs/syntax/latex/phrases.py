@@ -102,6 +102,16 @@ def indices(operator: Item) -> set[str]:
     return {name_of(item) for item in head if item.kind == NAME}
 
 
+def bound_letters(row: Row) -> set[str]:
+    """Those that a sum, limit or integral in it runs over."""
+    found = set[str]()
+    for inner in rows_in(row):
+        found.update(letter for item in inner if is_large(item) for letter in indices(item))
+        if any(item.is_sign(*INTEGRALS) for item in inner):
+            found.update(name_of(v) for at in range(len(inner)) if (v := differential(inner, at)))
+    return found
+
+
 class Phrasing:
     def __init__(self, choices: Choices, numbers: set[str], functions: set[str]) -> None:
         self.choices, self.numbers, self.functions = choices, numbers, functions
