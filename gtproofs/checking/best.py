@@ -181,7 +181,7 @@ class _Search:
     def _closed_form(self) -> tuple[Term | int, Point]:
         """The greatest demand exactly, or 1 if it has no bound; and where it is made."""
         demand, approach = self.demand, Expander(engine.scope_of([]), self.j)
-        least = demand.value - (abs(demand.value) + 1e-3) * (1e-30 if demand.is_smooth else 1e-9)
+        least = demand.value - (abs(demand.value) + 1e-3) * (1e-30 if demand.is_smooth else 1e-7)
         for path in demand.paths(self.j) if demand.formula else ():
             term = substitute(need(demand.formula), path)
             if not all(attempt(approach.prove, substitute(h, path)) for h in self._plain):
@@ -258,6 +258,7 @@ class _Search:
         theorem = witnessed(stated, *[path[name] for name in self.names])
         false, claim = substitute(self.broken, path), substitute(claim, path)
         if any(value.free for value in path.values()):
+            scope.run.round = 2  # the sign of C less a closed form takes some arithmetic
             approach = Expander(scope, self.j)
             approach.kept |= {false}
             absurdity = approach.close(impossible(approach, assume(false)))

@@ -27,7 +27,7 @@ from gtproofs.kernel.terms import (
     substitute,
 )
 from gtproofs.kernel.theorems import Theorem, assume
-from gtproofs.logic.deduction import clash, using
+from gtproofs.logic.deduction import clash, using, written_out
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.numerical.evaluation import approximate
 from gtproofs.prover.asymptotics.denials import Denial, denial
@@ -36,6 +36,7 @@ from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics.arithmetic import rewritten
 from gtproofs.prover.tactics.atoms import atoms
 from gtproofs.prover.tactics.engine import scope_of
+from gtproofs.prover.tactics.scope import abbreviations
 from gtproofs.refuter.examples import Example, Witness, confirmed
 from gtproofs.refuter.verifying import Assumed, Verifier
 
@@ -50,6 +51,8 @@ class _AlongFamily(Verifier):
     denial: Denial | None = None
 
     def absurdity(self, false: Theorem, assumed: Assumed) -> Theorem:
+        while names := abbreviations(false.conclusion):
+            false = written_out(false, *names)
         scope, stated = scope_of([]), false.conclusion
         if stated.op in COMPARISONS and all(rewritten(scope, atom) for atom in atoms(stated)):
             return clash(false, scope.prove(opposite(stated), 2))

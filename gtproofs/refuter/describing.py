@@ -26,6 +26,7 @@ from gtproofs.numerical.analysis import ACCURACY
 from gtproofs.numerical.binders import is_rough
 from gtproofs.numerical.evaluation import Program
 from gtproofs.numerical.functions import UNDEFINED
+from gtproofs.prover.tactics.scope import written_in_full
 from gtproofs.refuter.examples import Example
 from gtproofs.syntax.statements import exact_text
 from gtproofs.typeset.hints import Hints
@@ -63,7 +64,7 @@ def along(example: Example, hints: Hints) -> tuple[dict[str, str], str]:
     assert example.family is not None and example.failed is not None
     _, counter, paths, subject = example.family
     parts = (p for p in subterms(example.failed) if p.op == "named" and p.data == subject.data)
-    stated = next(p for p in parts if substitute(p, example.point) is subject)
+    stated = next(p for p in parts if written_in_full(substitute(p, example.point)) is subject)
     names = hints.variables_of(stated.args[2], *example.point)
     j = fresh("j", *names, *example.point, sort=INTEGER)
     families = [

@@ -39,6 +39,7 @@ FALSE = [
     "x^n = o(1) as n -> inf, uniformly in x; 0 < x < 1",
     "a[n] = O(1/n) as n -> inf; 0 <= a[k] <= 1/sqrt(k) for k >= 1",
     "sum(1/k, k, 1, n) = O(1) as n -> inf",
+    "infimum(h^4 + 1/(n*h), h, 0, inf) = O(1/n) as n -> inf",
     "limit(sin(pi*x), x, inf) = 0",
     "limit(abs(x)/x, x, 0) = 1",
     "limit(1/x, x, 0) >= 0",

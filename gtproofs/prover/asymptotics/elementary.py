@@ -162,7 +162,8 @@ def sign_of(approach: Approach, term: Term) -> int:
 
 def _power(approach: Approach, term: Term, precision: int) -> Expansion:
     u, a = term.args
-    if u.op == "exp" and attempt(approach.expand, u, precision) and approach.is_monomial(term):
+    base = attempt(approach.expand, u, precision) if u.op == "exp" else None
+    if base and approach.is_monomial(term):
         return Expansion(approach, term, [(term, ONE)])  # the base has just become a generator
     if a.op != "num" or u.op == "exp":
         return _by_exponential(approach, term, precision)

@@ -14,7 +14,7 @@ from gtproofs.kernel.definedness import (
 from gtproofs.kernel.laws import gamma_law, law
 from gtproofs.kernel.logic import rewrite
 from gtproofs.kernel.operators import OPERATORS
-from gtproofs.kernel.terms import COMPARISONS, ONE, ZERO, Term, lt
+from gtproofs.kernel.terms import COMPARISONS, ONE, ZERO, Term, lt, subterms
 from gtproofs.kernel.theorems import Theorem, assume
 from gtproofs.logic.deduction import defined_by, flipped, using, with_arguments
 from gtproofs.prover import forms
@@ -110,7 +110,8 @@ def _constant_arguments(approach: Approach, term: Term) -> list[Term]:
 
 def _constant(approach: Approach, term: Term) -> Expansion:
     """In normal form, so that equal coefficients cancel."""
-    if forms.is_rational(term) or approach.moves(term) or is_weight(term):
+    has_weights = any(map(is_weight, subterms(term)))  # it is part of a bound, and need not cancel
+    if forms.is_rational(term) or approach.moves(term) or has_weights:
         return Expansion(approach, term, [(ONE, term)])
     for atom in atoms(term):
         if equation := rewritten(approach.scope, atom):

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
 
 from gtproofs.kernel.algebra import combination
+from gtproofs.kernel.operators import log
 from gtproofs.kernel.terms import HALF, ONE, ZERO, Term, add, is_natural, lt, number
 from gtproofs.kernel.theorems import Theorem
 from gtproofs.logic.deduction import linked, resting_on
@@ -20,7 +21,7 @@ from gtproofs.prover.asymptotics.approach import Approach
 from gtproofs.prover.asymptotics.bounds import Bound
 from gtproofs.prover.asymptotics.lemmas import lemma
 from gtproofs.prover.asymptotics.monomials import over, powers, times
-from gtproofs.prover.context import need
+from gtproofs.prover.context import Failed, attempt, need
 from gtproofs.prover.memory import check_time
 
 Part = tuple[Term, Term]  # a monomial and its coefficient
@@ -55,6 +56,8 @@ class Expansion:
             gathered.setdefault(monomial, []).append(coefficient)
         totals = {m: c for m, cs in gathered.items() if (c := _collected(add(*cs))) is not ZERO}
         most = precision if self.error else _MOST_EXACT_PARTS
+        lost = [m for m in totals if self.error and approach.compare(m, self.error) <= 0]
+        self._dropped += [(monomial, totals.pop(monomial)) for monomial in lost]
         for monomial in approach.descending(totals):
             part = monomial, totals[monomial]
             if (self.error and approach.compare(monomial, self.error) <= 0) or approach.is_zero(
@@ -135,9 +138,19 @@ def added(
 ) -> Expansion:
     parts = [part for each in summands for part in each.parts]
     errors = [each.error for each in summands]
-    return Expansion(
-        approach, term, parts, precision, errors, lambda: [s.remainder for s in summands]
-    )
+
+    def rest() -> list[Bound]:
+        return [each.remainder for each in summands]
+
+    if found := attempt(Expansion, approach, term, parts, precision, errors, rest):
+        return found
+    # Which of two lesser terms is larger may turn on a parameter. Both are below the first.
+    scales = {*filter(None, errors), *[monomial for monomial, _ in parts]}
+    for top in (each.parts[0][0] for each in summands if each.parts):
+        error = over(top, log(approach.t))
+        if all((attempt(approach.compare, error, other) or 0) > 0 for other in scales - {top}):
+            return Expansion(approach, term, parts, precision, [error], rest)
+    raise Failed
 
 
 def multiplied(term: Term, left: Expansion, right: Expansion, precision: int) -> Expansion:

@@ -29,7 +29,11 @@ class Primitive:
             if not found.scale:
                 self.spare, self.growth = ZERO, -1
                 return
-            term, slope, self.growth = inner.once(_inverse, found.scale)
+            inverse = attempt(inner.once, _inverse, found.scale)
+            if done and not inverse:  # its growth may turn on a parameter, but this much is safe
+                self.spare /= log(inner.t)
+                return
+            term, slope, self.growth = need(inverse)
             self.spare = term / slope
             is_plain = found.parts and inner.is_fixed(found.parts[0][1])
             if done == count or not is_plain or (coarse and self.growth < 0):

@@ -41,10 +41,11 @@ from gtproofs.numerical.functions import UNDEFINED
 from gtproofs.prover import forms
 from gtproofs.prover.asymptotics.elementary import destination
 from gtproofs.prover.asymptotics.expander import Expander
+from gtproofs.prover.asymptotics.lemmas import lemma
 from gtproofs.prover.asymptotics.paths import counter, somewhere
 from gtproofs.prover.asymptotics.sides import impossible
 from gtproofs.prover.context import Failed, attempt, first, need
-from gtproofs.prover.forward import applied, characterised, folded, hence
+from gtproofs.prover.forward import applied, characterised, folded
 from gtproofs.prover.integrals.antiderivatives import slope_of
 from gtproofs.prover.integrals.products import coefficients, seems
 from gtproofs.prover.tactics.arithmetic import by_arithmetic, rewritten
@@ -114,17 +115,21 @@ def _apart_from(scope: Scope, term: Term) -> Scope:
 def _zeros(term: Term, x: Term) -> Iterator[Term]:
     """As a proposal."""
     for factor, count in forms.factors(term)[1]:
-        row = attempt(coefficients, factor, x) if count > 0 and x in factor.free else ()
+        if count < 0 or x not in factor.free:
+            continue
+        row = attempt(coefficients, factor, x)
         if row and len(row) == 2:
             yield forms.collected(-row[0] / row[1])
         elif row and len(row) == 3:
             root = forms.collected(row[1] ** 2 - 4 * row[0] * row[2]) ** HALF
             yield from (forms.collected((side * root - row[1]) / (2 * row[2])) for side in (1, -1))
-        elif row != ():
+        else:
             parts = forms.summands(factor)
             for place, part in enumerate(parts):
                 others = add(*parts[:place], *parts[place + 1 :])
-                if solved := x in part.free and isolated(x, tidied(-part / others), ONE):
+                if solved := x in part.free and isolated(
+                    x, tidied(forms.collected(-part / others)), ONE
+                ):
                     yield tidied(solved.value)
 
 
@@ -218,11 +223,15 @@ def _balanced(scope: Scope, whole: _Supremum) -> tuple[Term, Theorem]:
     goal = le(whole.body, -least)
 
     def in_case(case: Scope) -> Theorem:
-        grown = (case.find(le(substitute(cost, {x: z}), cost), ARITHMETIC) for cost in costs)
-        signs = [case.prove(le(0, cost), ARITHMETIC) for cost in costs]
-        return resting_on(hence(goal, first(grown), *signs), *signs)
+        for place, name in enumerate(("min below the first", "min below the second")):
+            grown = le(least.args[place], costs[place])
+            if seems(case, grown):
+                below = lemma(name, *least.args)
+                step = combination(goal, (below.conclusion,), (grown,), (le(0, costs[1 - place]),))
+                return case.close(step, below, depth=ARITHMETIC)
+        raise Failed
 
-    pointwise = inner.close(inner.split(le(x, z), lambda case: case.close(in_case(case))))
+    pointwise = inner.close(inner.split(le(x, z), in_case))
     general = whole.below(scope.assuming(*conjuncts(whole.term.args[0](z))), pointwise)
     return point, scope.close(at(general, {z: point}), depth=ARITHMETIC)
 

@@ -6,8 +6,10 @@ from math import factorial
 
 from gtproofs.kernel.algebra import combination
 from gtproofs.kernel.connectives import fold, forall, unfolded
+from gtproofs.kernel.definedness import needs
 from gtproofs.kernel.facts.limits import tends
 from gtproofs.kernel.facts.symbols import g, i, m, n, s, t
+from gtproofs.kernel.fractions import rank
 from gtproofs.kernel.laws import law
 from gtproofs.kernel.operators import absolute, gamma, log
 from gtproofs.kernel.terms import (
@@ -140,12 +142,15 @@ def _from_start(
 ) -> tuple[Term, list[Theorem]]:
     """A whole number from which the theorems hold, and the theorems resting on that."""
     inner = primitive.inner
-    is_fixed, reached = approach.is_fixed(low), le(low, inner.t)
-    start, whole = whole_threshold(inner, conjunction(*theorems, *[assume(reached)] * is_fixed))
+    at_start = []  # what will be wanted of the start itself, which may be too long for arithmetic
+    if approach.is_fixed(low):
+        domain = sorted(needs(primitive.main + primitive.proof[0]), key=rank)
+        at_start = [assume(le(low, inner.t)), *map(inner.prove, [lt(0, inner.t), *domain])]
+    start, whole = whole_threshold(inner, conjunction(*theorems, *at_start))
     found = conjuncts(whole)
-    if is_fixed:  # the first index comes no later than the start
-        approach.keep(at(found.pop(), {inner.t: start}), combination(le(start, start)))
-    return start, found
+    for theorem in found[len(theorems) :]:
+        approach.keep(at(theorem, {inner.t: start}), combination(le(start, start)))
+    return start, found[: len(theorems)]
 
 
 def _onwards(primitive: Primitive, start: Term, low: Term, theorem: Theorem) -> Theorem:
@@ -387,7 +392,7 @@ def _of_integral(approach: Approach, total: Term, precision: int) -> Expansion:
 
 
 def _monotone(approach: Approach, total: Term) -> tuple[Theorem, Theorem]:
-    """Terms that rise or fall add up to their integral, plus something between the first and last."""
+    """Monotone terms add up to their integral, plus something between the first and the last."""
     scope, (low, high, function) = approach.far, total.args
     x = scope.fresh("x", total, sort=REAL)
     body = substitute(function(k := scope.fresh("k", total, sort=INTEGER)), {k: x})
