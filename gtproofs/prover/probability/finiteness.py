@@ -55,6 +55,7 @@ from gtproofs.prover.probability.means import (
     leaves,
     linear,
     mean_of,
+    pieces,
     same,
     surely,
     unchanged,
@@ -179,6 +180,14 @@ def as_stated(scope: Scope, body: Term) -> Theorem:
     mean = mean_of(body)
     stating = (t for t in statements(scope, body) if mean in evaluated_parts(t.conclusion))
     return defined_by(first(stating), mean)
+
+
+def by_terms(scope: Scope, body: Term) -> Theorem:
+    """Its terms are finite as they are written. Multiplied out, they might not be known to be."""
+    constant, random = pieces(body)
+    need(body not in random)
+    summands = [(constant, ONE), *[(scale, piece) for piece, scale in random.items()]]
+    return defined_by(linear(scope, body, summands), mean_of(body))
 
 
 def by_known_means(scope: Scope, body: Term) -> Theorem:

@@ -40,8 +40,9 @@ from gtproofs.logic.deduction import (
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.logic.totals import Span, Summands, comparison, expansion, span_of
 from gtproofs.prover import forms, library
-from gtproofs.prover.context import attempt
+from gtproofs.prover.context import Failed, attempt, check_time
 from gtproofs.prover.forward import hence
+from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics.arithmetic import by_arithmetic
 from gtproofs.prover.tactics.scope import SIDE, Scope, abbreviations
 
@@ -128,7 +129,11 @@ def cited(id: str, place: int = 0, /, **values: Operand) -> Theorem:
 @cache
 def general(goal: Term, *premises: Term) -> Theorem:
     """A small lemma of arithmetic, proved once."""
-    return hence(goal, *premises)
+    try:
+        return hence(goal, *premises)
+    except Stuck:
+        check_time(0)  # the likely cause, which the search that asked for it should hear of
+        raise Failed from None
 
 
 def by_algebra(goal: Term, *equations: Theorem) -> Theorem:

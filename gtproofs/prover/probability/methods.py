@@ -36,6 +36,7 @@ _FINITENESS = (
     finiteness.as_stated,
     finiteness.by_bound,
     finiteness.by_known_means,
+    finiteness.by_terms,
     _by_its_value,
     finiteness.by_squares,
     finiteness.by_comparison,
