@@ -130,10 +130,8 @@ def _(proof: Proof) -> None:
     chance = binomial(n, i) * pu**i * (1 - pu) ** (n - i)
     apart = Sum(own * others * chance, (i, 1, n))
     rows = Sum(own * others * chance * pv**2 / (1 - pu) ** 2, (i, 1, n))
-    squares, fourth = (
-        Sum(own**2 * chance, (i, 1, n)),
-        four * pu**4 / 4 + three * pu**3 + two * pu**2 / 2,
-    )
+    squares = Sum(own**2 * chance, (i, 1, n))
+    fourth = four * pu**4 / 4 + three * pu**3 + two * pu**2 / 2
     mixed = proof.have(
         Eq(apart, four * pu**2 * (1 - pu) ** 2 / 4), "binomial moments", where=A_SYMBOL
     )

@@ -11,7 +11,7 @@ from gtproofs.errors import InputError
 from gtproofs.kernel.connectives import all_of, unfolded
 from gtproofs.kernel.terms import INTEGER, REAL, Definition, Term, defined, function_of, is_variable
 from gtproofs.logic import vocabulary
-from gtproofs.logic.sampling import OUTCOME, is_sampled
+from gtproofs.logic.sampling import OUTCOME, is_random, is_sampled
 from gtproofs.logic.shapes import conjuncts
 from gtproofs.syntax import binders
 from gtproofs.syntax.laws import has_law, law_named
@@ -147,13 +147,18 @@ class Minimum(_Extremum):
 
 
 class _Moment(Notation):
-    """Of counts and masses it is written out, for the prover of sampling knows means alone."""
+    """It is written out in means, unless it is of the author's own random variables.
+
+    The prover of sampling knows means alone, and so does `define` when it puts a count in.
+    """
 
     definition: Definition
 
     def translated(self, translator: Translator) -> Term:
-        term = self.definition(*[_of_outcome(translator.term(arg)) for arg in self.args])
-        is_opened = is_sampled(term) and not translator.keeps_names
+        args = list(map(translator.term, self.args))
+        term = self.definition(*map(_of_outcome, args))
+        is_own = all(map(is_random, args)) and not is_sampled(term)
+        is_opened = not is_own and not translator.keeps_names
         return unfolded(term, [self.definition.name]) if is_opened else term
 
 

@@ -46,8 +46,11 @@ class SymbolSum(_Total):
         if not counts:
             return super().meaning(*args)
         draws, times = counts[0].args[1], terms.fresh("N", *args, integer=True)
-        if counts[1:] or draws.loose or draws.variables & {to_term(pu), sampling.OUTCOME}:
-            raise InputError("the counts in one SymbolSum must be of one fixed number of draws")
+        if counts[1:] or counts[0].loose or draws.variables & {to_term(pu), sampling.OUTCOME}:
+            raise InputError(
+                "the counts in one SymbolSum must be of one fixed number of draws,"
+                " and any Mean of them stands outside the sum"
+            )
         total = super().meaning(terms.substitute(args[0], {counts[0]: times}))
         body = function_of([to_term(pu), times], terms.body_at(total, to_term(pu)))
         return sampling.count_sum(draws, body)
@@ -68,6 +71,12 @@ class PairSum(_Total):
     """The sum of a summand in `pu` and `pv` over distinct symbols of positive probability."""
 
     notion, weights = sampling.pair_sum, (pu, pv)
+
+    @classmethod
+    def meaning(cls, *args: Term) -> Term:
+        if sampling.SYMBOL in args[0].free:
+            raise InputError("Count stands inside a SymbolSum, and not a PairSum")
+        return super().meaning(*args)
 
 
 class Sup(Notation):

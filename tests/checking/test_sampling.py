@@ -151,6 +151,11 @@ def test_a_mean_in_a_definition_averages_its_argument():
     assert verdict(Eq(spread(M0), Mean(M0**2) - Mean(M0) ** 2), n >= 0) == "proved"
 
 
+def test_a_variance_in_a_definition_is_that_of_its_argument():
+    spread = define("spread", [x], Variance(x))
+    assert verdict(Eq(spread(M0), 0), n >= 0) == "refuted"
+
+
 def test_steps_may_speak_of_a_distribution_or_function_that_the_claim_does_not():
     def steps(proof):
         spread = SymbolSum(pu * (f(pu) - x) ** 2)
@@ -165,7 +170,10 @@ def test_a_condition_cannot_tie_two_symbols():
         claim("mine", "", Le(PairSum(pu * pv), 1), pu < pv)
 
 
-@pytest.mark.parametrize("formula", [Count(n), SymbolSum(Count(n) - Count(k))])
+@pytest.mark.parametrize(
+    "formula",
+    [Count(n), SymbolSum(Count(n) - Count(k)), SymbolSum(Mean(Count(n))), PairSum(Count(n))],
+)
 def test_a_count_belongs_to_one_sum_and_one_sample(formula):
     with pytest.raises(InputError, match="SymbolSum"):
         claim("mine", "", Le(formula, n))

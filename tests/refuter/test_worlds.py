@@ -203,6 +203,7 @@ def test_the_uniform_law():
     "parts",
     [
         {"levels": ((fmpq(1, 2), 1),)},
+        {"levels": ((fmpq(2), fmpq(1, 2)),)},
         {"levels": ((fmpq(1, 2), 1), (fmpq(1, 2), 1))},
         {"levels": ((fmpq(2), 1), (fmpq(-1), 1))},
         {"sample": ((fmpq(1), 1), (fmpq(1), 1))},
