@@ -56,6 +56,7 @@ from gtproofs.prover.asymptotics.expansions import (
     sides_of,
 )
 from gtproofs.prover.asymptotics.lemmas import lemma
+from gtproofs.prover.asymptotics.monomials import weight
 from gtproofs.prover.asymptotics.primitives import Primitive, step
 from gtproofs.prover.asymptotics.thresholds import from_one_threshold, whole_threshold
 from gtproofs.prover.context import attempt, first, need
@@ -240,12 +241,18 @@ def _with_head(
     split, total = approach.known[approach.keep(split)], split.conclusion.args[0]
     approach.keep(block)
     radius = block.conclusion.args[1] + absolute(constant)
-    found = []
+    found, wider = [], []
+    if constant.free:  # as one weight, so that its long formula is not taken apart
+        parts = forms.summands(radius)
+        fixed = add(*filter(approach.is_fixed, parts))
+        steps = lemma("below abs", fixed), lemma("also below a maximum", ONE, absolute(fixed))
+        wider = [(approach.keep(each, split, block),) for each in steps]
+        radius = add(*[part for part in parts if not approach.is_fixed(part)], weight(fixed))
     for way, side, name in zip(
         (1, -1), sides_of(block)[:2], ("below abs", "above -abs"), strict=False
     ):
         size = resting_on(lemma(name, constant), split, block)
-        rows = (split.conclusion, way * ONE), (side.conclusion,), (size.conclusion,)
+        rows = (split.conclusion, way * ONE), (side.conclusion,), (size.conclusion,), *wider
         found.append(
             approach.close(combination(le(way * (total - main), radius), *rows), split, side, size)
         )
