@@ -121,9 +121,10 @@ class Wording:
             ".",
         )
 
-    def evidence(self, claim: Result) -> Prose:
+    def evidence(self, claim: Result, with_citations: bool = True) -> Prose:
         reason = self.words(f" {claim.reason}") if claim.ok and claim.reason else ""
-        cited = prose(" It rests on: ", self.links(claim.cited), ".") if claim.cited else ""
+        ids = claim.cited * with_citations
+        cited = prose(" It rests on: ", self.links(ids), ".") if ids else ""
         return prose(self.words(claim.evidence, claim), reason, cited)
 
     def grounds(self, step: Link, claim: Result) -> Prose:
