@@ -1,11 +1,12 @@
 """Evaluation that may use what is known: values, enclosures, recurrences and uniform draws."""
 
+from contextlib import suppress
 from math import prod
 from typing import Any
 
 from flint import arb, fmpq
 
-from gtproofs.kernel.balls import Unsettled, Value
+from gtproofs.kernel.balls import Undefined, Unsettled, Value
 from gtproofs.kernel.definitions import mean, uniform_draws
 from gtproofs.kernel.terms import INTEGER, REAL, TOTAL, Signature, Term, body_at, fresh, variable_of
 from gtproofs.kernel.theorems import Refused, Sequent, require, rule
@@ -40,9 +41,10 @@ class Informed(Evaluator):
         )
 
     def _whole(self, term: Term) -> int:
-        if isinstance(value := self.value(term), arb) or value.q != 1:
-            raise Unsettled
-        return int(value.p)
+        with suppress(Undefined):  # a function may have a value where its argument has none
+            if not isinstance(value := self.value(term), arb) and value.q == 1:
+                return int(value.p)
+        raise Unsettled
 
     def _binds(self, name: Term) -> bool:
         return name in self.point or (

@@ -24,9 +24,14 @@ class Range(Evaluator):
 
     def __init__(self, box: Box) -> None:
         super().__init__({name: ball(*ends) for name, ends in box.items()})
+        self._exact = Evaluator(self.point)  # to a proposition, the undefined points matter
+        self.root = self._exact
 
     def is_true(self, proposition: Term) -> bool:
-        return Evaluator(self.point).is_true(proposition)  # here the undefined points count
+        return self._exact.is_true(proposition)
+
+    def binding(self, point: Mapping[Term, Value | int]) -> Evaluator:
+        return self._exact.binding(point)  # the body of a sum may hold one
 
     def _compute(self, term: Term) -> Value:
         exponent = term.args[1].data if term.op == "pow" and term.args[1].op == "num" else fmpq(0)

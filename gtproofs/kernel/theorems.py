@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import wraps
 from inspect import signature
-from typing import Any, NoReturn, ParamSpec
+from itertools import chain, repeat
+from typing import Any, NoReturn, ParamSpec, get_origin
 
 from gtproofs.kernel.terms import (
     TOTAL,
@@ -92,17 +93,14 @@ def rule(
         name = function.__name__
         require(function.__module__.startswith("gtproofs.kernel."), "rules live in the kernel")
         require(name not in RULES, f"there is already a rule {name}")
-        # A term would do arithmetic as readily as an integer, but need not be a constant.
-        kinds = [parameter.annotation for parameter in signature(function).parameters.values()]
-        literals = [(place, kind) for place, kind in enumerate(kinds) if kind in (int, str, bool)]
+        kinds = [_classes(each.annotation) for each in signature(function).parameters.values()]
 
         @wraps(function)
         def apply(*inputs: _Inputs.args, **named: _Inputs.kwargs) -> Theorem:
             try:
                 require(not named, "inputs are positional")
-                for place, kind in literals:
-                    is_right = place >= len(inputs) or isinstance(inputs[place], kind)
-                    require(is_right, "an input is of the wrong type")
+                is_right = all(map(isinstance, inputs, chain(kinds, repeat(kinds[-1]))))
+                require(is_right, "an input is of the wrong type")
                 rests_on, assumes = frozenset(facts), frozenset[Assumption]()
                 for premise in premises(inputs):
                     rests_on, assumes = rests_on | premise.facts, assumes | premise.assumes
@@ -127,6 +125,11 @@ def rule(
         return apply
 
     return register
+
+
+def _classes(annotation: Any) -> Any:
+    """What an input must be. Else a term could pass for a constant, or a tuple for a variable."""
+    return (Term, int) if annotation is Term else get_origin(annotation) or annotation
 
 
 def premises(inputs: tuple[Any, ...]) -> Iterator[Theorem]:

@@ -20,10 +20,29 @@ from gtproofs.derive import (
     reals,
 )
 from gtproofs.errors import InputError
+from gtproofs.kernel.computing import UNIFORM, evaluate_given
+from gtproofs.kernel.connectives import forall, generalise, negation
+from gtproofs.kernel.definitions import mean
 from gtproofs.kernel.logic import absurd
 from gtproofs.kernel.stirling import decreasing_to_zero, stirling_error
-from gtproofs.kernel.terms import ONE, ZERO, le, substitute, variable
-from gtproofs.kernel.theorems import Refused
+from gtproofs.kernel.subdivision import subdivide
+from gtproofs.kernel.terms import (
+    HALF,
+    ONE,
+    SEQUENCE,
+    ZERO,
+    bind,
+    build,
+    defined,
+    eq,
+    function_of,
+    le,
+    lt,
+    substitute,
+    variable,
+    variable_of,
+)
+from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.syntax.parsing import parse_statement
 
 n, j = integers("n j")
@@ -106,3 +125,32 @@ def test_nested_sums_are_printed_in_the_order_that_they_are_read():
     i = integers("i")
     shown = describing.formula(sympy.Sum(i, (i, 0, j), (j, 0, n)))
     assert shown.text == "sum(sum(i, i, 0, j), j, 0, n)"
+
+
+def test_a_tuple_cannot_stand_for_a_variable():
+    """No hypothesis mentions the tuple, so this gave x > 0 |- x > 0 for all x."""
+    x = variable("x")
+    with pytest.raises(Refused, match="wrong type"):
+        generalise((x,), assume(lt(0, x)))
+
+
+def test_a_sequence_may_have_a_value_at_an_undefined_index():
+    """As the constant sequence has, which meets this recurrence."""
+    s, k = variable_of("s", SEQUENCE), variable("k", integer=True)
+    with pytest.raises(Refused):
+        evaluate_given(negation(defined(s(ONE / 0))), forall(k, eq(s(k), 1)))
+
+
+def test_so_may_the_uniform_draws():
+    omega = variable("omega")
+    chance = mean(function_of(omega, build("indicator", le(UNIFORM(ONE / 0, omega), 1))))
+    with pytest.raises(Refused):
+        evaluate_given(eq(chance, 0))
+
+
+def test_an_indicator_under_a_sum_sees_the_undefined_points_of_a_box():
+    """At x = -1 the root is undefined, so the sum is 0."""
+    x, i = variable("x"), variable("i", integer=True)
+    count = bind("sum", (i,), build("indicator", lt(0, i + x**HALF)), 1, 1)
+    with pytest.raises(Refused):
+        subdivide(lt(0, count), ((x, -ONE, ONE),), (), "b0", 64)
