@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from gtproofs.kernel.logic import absurd
-from gtproofs.kernel.terms import FALSE, bind, build, defined, le, lt, number, variable
+from gtproofs.kernel.terms import FALSE, bind, build, defined, eq, le, lt, number, variable
 from gtproofs.kernel.theorems import Refused, assume
 from gtproofs.logic import sampling as notions
 from gtproofs.prover.concentration import inferences
@@ -111,14 +111,11 @@ def test_each_premise_must_be_proved_for_every_count_symbol_and_sample(name):
         ("product", {0: mean_of(high=PHI)}),
         ("product", {1: variable("m", integer=True)}),
         ("product", {2: k}),
-        ("product", {0: mean_of(low=k)}),
-        ("product", {0: mean_of(high=n - 1)}),
         ("spread", {3: p}),
         ("spread", {3: j}),
         ("spread", {3: MASS}),
         ("spread", {4: from_zero(MASS)}),
         ("spread", {4: bind("sum", (j,), x, 1, n)}),
-        ("spread", {4: from_zero(x, high=k)}),
         ("spread", {6: j}),
         ("markov", {0: lt(p, MASS)}),
         ("markov", {0: defined(MASS)}),
@@ -137,6 +134,8 @@ def test_refusals(name, changes):
     ("name", "changes", "condition"),
     [
         ("series", {}, le(0, k)),
+        ("product", {0: mean_of(low=k)}, eq(k, k + 1)),
+        ("product", {0: mean_of(high=n - 1)}, eq(n - 1, n)),
         ("spread", {}, le(0, x)),
         ("spread", {}, le(x, 1)),
         ("markov", {}, le(1, k)),

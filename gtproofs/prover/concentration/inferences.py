@@ -14,6 +14,7 @@ from gtproofs.kernel.terms import (
     body_at,
     build,
     eq,
+    fresh,
     function_of,
     le,
     mul,
@@ -31,7 +32,6 @@ from gtproofs.logic.deduction import (
     using,
 )
 from gtproofs.logic.sampling import OUTCOME, is_random, kind, operands, phi
-from gtproofs.prover import forms
 from gtproofs.prover.concentration import masses, tilts
 from gtproofs.prover.concentration.sums import exponential_series, head_within
 from gtproofs.prover.forward import is_defined
@@ -124,15 +124,11 @@ def product(mean: Term, p: Term, j: Term, *spread: Any) -> Inference:
     n, k = operands(mass)
     require(count is phi(n, j), "the counts must be those of the same sample")
     _require_fixed(n, k)
-    limits = (
-        forms.collected(end - wanted) for end, wanted in zip(total.args, (k + 1, n), strict=False)
-    )
-    require(all(gap is ZERO for gap in limits), "the sum must run from k + 1 to n")
+    _require_fixed(*total.args[:2])
     values = {tilts.n: n, tilts.k: k, tilts.b: b, tilts.c: function_of(j, c)}
     if spread:
         share, rest, gated, peak = spread
         _require_fixed(share, rest, peak)
-        require(rest.args[1:2] == (n,), "the law must be summed up to n")
         values |= {tilts.share: share, tilts.peak: peak, tilts.gate: ONE}
         values[tilts.V] = function_of((p, j), _from_zero(rest, j))
         lemma = (tilts.gated_bound if gated else tilts.ungated_bound)()
@@ -144,13 +140,23 @@ def product(mean: Term, p: Term, j: Term, *spread: Any) -> Inference:
 
     def conclude(*proofs: Theorem) -> Theorem:
         bound = using(theorem, *map(Premise.universal, premises, proofs))
-        ours = substitute(tilts.TILTED, values)
-        if ours is mean:
-            return bound
-        same = Given(*bound.hypotheses).also(bound).same(ours, mean)
-        return restated(substitute(bound.conclusion, {ours: mean}), bound, same)
+        return _with_mean(bound, substitute(tilts.TILTED, values), mean, total, (k + 1, n))
 
     return Inference(premises[:-1], conclude, premises[-1:])
+
+
+def _with_mean(
+    bound: Theorem, ours: Term, mean: Term, total: Term, ends: Sequence[Term]
+) -> Theorem:
+    """The bound for the mean as it was written, if the limits of its `total` are these ends."""
+    names = [fresh(stem, *mentioned(bound), mean, integer=True) for stem in ("low", "high")]
+    general = substitute(body_at(mean, OUTCOME), {total: build("sum", *names, total.args[2])})
+    ideal = MEAN.of(substitute(general, dict(zip(names, ends, strict=True))))
+    same = Given(*bound.hypotheses).also(bound).same(ours, ideal)
+    bound = restated(substitute(bound.conclusion, {ours: ideal}), bound, same)
+    limits = [assume(eq(*pair)) for pair in zip(names, ends, strict=True)]
+    bound = restated(substitute(bound.conclusion, {ideal: MEAN.of(general)}), bound, *limits)
+    return at(bound, dict(zip(names, total.args, strict=False)))
 
 
 def rare_event(
