@@ -145,9 +145,16 @@ class _Shelf:
         return []
 
     def matching(self, name: str) -> list[Item]:
-        if found := self.named(name):
+        """The name of a built-in folder needs no other paper loaded."""
+        if paper := [path for path in self.built_in if path.parent.name == name]:
+            self._load_built_in([*paper, *self._mentioning(f"{name}.")])
+            items = self.in_order()
+            if found := [item for item in items if item.entry.id == name]:
+                return found
+        elif found := self.named(name):
             return found
-        items = self.everything()
+        else:
+            items = self.everything()
         suspects = {p: self.broken[p] for p in self._mentioning(name) if p in self.broken}
         for start in (f"{name}.", name):
             if found := [i for i in items if i.entry.id.startswith(start) or i.group == name]:
