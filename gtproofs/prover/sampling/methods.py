@@ -44,7 +44,7 @@ def by_comparing(step: Step, goal: Term) -> Iterator[Method]:
     if goal.op == "eq" and "sup" in kinds:
         yield partial(both_ways, step)
     is_shareable = kinds == {"pairs", "symbols"} and form[ONE] is not ZERO
-    if goal.op == "le" and is_shareable and not step.lemmas:
+    if goal.op == "le" and is_shareable and not step.lemmas and not is_sampled(form[ONE]):
         yield partial(_shared_out, step)
     averages = kinds - {"sup"}
     is_alike = averages in ({"mean"}, {"sum"}) or not any(map(has_mean, form))

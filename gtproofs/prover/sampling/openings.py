@@ -238,6 +238,8 @@ def _by_moments(step: Step, mean: Term) -> Theorem | None:
     form = quadratic_form(body, lambda choice: step.branch_of(choice).conclusion.args[1])
     if form is None:
         return None
+    # In a variance the coefficients hold means, whose products must come to light.
+    form = {each: collected(scale) if totals(scale) else scale for each, scale in form.items()}
     parts = [(scale, expectation(_product(each))) for each, scale in form.items() if each]
     is_simple = [part for _, part in parts] == [mean]
     # Means of finite sums are costly to open, and the step may well say what they are.
