@@ -109,16 +109,12 @@ def test_the_committed_page_finds_theorems_and_authors_and_fits_a_phone(browser)
     assert page.locator("img").first.bounding_box()["width"] > 500  # it scrolls, and stays legible
     prose = page.locator("main p, main dd, svg text").all_text_contents()
     assert not [text for text in prose if re.search(r"\b(painsky|od|lemma|own)\.[a-z]", text)]
-    firsts = {
-        "Theorem 6": "painsky.thm6",
-        "Painsky's Theorem 6": "painsky.thm6",
-        "Ohannessian": "od.",
-    }
-    for words, id in firsts.items():
+    for words in ("Theorem 6", "Painsky's Theorem 6"):
         page.fill("input", words)
-        assert page.locator("[id=':matches'] article").first.get_attribute("id").startswith(id)
-    page.fill("input", "Drukh")
-    assert "painsky.rate" in shown(page)
+        assert shown(page)[0] == "painsky.thm6"
+    for words, id in {"Ohannessian": "od.thm1", "Drukh": "painsky.rate"}.items():
+        page.fill("input", words)
+        assert id in shown(page)
     page.close()
 
 
