@@ -245,17 +245,20 @@ class _Search:
         for path, given in product([*paths, *points], ranges):
             share = 1 if (path, given) == ([*paths, *points][-1], ranges[-1]) else 0.7
             if theorem := self._within(share, partial(self._along, path, given, end)):
-                stated = Statement((theorem.conclusion,), given)
+                stated = Statement((self._failing,), given)
                 return _Failure(
                     _evidence(stated, [theorem], "is_sharp"), path, given is not ranges[0]
                 )
         raise Failed
 
-    def _along(self, path: Point, given: Sequence[Term], end: Term | None) -> Theorem:
+    @property
+    def _failing(self) -> Term:
         """That some point meets the conditions and not the claim."""
+        return exists(self.names, *self.conditions, negation(all_of(*self.statement.goals)))
+
+    def _along(self, path: Point, given: Sequence[Term], end: Term | None) -> Theorem:
         claim, scope = all_of(*self.statement.goals), engine.scope_of(given)
-        stated = exists(self.names, *self.conditions, negation(claim))
-        theorem = witnessed(stated, *[path[name] for name in self.names])
+        theorem = witnessed(self._failing, *[path[name] for name in self.names])
         false, claim = substitute(self.broken, path), substitute(claim, path)
         if any(value.free for value in path.values()):
             scope.run.round = 2  # the sign of C less a closed form takes some arithmetic

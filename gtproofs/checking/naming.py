@@ -1,7 +1,6 @@
 """A certificate chooses its own names, so they are made harmless before anything is printed."""
 
 import re
-import unicodedata
 from contextlib import suppress
 from functools import cache
 from importlib import import_module
@@ -25,22 +24,25 @@ from gtproofs.kernel.terms import (
 )
 from gtproofs.kernel.theorems import require
 from gtproofs.logic import vocabulary
-from gtproofs.logic.sampling import DRAWS, NOTIONS, OUTCOME, PROBABILITIES
+from gtproofs.logic.sampling import NOTIONS
 from gtproofs.syntax.parsing import parse_statement
+from gtproofs.typeset.names import GREEK
 from gtproofs.typeset.notions import is_standard
+from gtproofs.typeset.reading import STANDING
 
 _FAMILIES = ("limit", "O", "o", "Theta", "accumulates", "mutually_independent")
+_GREEK = "".join(GREEK.values())
 
 
 class Renaming:
     """Gives each variable, and each definition that is not standard, a name of its own that reads
     back as a plain name. So `Pi` becomes `Pi'`, and no printed statement passes for another."""
 
-    def __init__(self) -> None:
+    def __init__(self, *terms: Term) -> None:
         self.definitions: dict[Definition, Definition] = {}  # to be printed in full
-        self._taken: set[str] = set()
+        self._taken = {STANDING[free] for term in terms for free in term.free if free in STANDING}
         self._terms: dict[Term, tuple[Term, int]] = {  # with the size when written out
-            standing: (standing, 1) for standing in (OUTCOME, PROBABILITIES, DRAWS)
+            standing: (standing, 1) for standing in STANDING
         }
 
     def __call__(self, term: Term) -> Term:
@@ -73,7 +75,8 @@ class Renaming:
 
 
 def _is_plain(name: str) -> bool:
-    if re.fullmatch(r"[^\W\d_]\w*'*", name) and unicodedata.is_normalized("NFKC", name):
+    """Other alphabets have letters that look just like ours."""
+    if re.fullmatch(rf"[a-zA-Z{_GREEK}][\w{_GREEK}]*'*", name, re.ASCII):
         with suppress(InputError):
             return parse_statement(f"{name} <= 0").goals == (le(variable(name), 0),)
     return False

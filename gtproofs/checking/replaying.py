@@ -18,9 +18,10 @@ from typing import Any
 from gtproofs.arguments import file_path
 from gtproofs.checking.evidence import Evidence, read_certificate
 from gtproofs.checking.naming import Renaming
-from gtproofs.kernel.terms import Definition, as_argument, fresh, is_proposition, name_of
+from gtproofs.kernel.terms import Definition, as_argument, fresh, is_proposition, name_of, subterms
 from gtproofs.kernel.theorems import Refused, require
 from gtproofs.kernel.verdicts import require_proved, require_refuted
+from gtproofs.logic.sampling import DRAWS, OUTCOME, SAMPLING, is_sampled
 from gtproofs.runtime.processes import side_by_side, time_limit
 from gtproofs.syntax.statements import Statement, exact_text, with_provisos
 from gtproofs.typeset.text import text
@@ -136,11 +137,12 @@ def _established(evidence: Evidence) -> Replay:
     goals, hypotheses = evidence.statement.goals, evidence.statement.hypotheses
     is_claim = all(is_proposition(part) and not part.loose for part in (*goals, *hypotheses))
     require(bool(goals) and is_claim, "it has no claim")
-    rename = Renaming()  # first, for it also refuses a statement that is too large
+    rename = Renaming(*goals, *hypotheses)  # first, for it also refuses what is too large
     shown = Statement(tuple(map(rename, goals)), tuple(map(rename, hypotheses)))
     point = {name_of(rename(name)): exact_text(rename(v)) for name, v in evidence.point.items()}
     assumed = {each for theorem in evidence.theorems for each in theorem.assumes}
-    assumptions = sorted((_id(each.name), text(rename(each.statement))) for each in assumed)
+    # With its scope, or else what holds of every x would pass for a condition on one.
+    assumptions = sorted((_id(a.name), str(Statement((rename(a.statement),)))) for a in assumed)
     verdict, reason = _verdict(evidence)
     return Replay(
         verdict,
@@ -159,6 +161,7 @@ def _verdict(evidence: Evidence) -> tuple[str, str]:
     goals, hypotheses = statement.goals, statement.hypotheses
     if verdict == "refuted":
         require(len(theorems) == 1, "a refutation is one theorem")
+        _require_usual_conditions(statement)
         require_refuted(statement.claimed, hypotheses, point, theorems[0])
         return verdict, "the conditions hold at the witness, and the claim does not"
     require(verdict in ("proved", "certified"), "the verdict is not one that a theorem can give")
@@ -173,6 +176,16 @@ def _verdict(evidence: Evidence) -> tuple[str, str]:
         return "undecided", f"the steps check, but {refusal}"
     part = "; these conditions are only a part of the claim's domain" * (verdict == "certified")
     return verdict, f"the kernel checked every step{part}"
+
+
+def _require_usual_conditions(statement: Statement) -> None:
+    """A reader takes these for granted, so a witness that breaks them would refute nothing."""
+    has_law = SAMPLING in statement.hypotheses
+    is_drawn = is_sampled(*statement.goals, *statement.hypotheses)
+    require(has_law or not is_drawn, "it does not say that the draws come from a distribution")
+    calls = (part.args for part in subterms(*statement.hypotheses) if part.op == "apply")
+    is_sure = all(args[0] is DRAWS or args[-1] is not OUTCOME for args in calls)
+    require(is_sure, "a condition on a random variable is said of one outcome only")
 
 
 def _id(name: str) -> str:

@@ -38,8 +38,18 @@ def surely(hints: Hints, relation: Term) -> Term:
     if relation.op in ("forall", "exists"):
         names = hints.variables_of(relation.args[0])
         body = relation.args[0](*map(as_argument, names))
+        if relation.op == "exists" and _may_be_random(names[0], body):
+            raise InputError(
+                f"it is not clear whether {names[0]} may depend on the outcome:"
+                " write `surely` before `for some` if not, and else use or, floor or maximum"
+            )
         return quantified(hints, relation.op, names, surely(hints, body))
     return quantified(hints, "forall", [OUTCOME], relation)
+
+
+def _may_be_random(name: Term, body: Term) -> bool:
+    """As k is in `X = k for some k` and `X[k] > 0 for some k`, unlike a bound on X."""
+    return any(p.op in ("eq", "apply") and {name, OUTCOME} <= p.free for p in subterms(body))
 
 
 def bound_names(hints: Hints, sort: str | None = None) -> set[str]:

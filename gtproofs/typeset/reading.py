@@ -19,6 +19,7 @@ from gtproofs.kernel.terms import (
     build,
     name_of,
     signature,
+    subterms,
     variable_of,
 )
 from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
@@ -30,7 +31,7 @@ from gtproofs.typeset.ordering import tidied
 from gtproofs.typeset.table import DISPLAYS, LOOKS, MIRRORED, Look
 
 _SIGNS = {"lt": "<", "le": "<=", "eq": "=", "ne": "!="}
-_STANDING = {OUTCOME: "omega", PROBABILITIES: "p", DRAWS: "X"}
+STANDING = {OUTCOME: "omega", PROBABILITIES: "p", DRAWS: "X"}
 _USUAL_NAMES: dict[Sort, str] = {INTEGER: "ijkl", REAL: "txsuy"}
 
 
@@ -63,7 +64,7 @@ class Reader:
             )
             return Form(op, tuple(parts))
         if op in (REAL, INTEGER, "function"):
-            name = _STANDING.get(term) or name_of(term)
+            name = STANDING.get(term) or name_of(term)
             return Form("name", (), shown_name(name, op == "function"), op == INTEGER)
         if op == "bound":
             return Form("name", (), f"#{term.data[0]}")
@@ -225,7 +226,8 @@ def reader_for(terms: Sequence[Term], hints: Hints | None = None) -> Reader:
     if hints is None:
         has_functions = any(term.free != term.variables for term in terms)
         hints = Hints(random=notions.random_variables(*terms) if has_functions else set())
-    return Reader(hints, {name_of(free) for term in terms for free in term.free})
+    defined = {part.data.name for part in subterms(*terms) if part.op == "named"}
+    return Reader(hints, defined | {name_of(free) for term in terms for free in term.free})
 
 
 def _as_name(argument: Term) -> Term:

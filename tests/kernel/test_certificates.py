@@ -13,10 +13,11 @@ from gtproofs.checking.certifying import certificate_of
 from gtproofs.checking.evidence import Evidence
 from gtproofs.checking.replaying import checked
 from gtproofs.kernel.algebra import evaluate
-from gtproofs.kernel.connectives import define
-from gtproofs.kernel.terms import le, lt, variable
-from gtproofs.kernel.theorems import postulate
+from gtproofs.kernel.connectives import define, forall
+from gtproofs.kernel.terms import body_at, le, lt, number, variable, variable_of
+from gtproofs.kernel.theorems import instantiate, postulate
 from gtproofs.kernel.verdicts import counterexample
+from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES, SAMPLING, mass
 from gtproofs.prover.search import find_proof
 from gtproofs.refuter.search import find_counterexample, find_point
 from gtproofs.syntax.parsing import parse_statement
@@ -134,6 +135,48 @@ def test_a_definition_cannot_pose_as_a_standard_one(name):
     outcome = checked(certificate_text(Statement((goal,)), [evaluate(goal)], None))
     assert outcome.verdict == "proved" and f"{name}(" not in str(outcome)
     assert outcome.definitions[0].endswith("means -1")
+
+
+def refutation(goal, *hypotheses):
+    """By an assumption, so that any statement can be tried."""
+    theorem = postulate("a", counterexample([goal], hypotheses, {}))
+    evidence = Evidence("refuted", Statement((goal,), hypotheses), {}, (theorem,))
+    return checked(certificate_of([evidence]))
+
+
+@pytest.mark.parametrize(
+    "goal",
+    [
+        le(variable("x"), variable("\N{CYRILLIC SMALL LETTER HA}")),
+        le(variable("omega"), OUTCOME),
+        le(variable_of("p", PROBABILITIES.sort)(1), PROBABILITIES(1)),
+        le(variable_of("X", DRAWS.sort)(1, OUTCOME), DRAWS(1, OUTCOME)),
+    ],
+)
+def test_two_variables_are_not_printed_alike(goal):
+    left, right = refutation(goal, SAMPLING).statement.claim.split(" <= ")
+    assert left != right and (left + right).isascii()
+
+
+def test_a_definition_cannot_pose_as_a_bound_variable():
+    goal = forall(variable("x"), lt(0, define("t", [], 5)()))
+    assert "for all real t" not in str(refutation(goal))
+
+
+def test_a_refutation_cannot_drop_what_a_reader_takes_for_granted():
+    stated = parse_statement("E[X] >= 0", ["X >= 0"], random=["X"])
+    surely = stated.hypotheses[0]
+    assert refutation(*stated.goals, surely).verdict == "refuted"
+    assert "one outcome" in refutation(*stated.goals, body_at(surely, OUTCOME)).reason
+    assert refutation(le(mass(2, 0), 1), SAMPLING).verdict == "refuted"
+    assert "distribution" in refutation(le(mass(2, 0), 1)).reason
+
+
+def test_an_assumption_about_every_value_says_so():
+    x = variable("x")
+    theorem = instantiate(postulate("sign", lt(0, x)), ((x, number(-1)),))
+    outcome = checked(certificate_text(Statement((theorem.conclusion,)), [theorem], None))
+    assert outcome.assumptions == (("sign", "x > 0 for all real x"),)
 
 
 def test_an_order_is_neither_proved_nor_refuted_by_leaving_out_its_proviso():

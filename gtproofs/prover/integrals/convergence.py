@@ -1,10 +1,14 @@
 """That an integral converges, or that it does not."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 
+from flint import arb
+
 from gtproofs.kernel.algebra import combination, identity
+from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.compactness import extreme_value
 from gtproofs.kernel.definedness import necessary_conditions
 from gtproofs.kernel.facts import symbols
@@ -24,6 +28,7 @@ from gtproofs.kernel.terms import (
     subterms,
 )
 from gtproofs.kernel.theorems import Theorem, assume
+from gtproofs.kernel.values import enclose
 from gtproofs.logic.deduction import (
     at,
     consequence,
@@ -46,6 +51,8 @@ from gtproofs.prover.integrals.products import seems
 from gtproofs.prover.tactics.scope import ARITHMETIC, Scope
 
 Beyond = Callable[[Scope, Term, Callable[[Scope, Term], Theorem]], Theorem]
+
+_STEP = ONE / 2**100
 
 
 def converges(scope: Scope, integral: Integral) -> Theorem:
@@ -166,8 +173,21 @@ def diverges(scope: Scope, integral: Integral) -> Theorem:
 
 def _undefined_at(scope: Scope, integral: Integral, point: Term) -> Theorem:
     need(not scope.find(defined(substitute(integral.body, {integral.x: point}))))
+    need(not _seems_harmless(integral, point))
     fact = integral.span.fact("has defined terms", integral.function(integral.body), x=point)
     return scope.knowing(scope.close(fact, depth=ARITHMETIC)).prove(FALSE, ARITHMETIC)
+
+
+def _seems_harmless(integral: Integral, point: Term) -> bool:
+    """Whether a reader would integrate across this gap, as across 0 in sin(x)/x."""
+
+    def mass(step: Term) -> arb:
+        body = substitute(integral.body, {integral.x: point + step})
+        return arb(enclose(absolute(step * body), {}, 3))
+
+    with suppress(Undefined, Unsettled):
+        return all(3 * mass(side * _STEP**2) <= mass(side * _STEP) for side in (1, -1))
+    return False
 
 
 def _beyond_a_log(scope: Scope, integral: Integral, side: int, step: Term) -> Theorem:

@@ -1,13 +1,14 @@
 """A formula pasted in LaTeX, as the text that its author would have typed."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from gtproofs.errors import InputError
-from gtproofs.kernel.terms import INTEGER, name_of
+from gtproofs.kernel.terms import INTEGER, Term, is_variable, name_of
 from gtproofs.syntax.functions import function_named
-from gtproofs.syntax.latex.chains import chains_in, comparisons_in
-from gtproofs.syntax.latex.items import Row, Unreadable, source
+from gtproofs.syntax.latex.chains import Chain, chains_in, comparisons_in
+from gtproofs.syntax.latex.items import NAME, Row, Unreadable, mentioned, source
 from gtproofs.syntax.latex.quantities import Notation
 from gtproofs.syntax.latex.readings import Reading, read
 from gtproofs.syntax.latex.rows import row_of
@@ -17,7 +18,13 @@ from gtproofs.syntax.tokens import MAX_LENGTH
 from gtproofs.typeset.text import text as written
 
 _AMBIGUOUS = ("the reach of a slash", "a power of a function")
+_BELOW = ("<", r"\leq")
 _CONNECTIVES = re.compile(r"\\(Rightarrow|Leftarrow|Leftrightarrow|leftrightarrow|exists|lor)\b")
+_MISLEADING = {  # what TeX prints, or a product would mean, is not what the writer does
+    r"[\^_]\s*\d\d": "a script of several digits needs braces, as in x^{10}",
+    r"(?<![\^_\dc])\d+\s*\\[td]?frac(\s*(\{\d+\}|\d)){2}": r"put + or \cdot before the fraction",
+    r"(?<![\^_\d])\d+e-?\d": "write a power of ten as 10^{-3}",
+}
 Texts = list[str]
 
 
@@ -73,6 +80,9 @@ def _parts(formula: str) -> _Parts:
         raise InputError(f"in LaTeX, {word} is a product of letters: write \\{word}")
     if re.search(r"(?<!\\)%", formula):
         raise InputError("in LaTeX, % begins a comment: remove it")
+    for pattern, advice in _MISLEADING.items():
+        if piece := re.search(pattern, re.sub(r"\\label\{[^{}]*\}", "", formula)):
+            raise InputError(f"in LaTeX, {piece[0]} is ambiguous: {advice}")
     found: dict[bool, list[str]] = {False: [], True: []}
     integers, random = set(), set()
     try:
@@ -84,9 +94,14 @@ def _parts(formula: str) -> _Parts:
         for relation in (each for chain in chains for each in chain.relations):
             if relation.text not in (*COMPARISONS, r"\in"):
                 raise Unreadable(f"{relation.text} is no claim that can be proved")
-        for left, sign, right, chain in comparisons_in(chains, strictly=True):
-            reading = _reading(left, sign, right)
-            found[chain.is_condition].append(written(reading.goal, reading.reader.hints))
+        _refuse_shared_range(chains)
+        links = [(_reading(*link), chain) for *link, chain in comparisons_in(chains, strictly=True)]
+        # Beside a claim, as in "x^2 <= x, 0 <= x <= 1", a range is its condition.
+        claims = [c for r, c in links if not (c.is_condition or _is_range(r.goal))]
+        for reading, chain in links:
+            is_condition = chain not in claims if claims else chain.is_condition
+            found[is_condition].append(written(reading.goal, reading.reader.hints))
+            _refuse_operators(formula, reading.goal)
             integers |= {v.data for v in reading.goal.variables if v.op == INTEGER}
             random |= set(map(name_of, reading.reader.hints.random))
     except (Unreadable, RecursionError) as error:
@@ -95,6 +110,27 @@ def _parts(formula: str) -> _Parts:
     if not any(found.values()):
         raise InputError("this LaTeX has no relation, such as = or \\le")
     return _Parts(found[False], found[True], integers, random)
+
+
+def _is_range(comparison: Term) -> bool:
+    return bool(comparison.free) and all(is_variable(s) or not s.free for s in comparison.args)
+
+
+def _refuse_shared_range(chains: list[Chain]) -> None:
+    for first, second in pairwise(chains):
+        if second.follows_comma and len(first.sides) == len(second.sides) == 2:
+            low, x, y, _ = (*first.sides, *second.sides)
+            are_letters = all(len(side) == 1 and side[0].kind == NAME for side in (x, y))
+            is_one_way = first.relations[0].text in _BELOW and second.relations[0].text in _BELOW
+            if are_letters and is_one_way and not mentioned(low) and source(x) != source(y):
+                raise Unreadable("the comma is ambiguous, so give each variable its range")
+
+
+def _refuse_operators(formula: str, goal: Term) -> None:
+    """One that is not known would be read as a factor."""
+    operators = set(re.findall(r"\\operatorname\*?\s*\{(\w+)\}", formula))
+    for name in sorted(operators.intersection(map(name_of, goal.free))):
+        raise Unreadable(f"{name} has no known meaning")
 
 
 def _refuse_logic(row: Row) -> None:
