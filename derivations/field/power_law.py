@@ -72,8 +72,12 @@ zipf = claim(
     "The power law of exponent 2 (Karlin, 1967)",
     BigTheta(Mean(M0), 1 / sqrt(n), n),
     PowerLaw(2),
-    proof=lambda proof: proof.have(zipf.statement[0], by=zipf_bounds),
 )
+
+
+@zipf.proof
+def _(proof: Proof) -> None:
+    proof.have(zipf.statement[0], by=zipf_bounds)
 
 
 halving = claim(

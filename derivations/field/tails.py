@@ -37,10 +37,13 @@ upper = claim(
     "The upper tail (McAllester and Ortiz, 2003)",
     Le(Probability(Lt(Mean(M0) + epsilon, M0)), exp(-n * epsilon**2)),
     [n >= 1, epsilon > 0],
-    proof=lambda proof: proof.have(
-        upper.statement[0], by=by_rule(missing_mass_tail, n, 1, epsilon)
-    ),
 )
+
+
+@upper.proof
+def _(proof: Proof) -> None:
+    proof.have(upper.statement[0], by=by_rule(missing_mass_tail, n, 1, epsilon))
+
 
 _short = Probability(Lt(M0, Mean(M0) - epsilon))
 

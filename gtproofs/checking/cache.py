@@ -180,7 +180,7 @@ class Cache:
 
 def _general_lemmas(theorem: Theorem, cited: Sequence[Theorem]) -> list[Theorem]:
     """The nearest ones that the proof rests on. Each has an entry of its own."""
-    seen, pending, found = {*cited, theorem}, [theorem] * (theorem not in cited), []
+    seen, pending, found = {*cited, theorem}, [theorem] * (theorem not in cited), list[Theorem]()
     while pending:
         for premise in premises(pending.pop().inputs):
             if premise not in seen:

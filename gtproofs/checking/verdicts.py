@@ -127,8 +127,9 @@ def _proved(claim: Claim, run: Run, result: Result, seed: int) -> Result:
     question = f"instance {seed}", claim.goals, covered
     kept = run.keeper.recall(*question) if run.keeper and not found.assumes else None
     if not kept or not _is_instance(kept, claim, found, covered):
-        if isinstance(kept := _instance(claim, run, result, covered, seed), Result):
-            return kept
+        if isinstance(outcome := _instance(claim, run, result, covered, seed), Result):
+            return outcome
+        kept = outcome
         if run.keeper:
             run.keeper.keep(kept, *question)
     if kept.theorem:
@@ -203,9 +204,8 @@ def _confirmed_once(
     if (kept := keeper.recall(*question)) and kept.theorem:
         with suppress(Refused, ValueError):
             require_refuted(goals, hypotheses, kept.point, kept.theorem)
-            return Example(
-                (*goals,), (*hypotheses,), examples.Witness(kept.point), kept.theorem, *suspects
-            )
+            witness, failed = examples.Witness(kept.point), next(iter(suspects), None)
+            return Example(tuple(goals), tuple(hypotheses), witness, kept.theorem, failed)
     if example := confirmed_case(goals, hypotheses, case, suspects):
         keeper.keep(Kept(example.theorem, example.point), *question)
     return example

@@ -6,7 +6,8 @@ from typing import Any, ParamSpec, TypeVar, cast
 
 from gtproofs.kernel.theorems import Theorem
 
-_Inputs, _Result = ParamSpec("_Inputs"), TypeVar("_Result")
+_Inputs = ParamSpec("_Inputs")
+_Result = TypeVar("_Result")
 GENERAL: set[Theorem] = set()
 """Those proved so far. Many proofs rest on each, so a cache stores it apart from them."""
 

@@ -172,9 +172,9 @@ def _without_factor(term: Term, factor: Term) -> Term | None:
             if (quotient := _without_factor(arg, factor)) is not None:
                 return terms.mul(*term.args[:index], quotient, *term.args[index + 1 :])
     if term.op == "sum" and factor not in term.args[0].free | term.args[1].free:
-        index = terms.fresh("j", term, integer=True)
-        each = _without_factor(terms.body_at(term, index), factor)
-        return each and sampling.with_body(term, [index], each)
+        place = terms.fresh("j", term, integer=True)
+        each = _without_factor(terms.body_at(term, place), factor)
+        return each and sampling.with_body(term, [place], each)
     if term.op in ("add", "ite"):
         kept = term.args[: term.op == "ite"]
         quotients = [_without_factor(arg, factor) for arg in term.args[len(kept) :]]

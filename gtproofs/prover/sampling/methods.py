@@ -58,7 +58,9 @@ def by_comparing(step: Step, goal: Term) -> Iterator[Method]:
 def _schwarz_totals(goal: Term) -> tuple[Term, ...]:
     """A, B and C, if the goal is B^2 <= A C for totals of one kind."""
     left, right = goal.args
-    found = (right.args[0], left.args[0], right.args[1]) if left.args and right.args[1:] else ()
+    if not left.args or len(right.args) != 2:
+        return ()
+    found = right.args[0], left.args[0], right.args[1]
     is_alike = {*map(kind, found)} in ({"symbols"}, {"pairs"}, {"mean"})
     return found if is_alike and goal is le(found[1] ** 2, found[0] * found[2]) else ()
 

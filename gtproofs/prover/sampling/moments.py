@@ -277,7 +277,7 @@ def moment_formula(*atoms: Term) -> Term:
     if atoms[1:]:
         tallies, values = _two_tallies(*atoms)
         return substitute(_moment(*tallies), values)
-    tally, values = _tally(*atoms, i)
+    tally, values = _tally(atoms[0], i)
     return substitute(_moment(tally), values)
 
 
@@ -354,11 +354,10 @@ def _for_pairs(left: Tally, right: Tally, more: int) -> Theorem:
         return now
     before = _weighted_chance(PAIRS, y * weight, (i, j - 1), _before_last_draw(left, right))
     before = using(before, hence(le(0, j - 1), le(1, j)))
-    law, never = chance_of_counts(n, (u, v), (i, j - 1)), {m: j - 1, x: P(v)}
-    never = using(at(power_terms()["vanishes"], never), hence(lt(j - 1, 0), lt(j, 1)))
-    never = restated(
-        eq(law.conclusion.args[0], with_values(law.conclusion.args[1], never)), law, never
-    )
+    law = chance_of_counts(n, (u, v), (i, j - 1))
+    zero = at(power_terms()["vanishes"], {m: j - 1, x: P(v)})
+    zero = using(zero, hence(lt(j - 1, 0), lt(j, 1)))
+    never = restated(with_values(law.conclusion, zero), law, zero)
     scaled, choice = before.conclusion.args[0], where(le(1, j), before.conclusion.args[1])
     before = cases(
         le(1, j),
@@ -386,11 +385,9 @@ def _for_one_symbol(left: Tally, right: Tally, more: int) -> Theorem:
         both.append(using(resting_on(mean, now), hence(defined(same))))
     step = resting_on(after_one_more((u,), i, j), *both)
     formula = substitute(_own_law(left, right, 1), _chances(AVERAGE))
-    parts = [(step.conclusion, weight), (now.conclusion, formula.args[0])]
-    parts += [
-        (t.conclusion, weight, share) for t, share in zip(both, (P(u), 1 - P(u)), strict=True)
-    ]
-    theorem = combination(eq(weight * step.conclusion.args[0], formula), *parts)
+    parts = (step.conclusion, weight), (now.conclusion, formula.args[0])
+    shares = (both[0].conclusion, weight, P(u)), (both[1].conclusion, weight, 1 - P(u))
+    theorem = combination(eq(weight * step.conclusion.args[0], formula), *parts, *shares)
     return resting_on(theorem, step, now, *both)
 
 

@@ -256,8 +256,8 @@ class Situation:
             return using(on_finite_support(total), for_all(places, each, *between))
         # A quotient such as (1 - (1 - p)^n)/p is bounded, though not by its form.
         for ceiling in sorted((v for v in total.variables if v.op == "integer"), key=hash) or [ONE]:
-            if not atoms(body) and (each := within.suggests(le(absolute(body), ceiling))):
-                bound = using(bounded_total(total, ceiling), for_all(places, each, *between))
+            if not atoms(body) and (size := within.suggests(le(absolute(body), ceiling))):
+                bound = using(bounded_total(total, ceiling), for_all(places, size, *between))
                 return defined_by(bound, total)
         raise MayDiverge(f"{total} may diverge; cite a step or a condition that gives it a value")
 

@@ -71,11 +71,15 @@ def _inside(calculator: Calculator, part: Term, exists: Theorem) -> Theorem:
         )
     for implied in _consequences(calculator, part, exists):
         stated = implied.conclusion
-        is_false = not is_beyond_evaluation(stated) and attempt(partial(evaluate, negation(stated)))
+        is_false = not is_beyond_evaluation(stated) and _is_false(stated)
         if is_false or any(has_no_value(calculator, side) for side in stated.args):
             wanted = sorted(implied.hypotheses - exists.hypotheses, key=hash)
             return impossible(calculator, using(implied, *map(calculator.prove, wanted)))
     return need(None)
+
+
+def _is_false(relation: Term) -> bool:
+    return attempt(partial(evaluate, negation(relation))) is not None
 
 
 def _consequences(calculator: Calculator, part: Term, exists: Theorem) -> Iterator[Theorem]:
