@@ -20,6 +20,7 @@ from gtproofs.syntax.latex.phrases import usage
 from gtproofs.syntax.latex.quantities import Notation
 
 _INEQUALITIES = ("<", ">", r"\leq", r"\geq")
+_AT_MOST_ONE = re.compile(r"[01]|0?\.\d+|1/\d+|\\frac\{1\}\{\d+\}")
 _COUNTS = tuple("ijkmndN")
 _ARRAY = r"(matrix|matrices|vectors?)"
 _IS_AN_ARRAY = re.compile(rf"(be|is|are|denotes?) (\S+ ){{0,4}}{_ARRAY}\b")
@@ -86,6 +87,13 @@ def notation_in(formulas: Sequence[tuple[Formula, list[Chain]]]) -> Notation:
                 notation.random |= {subject.text, subject.text.lower()}
             elif relation == r"\in" and re.match(r"\\mathbb\{[RC]\}\^[^+]", source(chain.sides[1])):
                 notation.arrays.add(name_of(subject))
+    for left, relation, right, _ in (c for _, chains in formulas for c in comparisons_in(chains)):
+        for name, value in ((source(left), source(right)), (source(right), source(left))):
+            is_bounded_above = relation == "=" or (relation in ("<", r"\leq")) == (
+                name == source(left)
+            )
+            if name in ("e", r"\pi") and is_bounded_above and _AT_MOST_ONE.fullmatch(value):
+                notation.variables.add(name)
     notation.distributions |= {r"\mathbf{p}", r"\mathbf{q}"} & notation.functions
     notation.arrays |= {"I", "I_n"} if notation.arrays else set()
     return notation

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from gtproofs.syntax.latex.chains import Chain
 from gtproofs.syntax.latex.items import (
+    BESIDE,
     COMMAND,
     FENCE,
     NAME,
@@ -51,7 +52,7 @@ class Definition(NamedTuple):
             after = row[at + 1] if at + 1 < len(row) else None
             is_call = bracket and at and item.kind == FENCE
             if is_call and (body := self._called(row[at - 1], item)):
-                found[-1] = bracketed(body, item.sup)
+                found[-1:] = [*_times(found[:-1]), bracketed(body, item.sup)]
                 continue
             is_named = item.text == name.text and source(
                 (item if is_power else item.base,)
@@ -59,6 +60,7 @@ class Definition(NamedTuple):
             is_called = after is not None and is_argument(after)
             if is_named and not is_called and (is_power or not is_label(item.sup)):
                 item = bracketed(self.body, () if is_power else item.sup)
+                found += _times(found)
             found.append(item)
         return tuple(found)
 
@@ -93,14 +95,19 @@ class Definition(NamedTuple):
             return None
 
         def changed(row: Row) -> Row:
-            return tuple(
-                bracketed(changes[name_of(i)], i.sup)
-                if i.kind == NAME and name_of(i) in changes
-                else i
-                for i in row
-            )
+            found: list[Item] = []
+            for item in row:
+                value = changes.get(name_of(item)) if item.kind == NAME else None
+                found += [*_times(found), bracketed(value, item.sup)] if value else [item]
+            return tuple(found)
 
         return rewritten(self.body, changed)
+
+
+def _times(before: list[Item]) -> list[Item]:
+    """The sign that keeps a new bracket from being read as the argument of the letter before it."""
+    is_letter = bool(before) and before[-1].kind == NAME and before[-1].text != "d"
+    return [BESIDE] * is_letter
 
 
 def is_name(side: Row) -> bool:

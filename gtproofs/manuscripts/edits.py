@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gtproofs.syntax.latex.items import (
     COMMAND,
@@ -82,7 +82,8 @@ class Editor:
             for field, place, inner in self._inner_rows(item, at in skipped):
                 for edit in self.edits(inner, other_side):
                     parts = (*item.parts[:place], edit.row, *item.parts[place + 1 :])
-                    new_item = item._replace(**{field: parts if field == "parts" else edit.row})
+                    change: dict[str, Any] = {field: parts if field == "parts" else edit.row}
+                    new_item = item._replace(**change)
                     edited = (*row[:at], new_item, *row[at + 1 :])
                     path = (*edit.path, ((item,), (new_item,)), (row, edited))
                     yield edit._replace(

@@ -43,9 +43,21 @@ def excuse(link: Link) -> str:
         return "notation that could not be read: a side is missing"
     if max(len(link.shown.left), len(link.shown.right)) > LONGEST_SIDE:
         return "notation that could not be read: it is too long"
+    if _is_of_a_sign(link):
+        return CONDITION
     if _gives_a_value(link) and not _restated(link):
         return _OF_A_NAME[link.relation == "="]
     return ""
+
+
+def _is_of_a_sign(link: Link) -> bool:
+    """Such as `ab > 0`, which would follow from no more than the usual positivity."""
+    zero, other = sorted((link.left, link.right), key=lambda side: source(side) != "0")
+    if link.relation == "=" or source(zero) != "0" or link.is_claim or is_name(other):
+        return False
+    return all(
+        item.is_sign("+", r"\cdot") or (item.kind == NAME and not item.sup) for item in other
+    )
 
 
 def _gives_a_value(link: Link) -> Row:

@@ -98,7 +98,7 @@ class Settler:
         def search() -> Theorem | None:
             with suppress(OutOfTime, RecursionError), remembering(self.seconds):
                 found = confirmed(goals, conditions, witness)
-                return found and found.theorem
+                return found.theorem if found else None
             return None
 
         wanted = example([*conditions, *[negation(all_of(*goals))] * bool(goals)], witness.point)

@@ -119,9 +119,8 @@ def is_of_constants(found: Found) -> bool:
 def may_be_mended(reading: Reading) -> bool:
     """Not in a less usual reading in which some edit would fit by chance."""
     topics = {topic for topic, _ in reading.reader.choices.taken}
-    is_loose = "the reach of a sum" in topics or (
-        "the base of log" in topics and reading.relation != "="
-    )
+    is_loose = "the reach of a sum" in topics
+    is_loose |= "the base of log" in topics and reading.relation != "="
     return not (is_loose or may_give_a_value(reading))
 
 

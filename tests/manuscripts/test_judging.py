@@ -50,6 +50,8 @@ def test_a_claim_that_is_stated_in_full_needs_no_mend(checked, text):
         r"If $(a+b)^2 = a^2 + b^2$ then $ab = 0$.",
         r"Hence $1 = 0$, a contradiction.",
         r"$2x = x + 1$",
+        r"Here $0 \le \pi \le 1$, and $\ln \pi < 0$.",
+        r"$E_n = 2^n E_n(1/2)$",
         r"$\sqrt{2} = 1.414$ and $1/3 = 0.33$",
         r"For $n$ large enough, $n^3 \le 2^n$.",
         r"There is $C > 0$ such that for all $x > 0$, $\ln x \le C \sqrt{x}$.",
@@ -77,6 +79,7 @@ def test_no_false_alarm(checked, text):
     [
         r"$|a + b| = |a| + |b|$",
         r"$p + q = 1$",
+        r"$ab > 0$ and $F_n(1) = F_n$",
         r"Put $x = 2z$. $\int_0^1 x \, \mathrm{d}x = \int_0^1 4z \, \mathrm{d}z$",
         r"$m = \frac{1}{(n-k)!} = \frac{1}{(k-n)!}$",
         r"$2y = 6x$. Hence $y = 3x$.",

@@ -26,6 +26,7 @@ def readings(latex):
         (r"\sin^2 x + \ln n!", "sin(x)^2 + log(n!)"),
         (r"\sum_{i=1}^n x_i + i - c", "sum(x[i] + i, i, 1, n) - c"),
         (r"\int_0^\infty e^{-t} \, \mathrm{d}t \cdot t", "integral(exp(-t), t, 0, inf)*t"),
+        (r"\sum_{0 \le i < n} 2^i", "sum(2^i, i, 0, n - 1)"),
         (r"\mathbb{E}[X]^2", "E[X]^2"),
         (r"1{,}000 \times 0.5", "500"),
         (r"1^2 + 2^2 + \dots + n^2", "sum(i^2, i, 1, n)"),

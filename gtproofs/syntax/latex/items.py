@@ -39,6 +39,9 @@ class Item(NamedTuple):
         return self.kind == FENCE and self.text.split()[0] in openers
 
 
+BESIDE = Item(SIGN, r"\,")  # between two factors, so that the second is no argument of the first
+
+
 def bracketed(row: Row, sup: Row = ()) -> Item:
     return Item(FENCE, "( )", (row,), sup=sup)
 

@@ -36,6 +36,7 @@ from gtproofs.syntax.latex.items import (
     numeral,
     plain,
     rows_in,
+    sign,
     source,
     split,
 )
@@ -110,8 +111,10 @@ def _range(head: Item) -> tuple[Item, Row, Row]:
         return _letter(parts[0]), parts[1], head.sup
     if head.sup:
         raise Unreadable("the range cannot be read")
-    if len(parts := split(sub, r"\leq")) == 3:
-        return _letter(parts[1]), parts[0], parts[2]
+    if len(parts := split(sub, r"\leq", "<")) == 3:
+        above, below = (i.text == "<" for i in sub if i.is_sign(r"\leq", "<"))
+        low, high = parts[0] + (sign("+"), *one) * above, parts[2] + (sign("-"), *one) * below
+        return _letter(parts[1]), low, high
     if len(parts := split(sub, r"\geq")) == 2:
         return _letter(parts[0]), parts[1], (Item(SIGN, r"\infty"),)
     letter, *within = split(sub, r"\in")

@@ -1,5 +1,6 @@
 """Where terms and factors begin and end. Notation leaves some of this open; `Choices` decides."""
 
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
@@ -30,6 +31,7 @@ INTEGRALS = {r"\int": 1, r"\iint": 2, r"\iiint": 3}
 _USUAL_FUNCTIONS = {"f", "g", "h", "F", "G", "H", "O", "o", "E", "P"} | {
     f"\\{name}" for name in ("Gamma", "Phi", "phi", "varphi", "psi", "Psi", "Theta", "Omega")
 }
+_NUMERAL = re.compile(r"\((\d+(/\d+)?|\\frac\{\d+\}\{\d+\})\)")
 Question = tuple[str, str]  # what is open, and the text of which it is asked
 
 
@@ -174,6 +176,8 @@ class Phrasing:
         if head.kind == WORD and (
             head.text in (*ELEMENTARY, *MEANS, *EXTREMES) or head.text == "P"
         ):
+            return True
+        if _NUMERAL.fullmatch(source((after,))):  # E_n(1/2) is a value, whatever E_n is alone
             return True
         is_number, is_function = name in self.numbers, name in self.functions
         if is_argument(after) and (len(after.parts[0]) > 1 or not is_number):

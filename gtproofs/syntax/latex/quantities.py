@@ -34,6 +34,7 @@ from gtproofs.syntax.latex import functions, operators
 from gtproofs.syntax.latex.arrays import is_array
 from gtproofs.syntax.latex.ellipses import without_dots
 from gtproofs.syntax.latex.items import (
+    BESIDE,
     BLOCK,
     COMMAND,
     FENCE,
@@ -77,6 +78,7 @@ class Notation:
     arrays: set[str] = field(default_factory=set)  # vectors and matrices
     distributions: set[str] = field(default_factory=set)
     random: set[str] = field(default_factory=set)
+    variables: set[str] = field(default_factory=set)  # e or pi, where they are no constants
     integers: set[str] = field(default_factory=set)  # by the variable's own name
     sequences: set[str] = field(default_factory=set)
     averaged: set[str] = field(default_factory=set)  # what occurs inside a mean
@@ -143,7 +145,7 @@ class Reader:
             self.is_in_mean = outer
 
     def _term(self, row: Row) -> Term:
-        pieces = list(self.phrasing.factors(row))
+        pieces = [piece for piece in self.phrasing.factors(row) if piece != (BESIDE,)]
         if len(pieces[-1]) == 1 and pieces[-1][0].is_sign("+", "-", "/", r"\cdot"):
             raise Unreadable(f"nothing follows {pieces[-1][0].text}")
         arrays = [piece for piece in pieces if is_array(piece, self.notation.arrays, self.bound)]
@@ -269,6 +271,8 @@ class Reader:
         name = name_of(item)
         if name in self.bound:
             return self.bound[name][1]
+        if name in self.notation.variables:
+            return self._quantity(f"{plain((item,))}_", (), item.text)
         if name in ("e", r"\mathrm{e}", r"\pi"):
             return PI if name == r"\pi" else E
         if item.text.startswith(r"\mathbb") or (item.kind == WORD and functions.is_known(item)):
