@@ -21,7 +21,7 @@ from gtproofs.syntax.latex.items import (
     source,
     split,
 )
-from gtproofs.syntax.latex.phrases import ELEMENTARY, MEANS, is_argument
+from gtproofs.syntax.latex.phrases import ELEMENTARY, MEANS, is_argument, is_large
 from gtproofs.syntax.latex.quantities import is_label
 from gtproofs.syntax.latex.symbols import DEFINING
 from gtproofs.syntax.latex.tokens import Place
@@ -113,6 +113,8 @@ def _times(before: list[Item]) -> list[Item]:
 def is_name(side: Row) -> bool:
     """Whether it is a letter or a function's value, which an equation may well define."""
     if not side or side[0].kind not in (NAME, WORD) or side[0].text in (*ELEMENTARY, "e", r"\pi"):
+        return False
+    if is_large(side[0]):
         return False
     if len(side) == 1:
         return not side[0].sup or is_label(side[0].sup) or source(side[0].sup) == "2"

@@ -12,6 +12,7 @@ from gtproofs.kernel.terms import (
     name_of,
     signature,
     substitute,
+    variable,
     variable_of,
 )
 from gtproofs.logic.sampling import OUTCOME
@@ -37,6 +38,8 @@ def doubt(examiner: Examiner, trial: Trial) -> str:
         return "vectors or matrices"
     if link.relation == r"\neq" or not link.is_asserted:
         return CONDITION
+    if variable("i") in reading.goal.free:
+        return "notation that could not be read: it may have complex numbers"
     if _has_a_bare_side(link) and not link.shown.continues and reading.goal.free:
         return "" if link.relation == "=" and is_never_met(trial) else NO_IDENTITY
     if link.relation != "=" and _may_want_a_condition(examiner, trial):

@@ -15,6 +15,7 @@ _SOLVES = re.compile(r"\bsolv(e|es|ed|ing)\b|\bsolutions? (of|to)\b|\broots? of\
 _DENIES = re.compile(
     r"contradict|absurd|impossible|\b(is|be) (false|wrong|incorrect)\b|not (true|hold|the case)"
     r"|\b(fails|tempting|erroneous(ly)?|mistaken(ly)?|wrongly|cannot have)\b"
+    r"|\b(modulo|characteristic (two|2))\b"
 )
 _DEFINES = re.compile(
     r"\b(let|define|defined (as|by)|defining|denote|set|put|write|writing|where|with|consider)"

@@ -50,6 +50,8 @@ def test_a_claim_that_is_stated_in_full_needs_no_mend(checked, text):
         r"If $(a+b)^2 = a^2 + b^2$ then $ab = 0$.",
         r"Hence $1 = 0$, a contradiction.",
         r"$2x = x + 1$",
+        r"$1 + 1 = 0$ modulo 2",
+        r"$m = (a + ib)(a - ib) = a^2 + b^2$",
         r"Here $0 \le \pi \le 1$, and $\ln \pi < 0$.",
         r"$E_n = 2^n E_n(1/2)$",
         r"$\sqrt{2} = 1.414$ and $1/3 = 0.33$",

@@ -17,10 +17,12 @@ from gtproofs.kernel.terms import (
     build,
     lt,
     substitute,
+    subterms,
     variable,
     variable_of,
 )
 from gtproofs.syntax import binders
+from gtproofs.syntax.latex.chains import chains_in, comparisons_in
 from gtproofs.syntax.latex.items import (
     COMMAND,
     NAME,
@@ -52,6 +54,8 @@ if TYPE_CHECKING:
     from gtproofs.syntax.latex.quantities import Reader
 
 _INFINITIES = {r"\infty": 1, r"+\infty": 1, r"-\infty": -1}
+_EXTREMES = {"sup": "supremum", "max": "supremum", "inf": "infimum", "min": "infimum"}
+_COUNTS = tuple("ijklmndNMK") + (r"\ell",)
 _RANDOM_LETTERS = ("X", "Y", "Z", "x")
 
 
@@ -63,6 +67,13 @@ def applied(reader: Reader, row: Row) -> Term:
         return _integral(reader, row)
     if head.text == "lim":
         return _limit(reader, head, row[1:])
+    if head.text in _EXTREMES and (interval := _interval(head.sub)):
+        return _extremum(reader, head, *interval, row[1:])
+    if head.kind == SIGN and len(split(indices := split(head.sub, "=")[0], ",")) == 2 and head.sup:
+        each = (
+            head._replace(sub=letter + head.sub[len(indices) :]) for letter in split(indices, ",")
+        )
+        return reader.value((*each, bracketed(row[1:])))
     if head.kind == SIGN or head.text in ("max", "min"):
         return _folded(reader, head, row[1:])
     raise Unreadable(f"it has {head.text}")
@@ -97,6 +108,41 @@ def _folded(reader: Reader, head: Item, body: Row) -> Term:
         if all(v.op == INTEGER for end in ends if isinstance(end, Term) for v in end.variables):
             raise Unreadable("the range cannot be read") from None
         return term  # on the first reading, when the limits are not yet known to be whole
+
+
+def _interval(condition: Row) -> tuple[Item, Row, Row] | None:
+    """The real letter that it puts between two ends."""
+    found = [*comparisons_in(chains_in(condition))]
+    letters = {side for left, _, right, _ in found for side in (left, right) if _is_real(side)}
+    if source(condition[2:]) == r"\mathbb{R}" and _is_real(condition[:1]):
+        letters = {condition[:1]}
+    if len(letters) != 1 or source(condition[:2]) == r"1 \leq":  # which begins a range of indices
+        return None
+    (letter,), infinity = letters, sign(r"\infty")
+    ends: dict[bool, Row] = {False: (sign("-"), infinity), True: (infinity,)}
+    for left, relation, right, _ in found:
+        if relation in ("=", r"\neq") or letter not in (left, right):
+            return None
+        ends[(relation in ("<", r"\leq")) == (left == letter)] = right if left == letter else left
+    return letter[0], ends[False], ends[True]
+
+
+def _is_real(row: Row) -> bool:
+    return len(row) == 1 and row[0].kind == NAME and not row[0].sup and row[0].text not in _COUNTS
+
+
+def _extremum(reader: Reader, head: Item, letter: Item, low: Row, high: Row, body: Row) -> Term:
+    """Of a formula that has no jumps, so that it does not matter whether the ends belong."""
+    at, op = reader.fresh(letter), _EXTREMES[head.text]
+    with reader.binding(name_of(letter), at):
+        term = reader.value(body)
+    if at not in term.free or any(
+        part.op in ("function", "floor", "named") for part in subterms(term)
+    ):
+        raise Unreadable("the extremum of an unknown")
+    if head.text in ("max", "min"):
+        reader.remarks[f"the {head.text} over {source(head.sub)} is attained"] = None
+    return binders.extremum(reader.hints, op, at, term, _end(reader, low), _end(reader, high))
 
 
 def _refuse_array(reader: Reader, letter: Item) -> None:
@@ -158,6 +204,8 @@ def weighted(reader: Reader, law: list[Row], body: Row) -> Term:
 
 
 def _integral(reader: Reader, row: Row) -> Term:
+    if differential(row, 1) and row[3:]:
+        row = (row[0], *row[3:], *row[1:3])
     head, body = row[0], row[1:-2]
     letter = differential(row, len(row) - 2) if len(row) > 2 else None
     if not letter and len(row) == 2 and row[1].text == r"\frac":

@@ -151,6 +151,8 @@ def _reading(left: Row, relation: str, right: Row) -> Reading:
         raise Unreadable(f"{topic} is ambiguous in {piece}, so add brackets")
     for unknown in reading.reader.unknowns.values():
         raise Unreadable(f"{source(unknown)} has no known meaning")
+    for remark in (each for each in reading.reader.remarks if each.endswith("attained")):
+        raise Unreadable(f"it is not known that {remark}; write \\sup or \\inf")
     for remark in (each for each in reading.reader.remarks if "finite set" in each):
         raise Unreadable(f"a sum needs its two ends, since it is not said that {remark}")
     return reading

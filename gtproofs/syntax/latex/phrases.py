@@ -148,6 +148,8 @@ class Phrasing:
             return end
         if is_large(item):
             return self._reach(row, at)
+        if item.text in INTEGRALS and differential(row, end):
+            return max(self._term_end(row, end), end + 2)  # the integrand may follow its dx
         if item.kind == SIGN:
             return _integral_end(row, at) if item.text in INTEGRALS else end
         if is_derivative(item) and len(item.parts[0]) == 1:

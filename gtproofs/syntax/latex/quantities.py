@@ -145,6 +145,8 @@ class Reader:
             self.is_in_mean = outer
 
     def _term(self, row: Row) -> Term:
+        if row[-1].is_sign("|", r"\rvert") and row[-1].sub and row[-1].sup:
+            row = (row[-1]._replace(kind=FENCE, text="[ ]", parts=(row[:-1],)),)
         pieces = [piece for piece in self.phrasing.factors(row) if piece != (BESIDE,)]
         if len(pieces[-1]) == 1 and pieces[-1][0].is_sign("+", "-", "/", r"\cdot"):
             raise Unreadable(f"nothing follows {pieces[-1][0].text}")
@@ -234,6 +236,8 @@ class Reader:
 
     def _fenced(self, item: Item) -> Term:
         (inside,) = item.parts
+        if item.text == "( )" and source(item.sub) == "+":
+            return build("max", self.value(inside), 0)
         if item.text in ("( )", "[ ]", r"\{ \}") and not item.sub:
             if item.text == r"\{ \}" and len(inside) == 1:
                 raise Unreadable("it has a set")
