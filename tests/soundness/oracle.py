@@ -66,6 +66,8 @@ class Point:
         except Undefined:
             return False
         signs = [self._sign(a - b, abs(a) + abs(b)) for a, b in pairwise(sides)]
+        if self.is_rough and 0 in signs and "1e-30" in ast.unparse(node):
+            raise Unknown
         return all(sign in RELATIONS[type(op)] for sign, op in zip(signs, node.ops, strict=True))
 
     def _sign(self, gap, size):
