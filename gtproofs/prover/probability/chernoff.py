@@ -29,10 +29,11 @@ from gtproofs.kernel.terms import (
     subterms,
 )
 from gtproofs.kernel.theorems import Theorem, assume
-from gtproofs.logic.deduction import at, restated, resting_on, using
+from gtproofs.logic.deduction import at, for_all, restated, resting_on, using
 from gtproofs.logic.sampling import OUTCOME
 from gtproofs.prover import forms
 from gtproofs.prover.context import Failed, attempt, first, need
+from gtproofs.prover.forward import applied
 from gtproofs.prover.probability import generating
 from gtproofs.prover.probability.generating import Bound
 from gtproofs.prover.probability.means import (
@@ -136,7 +137,9 @@ def _tail(scope: Scope, event: Term, level: Term, rate: Term, bound: Bound) -> T
     inside = inner.assuming(event, index=OUTCOME).close(reached)
     sign = at_outcome(inner).close(at(general(le(0, exp(x))), {x: power.args[0]}))
     markov = covered(inner.knowing(generated), event, power, inside, sign)
-    theorem = at(in_order(markov, generated), {rate: value})
+    theorem = inner.close(in_order(markov, generated))
+    # Stated for every rate, so that a printed proof does not spell out the chosen one in each line.
+    theorem = applied(for_all(rate, theorem, lt(0, rate), *bound.conditions), value)
     small = law("exp increases", theorem.conclusion.args[1].args[0], -level)
     return scope.close(resting_on(in_order(theorem, small), *known))
 
