@@ -58,6 +58,7 @@ from gtproofs.prover.probability.means import (
     at_outcome,
     b,
     by_algebra,
+    called,
     general,
     is_random,
     leaves,
@@ -248,7 +249,8 @@ def mean_of_sum() -> Theorem:
         both = linear(scope, body_at(goal.args[0], OUTCOME), summands, *peeled)
         return by_algebra(goal, both, earlier, *peeled)
 
-    return _for_every_length(eq(mean_of(total), _up_to("sum", mean_of(term))), [term], step)
+    claim = eq(mean_of(total), _up_to("sum", mean_of(term)))
+    return called("by linearity", _for_every_length(claim, [term], step))
 
 
 @cache
@@ -263,7 +265,8 @@ def mean_of_product() -> Theorem:
         return by_algebra(goal, both, rule, earlier, *peeled)
 
     claim = eq(mean_of(total), _up_to("prod", mean_of(term)))
-    return _for_every_length(claim, [term], step, independent(as_argument(X)))
+    theorem = _for_every_length(claim, [term], step, independent(as_argument(X)))
+    return called("by independence", theorem)
 
 
 def _partitions(items: Sequence[int]) -> Iterator[list[list[int]]]:
@@ -316,7 +319,8 @@ def moment_of_sums(powers: tuple[int, ...]) -> Theorem:
 
     claim = eq(mean_of(past(powers)), forms.collected(add(*parts)))
     moments = [_monomial(share, lambda place: _term(place, i)) for share in shares[1:]]
-    return _for_every_length(claim, moments, step, independent(as_argument(X)))
+    theorem = _for_every_length(claim, moments, step, independent(as_argument(X)))
+    return called("the cumulants of independent terms add", theorem)
 
 
 def for_totals(scope: Scope, theorem: Theorem, totals: Sequence[Term], *known: Theorem) -> Theorem:
@@ -347,7 +351,7 @@ def _exp_of_sum() -> Theorem:
     each = for_all(i, scope.assuming(*inside, index=i).close(each), *inside)
     same = resting_on(of_equal_terms(span, i, log(exp(term)), term), each, logs)
     goal = eq(exp(span.total(i, term)), logs.conclusion.args[0])
-    return restated(goal, flipped(logs), same)
+    return called("exp of a sum", restated(goal, flipped(logs), same))
 
 
 def exp_of_sum(scope: Scope, total: Term) -> Theorem:

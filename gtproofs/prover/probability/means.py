@@ -38,7 +38,7 @@ from gtproofs.logic.deduction import (
     written_out,
 )
 from gtproofs.logic.sampling import OUTCOME
-from gtproofs.logic.totals import Span, Summands, comparison, expansion, span_of
+from gtproofs.logic.totals import DERIVED, Span, Summands, comparison, expansion, span_of
 from gtproofs.prover import forms, library
 from gtproofs.prover.context import Failed, attempt, check_time
 from gtproofs.prover.forward import hence
@@ -232,3 +232,9 @@ def covered(scope: Scope, event: Term, cover: Term, inside: Theorem, always: The
 def at_most_one(scope: Scope, event: Term) -> Theorem:
     each = indicator_within(le(indicator(event), 1), event)
     return averaged_bound(scope, indicator(event), ONE, each)
+
+
+def called(reason: str, theorem: Theorem) -> Theorem:
+    """A general lemma, which a printed proof gives as one step."""
+    DERIVED[theorem] = reason
+    return theorem

@@ -23,6 +23,7 @@ from gtproofs.logic.totals import Span, expansion, of_equal_terms
 from gtproofs.prover.probability import independence
 from gtproofs.prover.probability.means import (
     by_algebra,
+    called,
     chance,
     indicator,
     integrand,
@@ -105,7 +106,7 @@ def _by_mass(span: Span) -> Theorem:
             textbook("mean from a series", X=function_of([k, OUTCOME], term)), depth=ARITHMETIC
         )
     equal = linear(scope.knowing(apart), g(_X), [(ONE, spread.conclusion.args[1])], spread)
-    return linked(mean_of(g(_X)), equal, apart, flipped(means))
+    return called("by its masses", linked(mean_of(g(_X)), equal, apart, flipped(means)))
 
 
 def difference(scope: Scope, body: Term, total: Term, upper: Theorem, lower: Theorem) -> Theorem:
