@@ -256,7 +256,7 @@ class Results:
             "ok": self.ok,
             "seed": self.seed,
             "counts": self._tally(),
-            "claims": [claim.to_json() for claim in (*self.claims, *self.links)],
+            "claims": [each.to_json() for kind in (self.claims, self.links) for each in kind],
             "errata": [claim.id for claim in self.errata],
             "notes": list(map(asdict, self.notes)),
             "problems": [asdict(p) for each in self.manuscripts for p in each.problems],

@@ -125,8 +125,8 @@ class Run:
             found = [self.search(goal, given, [], []) for goal, given in failing.obligations]
         except Stuck as stuck:
             raise InputError(f"the family may leave the claim's domain: {stuck}") from None
-        printed = claim.statement[0]
-        sides = (side.xreplace(dict(claim.witness.values)) for side in printed.args)
+        printed, values = claim.statement[0], claim.witness.values if claim.witness else {}
+        sides = (side.xreplace(dict(values)) for side in printed.args)
         negated = printed.negated.func(*sides, evaluate=False)
         last = proof._conclude(negated, failing.failure, failing.context, claim.location)
         if not last:

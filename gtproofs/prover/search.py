@@ -43,7 +43,9 @@ def find_proof(goal: Term, hypotheses: Sequence[Term], seconds: float) -> Theore
                 return theorem
             raise Stuck(_diagnosis(context, goal))
         except (OutOfTime, RecursionError) as interruption:
-            limit = f"{seconds:.1f} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
+            limit = (
+                f"{seconds:.1f} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
+            )
             raise Stuck(f"no proof was found within {limit}") from None
 
 

@@ -110,7 +110,8 @@ class Tester:
         if not self._suits_cases:
             search = Search(self.goals, self.hypotheses, self.seed)
             found = search.run(effort.seconds) if effort.seconds else None
-            trial = Trial(Counter({Outcome.HOLDS: search.tested}), found and Failure.of(found))
+            failure = Failure.of(found) if found else None
+            trial = Trial(Counter({Outcome.HOLDS: search.tested}), failure)
             if doubt := None if found else search.doubt():
                 return replace(trial, unconfirmed=Failure(Case(doubt[0].point, World()), doubt[1]))
             return trial

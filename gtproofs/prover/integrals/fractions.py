@@ -11,12 +11,12 @@ from gtproofs.prover.memory import check_time
 
 
 class Fraction(NamedTuple):
-    """(constant + slope * x) / base^count. The slope is 0 unless the base is quadratic."""
+    """(constant + slope * x) / base^order. The slope is 0 unless the base is quadratic."""
 
     constant: Term
     slope: Term
     base: Term
-    count: int
+    order: int
 
 
 def partial_fractions(term: Term, x: Term) -> tuple[tuple[Term, ...], list[Fraction]]:

@@ -148,7 +148,7 @@ def fundamental(scope: Scope, integral: Integral, primitive: Term) -> Theorem:
     t = scope.fresh("t", x, primitive, integral.term)
     paths = dict(zip((0, 1), approaches(t, low, high), strict=True))
     limits = [
-        end and attempt(limit_by_continuity, scope, primitive, x, end, paths[side], t)
+        attempt(limit_by_continuity, scope, primitive, x, end, paths[side], t) if end else None
         for side, end in enumerate((low, high))
     ]
     if low and high and limits[0] and limits[1]:

@@ -61,7 +61,7 @@ Parts = list[tuple[Term, Theorem]]  # each a coefficient, and the equation for a
 
 class Series(NamedTuple):
     body: Term
-    index: Term
+    index: Term  # type: ignore[assignment]
     start: Term
 
     @staticmethod
@@ -135,7 +135,7 @@ def poles_of(term: Term, i: Term) -> list[tuple[Term, Term, int]]:
     rows = [need(coefficients(fraction.base, i)) for fraction in fractions]
     need(not polynomial and all(len(row) == 2 for row in rows))
     pairs = zip(fractions, rows, strict=True)
-    return [(f.constant / slope**f.count, collected(c / slope), f.count) for f, (c, slope) in pairs]
+    return [(f.constant / slope**f.order, collected(c / slope), f.order) for f, (c, slope) in pairs]
 
 
 def _rational(scope: Scope, series: Series) -> Parts:
@@ -182,7 +182,7 @@ def _hypergeometric(scope: Scope, kernel: Series, weight: Term) -> Parts:
     i = kernel.index
     polynomial, fractions = partial_fractions(weight, i)
     need(all(fraction.slope is ZERO for fraction in fractions))
-    bodies = [(f.constant, kernel.body / f.base**f.count) for f in fractions]
+    bodies = [(f.constant, kernel.body / f.base**f.order) for f in fractions]
     rest = add(*[c * i**k if k else c for k, c in enumerate(polynomial)])
     origin = next(_origins(kernel)) if polynomial else ZERO
     # In falling powers of the distance from the first term, each part is a series of the same kind.

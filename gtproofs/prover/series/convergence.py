@@ -84,7 +84,7 @@ def diverges(scope: Scope, series: Series) -> Theorem:
             )
             fact = tail.fact(f"series {name}", c=scale, k=start)
             is_likely = seems(tail.inside(scope), le(1, scale * size))
-            if found := is_likely and attempt(completed, scope, fact):
+            if is_likely and (found := attempt(completed, scope, fact)):
                 return found
     raise Failed
 

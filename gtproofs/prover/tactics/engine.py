@@ -66,7 +66,9 @@ def prove(
                     return theorem
         except (OutOfTime, RecursionError) as interruption:
             memory.contexts.clear()
-            limit = f"{seconds:.1f} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
+            limit = (
+                f"{seconds:.1f} s" if isinstance(interruption, OutOfTime) else "the depth allowed"
+            )
             raise Stuck(f"no proof was found within {limit}") from None
     raise Stuck("no proof was found by any of the methods that apply")
 
