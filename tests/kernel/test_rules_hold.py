@@ -7,7 +7,9 @@ import os
 from collections import Counter, defaultdict
 from contextlib import suppress
 from inspect import signature
+from itertools import product
 from random import Random
+from typing import get_origin
 
 import pytest
 from flint import ctx, fmpq
@@ -16,7 +18,7 @@ from gtproofs.checking.targets import select
 from gtproofs.claims.runs import Run
 from gtproofs.kernel.balls import Undefined, Unsettled
 from gtproofs.kernel.certificates import load_rules
-from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS
+from gtproofs.kernel.laws import ELEMENTARY_LAWS, GAMMA_LAWS, SPECIAL_LAWS
 from gtproofs.kernel.operators import UNARY
 from gtproofs.kernel.terms import (
     COMPARISONS,
@@ -43,6 +45,7 @@ from gtproofs.logic import sampling as notions
 from gtproofs.prover.search import find_proof
 from gtproofs.refuter.sampling.worlds import Allowance, Function, World, WorldEvaluator, levels_of
 from gtproofs.syntax.parsing import parse_statement
+from tests.soundness import test_analysis_holds, test_finite_models
 
 load_rules()
 ROUNDS = int(os.environ.get("GTPROOFS_FUZZ", "1"))
@@ -64,14 +67,9 @@ STATEMENTS = [
     ("binomial(n+1, k) = binomial(n, k)*(n+1)/(n+1-k)", ["0 <= k <= n"], ["n", "k"]),
 ]
 CLAIMS = ["od.mean0", "od.gt.bias", "lemma.robbins_upper", "painsky.eq17.corrected"]
-# These need premises that only long proofs supply.
-TESTED_ELSEWHERE = {
-    "gtproofs.kernel.compactness",
-    "gtproofs.kernel.connectives",
-    "gtproofs.kernel.facts",
-    "gtproofs.kernel.computing",
-    "gtproofs.kernel.integration",
-}
+LAWS = {"law": ELEMENTARY_LAWS, "gamma_law": GAMMA_LAWS, "special_law": SPECIAL_LAWS}
+# tests/soundness/ has a fuzzer of its own for each of these. An assumption may be false.
+ELSEWHERE = {*test_finite_models.NAMES, *test_analysis_holds.RULES, "fact", "has_zero", "postulate"}
 
 
 def leaf(random):
@@ -126,7 +124,7 @@ def anything(random):
 
 def random_inputs(random, name):
     """For a rule that takes terms and literals. Laws are chosen by name."""
-    if laws := {"law": ELEMENTARY_LAWS, "gamma_law": GAMMA_LAWS}.get(name):
+    if laws := LAWS.get(name):
         chosen = random.choice(list(laws))
         count = len(signature(laws[chosen]).parameters)
         return chosen, *(term(random, 1) for _ in range(count))
@@ -237,14 +235,7 @@ def real_inputs():
     return found
 
 
-@pytest.mark.parametrize(
-    "name",
-    [
-        r
-        for r in RULES
-        if r != "has_zero" and RULES[r].__module__ not in TESTED_ELSEWHERE and r != "postulate"
-    ],
-)
+@pytest.mark.parametrize("name", sorted(RULES.keys() - ELSEWHERE | {"subdivide"}))
 def test_a_rule_concludes_only_what_is_true(name, real_inputs):
     random, met = Random(name), 0
     for _ in range(TRIES * ROUNDS * (5 if name == "law" else 1)):
@@ -268,3 +259,16 @@ def test_a_false_theorem_would_be_noticed(false):
     with pytest.raises(AssertionError):
         for _ in range(200):
             tried_at_a_point(random, [le(1, n)], false)
+
+
+@pytest.mark.parametrize("name", sorted(RULES))
+def test_a_rule_takes_no_input_of_another_type(name):
+    """A certificate can put anything anywhere."""
+    samples = {Term: x, Theorem: assume(le(x, y)), int: 1, bool: True, str: "x", tuple: (x,)}
+    parameters = signature(RULES[name]).parameters.values()
+    kinds = [get_origin(each.annotation) or each.annotation for each in parameters]
+    for (place, kind), other in product(enumerate(kinds), (Term, Theorem, str, tuple)):
+        inputs = [samples[other if at == place else each] for at, each in enumerate(kinds)]
+        if other is not kind:
+            with pytest.raises(Refused, match="wrong type"):
+                RULES[name](*inputs)
