@@ -210,9 +210,7 @@ eta_1_peak = define(
     Piecewise((n, Eq(k, 0)), (eta_1(n, k, t1_star(n, k)), k < n), (0, True)),
     r"\eta_1^{\max}",
 )
-eta_peak = define(
-    "eta_peak", [n, k], eta_1_peak(n, k) + eta_2(n, k, t2_star(n, k)), r"\eta^{\max}"
-)
+eta_peak = define("eta_peak", [n, k], eta_1_peak(n, k) + eta_2(n, k, t2_star(n, k)), r"\eta^{\max}")
 # Takes q for q_1^*, as does `eq35_printed`.
 eq33_printed = define(
     "eq33_printed",
