@@ -195,9 +195,9 @@ def bounded(random):
 
 
 def evaluated(random):
-    body = random.choice([*CONSTANTS, *_of_i])
+    body = random.choice([*CONSTANTS, *CONSTANTS, *_of_i])
     given = [forall(i, eq(s(i), body)), eq(x, random.choice(NUMBERS)), all_of(le(0, y), le(y, 1))]
-    part = term(random, x, y, s(term(random, x, depth=1)), depth=1)
+    part = term(random, s(random.choice([x, 1 / x, log(x), y])), x, y, depth=random.randrange(2))
     goal = random.choice([defined(part), build(random.choice(COMPARISONS), part, 1)])
     return evaluate_given(random.choice([goal, negation(goal)]), *given)
 
@@ -215,7 +215,8 @@ def passed(random):
 
 
 def subdivided(random):
-    goal = lt(random.choice(NUMBERS), term(random, x))
+    count = bind("sum", (i,), flag(le(-9, i + random.choice([x**HALF, term(random, x)]))), 1, 1)
+    goal = lt(random.choice(NUMBERS), random.choice([count, term(random, x), term(random, x)]))
     return subdivide(goal, ((x, *ends(random)),), (), random.choice(["b0", "b3", "h0 b0 b1"]), 64)
 
 
@@ -235,7 +236,7 @@ def test_a_rule_of_analysis_concludes_only_what_is_true(name):
     for _ in range(150 * ROUNDS):
         with suppress(Refused):
             theorem = RULES[name](random)
-            steps = 40 if name == "evaluate_given" else 8
+            steps = 80 if name == "evaluate_given" else 8
             met += bool(walk(random, theorem.hypotheses, theorem.conclusion, {}, steps))
     assert met > 10
 
