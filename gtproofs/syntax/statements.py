@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from gtproofs.kernel.terms import INTEGER, REAL, Term, name_of, signature, variable
+from gtproofs.kernel.connectives import all_of
+from gtproofs.kernel.terms import (
+    INTEGER,
+    REAL,
+    Term,
+    mapped,
+    name_of,
+    signature,
+    subterms,
+    variable,
+)
 from gtproofs.logic.sampling import DRAWS, OUTCOME, PROBABILITIES
 from gtproofs.logic.vocabulary import accumulates
 from gtproofs.typeset.forms import Form, conjunction
@@ -18,9 +28,20 @@ from gtproofs.typeset.table import Strength
 from gtproofs.typeset.text import text, written
 
 
+def _can_move(order: Term) -> Term:
+    return accumulates(order.args[0].data)(*order.args[:2])
+
+
 def _proviso(goal: Term) -> Term | None:
     """An order says something only if its variable can move as stated."""
-    return accumulates(goal.args[0].data)(*goal.args[:2]) if is_order(goal) else None
+    if is_order(goal):
+        return _can_move(goal)
+    parts = list(subterms(goal))
+    restricted = (part for part in parts if is_order(part) and part.args[0].args[0] is not all_of())
+    inner = [order for order in restricted if _can_move(order) not in parts]
+    if not any(_can_move(order).loose for order in inner):
+        return all_of(*dict.fromkeys(map(_can_move, inner))) if inner else None
+    return mapped(goal, lambda part, _: all_of(part, _can_move(part)) if part in inner else None)
 
 
 def with_provisos(goals: Sequence[Term]) -> tuple[Term, ...]:

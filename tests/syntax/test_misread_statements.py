@@ -9,6 +9,7 @@ from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics import engine
 from gtproofs.syntax.latex.pasting import as_typed
 from gtproofs.syntax.parsing import parse_relations, parse_statement
+from gtproofs.syntax.statements import with_provisos
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,19 @@ def test_an_integral_is_not_said_to_diverge_at_a_gap_that_a_reader_would_cross()
     assert divergence("exp(-x^2)/x")
     with pytest.raises(Stuck):
         divergence("exp(-x^2)*x/x")
+
+
+@pytest.mark.parametrize(
+    "claim", ["n = O(c) as n -> inf for some c", "(n = O(1) as n -> inf) or 1 < 0"]
+)
+def test_an_order_inside_a_claim_is_not_proved_by_having_no_points(claim):
+    statement = parse_statement(claim, ["n^2 < 5"], ["n"])
+    stated, proviso = statement.goals
+    assert str(proviso) == "it is possible that integer i -> inf, with i^2 < 5"
+    assert statement.claimed == (stated,)
+
+
+def test_a_proviso_under_a_quantifier_needs_none_of_its_own():
+    """Else `replay` would ask for one that `prove` had not shown."""
+    goals = parse_statement("n = O(1) as n -> inf, with n*c < 1 for some c").goals
+    assert len(goals) == 2 and set(with_provisos(goals)) == set(goals)

@@ -95,7 +95,7 @@ def _parts(formula: str) -> _Parts:
             if relation.text not in (*COMPARISONS, r"\in"):
                 raise Unreadable(f"{relation.text} is no claim that can be proved")
         _refuse_shared_range(chains)
-        links = [(_reading(*link), chain) for *link, chain in comparisons_in(chains, strictly=True)]
+        links = [(_reading(*link[:3]), link[3]) for link in comparisons_in(chains, strictly=True)]
         # Beside a claim, as in "x^2 <= x, 0 <= x <= 1", a range is its condition.
         claims = [c for r, c in links if not (c.is_condition or _is_range(r.goal))]
         for reading, chain in links:
