@@ -25,6 +25,7 @@ from gtproofs.logic.sampling import (
     is_sampled,
 )
 from gtproofs.syntax.notation import Definition, refuse_namesakes, to_term
+from gtproofs.syntax.translation import declared_signs
 
 if TYPE_CHECKING:
     from gtproofs.claims.proofs import Proof
@@ -275,12 +276,7 @@ def _with_declared_signs(statement: tuple[Any, ...], where: Any) -> tuple[Any, .
         signs = [sign for sign in _SIGNS if symbol.assumptions0.get(sign)][:1]
         read = signs + ["integer"] * bool(symbol.is_integer)
         _refuse_other_assumptions(symbol.name, symbol.assumptions0, read)
-        if symbol.is_nonnegative:
-            conditions.append((Lt if symbol.is_positive else Le)(0, symbol))
-        elif symbol.is_nonpositive:
-            conditions.append((Lt if symbol.is_negative else Le)(symbol, 0))
-        elif symbol.is_nonzero:
-            conditions.append(Ne(symbol, 0))
+        conditions += declared_signs(symbol)
     return tuple(conditions)
 
 

@@ -16,7 +16,7 @@ from gtproofs.logic.shapes import conjuncts
 from gtproofs.syntax import binders
 from gtproofs.syntax.laws import has_law, law_named
 from gtproofs.syntax.scoping import surely
-from gtproofs.syntax.translation import Notation, Translator
+from gtproofs.syntax.translation import Notation, Translator, declared_signs, refuse_other_sign
 
 
 class Proposition(Notation, Boolean):
@@ -43,7 +43,7 @@ class _Quantifier(Proposition):
         op, symbols, claims, conditions = self.args
         body = all_of(*_all(translator, claims))
         variables = [translator.bound(symbol, None, body) for symbol in symbols]
-        ranges = _all(translator, conditions)
+        ranges = _all(translator, [*conditions, *declared_signs(*symbols)])
         return binders.quantified(translator.hints, str(op), variables, body, ranges)
 
 
@@ -83,7 +83,7 @@ class _Order(Proposition):
             str(name).removeprefix("<="),
             variables,
             translator.end(target),
-            _all(translator, conditions),
+            _all(translator, [*conditions, *declared_signs(*symbols)]),
             sides,
             translator.term(scale),
             is_one_sided=str(name).startswith("<="),
@@ -122,6 +122,7 @@ class _Extremum(Notation):
     def translated(self, translator: Translator) -> Term:
         body = translator.term(self.args[0])
         at, ends = translator.bound(self.args[1], self.sort, body), self.args[2:]
+        refuse_other_sign(self.args[1], *ends)
         make = binders.extremum if self.sort == REAL else binders.folded
         return make(translator.hints, self.op, at, body, *map(translator.end, ends))
 

@@ -181,6 +181,28 @@ class Translator:
         return name
 
 
+def declared_signs(*symbols: Any) -> list[Any]:
+    """What sympy takes for granted of each symbol, and simplifies with."""
+    found = []
+    for symbol in symbols:
+        kind = sympy.Lt if symbol.is_nonzero else sympy.Le
+        if symbol.is_nonnegative:
+            found.append(kind(0, symbol, evaluate=False))
+        elif symbol.is_nonpositive:
+            found.append(kind(symbol, 0, evaluate=False))
+        elif symbol.is_nonzero:
+            found.append(sympy.Ne(symbol, 0, evaluate=False))
+    return found
+
+
+def refuse_other_sign(symbol: Any, *ends: Any) -> None:
+    """With a positive x, sympy has already made x of Abs(x), wherever the range may go."""
+    side = 1 if symbol.is_nonnegative else -1 if symbol.is_nonpositive else 0
+    for end in ends if side else ():
+        if (side * end).is_extended_nonpositive and not end.is_zero:
+            raise InputError(f"{symbol} is declared with a sign, so it cannot run to {end}")
+
+
 def refuse_namesakes(*parts: Term) -> None:
     """Two variables of one name would be printed as one, and read as two."""
     seen: dict[str, Term] = {}
@@ -242,6 +264,7 @@ def _with_limits(translator: Translator, formula: Any) -> Term:
         if len(limits) != 2:
             raise InputError("an integral needs both its ends")
         at = translator.bound(symbol, INTEGER if op else REAL, total)
+        refuse_other_sign(symbol, *limits)
         low, high = map(translator.end, limits)
         if op is None:
             total = binders.integral(hints, at, total, low, high)
@@ -264,6 +287,8 @@ def _limit(translator: Translator, formula: Any) -> Term:
     at, sides = translator.bound(formula.args[1], None, body), []
     if isinstance(target, Term):  # sympy's limits are from the right, unless told otherwise
         sides = {"+": [lt(target, at)], "-": [lt(at, target)]}.get(str(formula.args[3]), [])
+        signs = map(translator.term, declared_signs(formula.args[1]))
+        sides = list(dict.fromkeys([*sides, *signs]))
     return binders.limit(translator.hints, at, body, target, sides)
 
 

@@ -1,13 +1,16 @@
 """Statements that once got a true verdict on a reading that their writer did not mean."""
 
 import pytest
+import sympy
 
 from gtproofs import InputError
+from gtproofs.derive import BigO, Exists, ForAll, Lt, Supremum
 from gtproofs.kernel.connectives import negation
 from gtproofs.kernel.terms import defined
 from gtproofs.prover.search import Stuck
 from gtproofs.prover.tactics import engine
 from gtproofs.syntax.latex.pasting import as_typed
+from gtproofs.syntax.notation import to_term
 from gtproofs.syntax.parsing import parse_relations, parse_statement
 from gtproofs.syntax.statements import with_provisos
 
@@ -72,3 +75,30 @@ def test_a_proviso_under_a_quantifier_needs_none_of_its_own():
     """Else `replay` would ask for one that `prove` had not shown."""
     goals = parse_statement("n = O(1) as n -> inf, with n*c < 1 for some c").goals
     assert len(goals) == 2 and set(with_provisos(goals)) == set(goals)
+
+
+POSITIVE, PLAIN = sympy.Symbol("q", positive=True), sympy.Symbol("q", real=True)
+
+
+@pytest.mark.parametrize(
+    "stated",
+    [
+        lambda q, where: ForAll(q, Lt(0, q**3), where),
+        lambda q, where: Exists(q, Lt(q, 0), where),
+        lambda q, where: BigO(sympy.sqrt(q), 1, q, 0, where=where),
+        lambda q, where: sympy.Limit(1 / q, q, 0, "+" if where else "+-"),
+    ],
+)
+def test_a_bound_symbol_keeps_its_declared_sign(stated):
+    assert to_term(stated(POSITIVE, [])) is to_term(stated(PLAIN, [Lt(0, PLAIN)]))
+
+
+def test_a_range_cannot_leave_the_declared_sign():
+    """Sympy makes q of Abs(q), and the integral was then proved to be 0."""
+    assert to_term(sympy.Integral(POSITIVE, (POSITIVE, 0, sympy.oo)))
+    for total in (
+        sympy.Integral(abs(POSITIVE), (POSITIVE, -1, 1)),
+        Supremum(abs(POSITIVE), POSITIVE, -sympy.oo, 1),
+    ):
+        with pytest.raises(InputError, match="declared with a sign"):
+            to_term(total)
