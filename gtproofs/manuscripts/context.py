@@ -40,14 +40,18 @@ class Condition(NamedTuple):
         return mentioned(self.left) | mentioned(self.right)
 
 
-def conditions_in(chains: Sequence[Chain], formula: int, is_display: bool) -> Iterator[Condition]:
+def conditions_in(chains: Sequence[Chain], formula: int, is_prose: bool) -> Iterator[Condition]:
+    """`is_prose` if the chains are said in passing, and are no rows of a derivation."""
     for left, relation, right, chain in comparisons_in(chains):
-        is_passing = chain.is_condition or not is_display or len(chains) > 1
-        is_bound = is_passing and relation in _INEQUALITIES and (is_name(left) or is_name(right))
-        is_total = relation == "=" and source(left).startswith(r"\sum") and source(right) == "1"
-        yield Condition(
-            left, relation, right, formula, is_bound or is_total, len(chain.relations) == 1
+        is_passing = is_prose or chain.is_condition or chain.follows_comma
+        is_simple = any(
+            is_name(side) and (len(side) == 1 or not mentioned(other))
+            for side, other in ((left, right), (right, left))
         )
+        is_bound = is_passing and is_simple and relation in _INEQUALITIES
+        is_total = relation == "=" and source(left).startswith(r"\sum") and source(right) == "1"
+        is_alone = len(chain.relations) == 1
+        yield Condition(left, relation, right, formula, is_bound or is_total, is_alone)
 
 
 def quantified(chains: Sequence[Chain], says_real: bool) -> Iterator[tuple[str, bool]]:

@@ -73,9 +73,10 @@ class Editor:
         for rank, start, end, new in self._changes(row):
             edited = (*row[:start], *new, *row[end:])
             if edited:
-                near = slice(max(start - 1, 0), end + 1)
-                context = row[near], edited[near.start : start + len(new) + 1]
-                yield Edit(rank, edited, row[start:end], new, (context, (row, edited)))
+                grown = len(new) - (end - start)
+                ends = [(max(start - reach, 0), end + reach) for reach in (1, 2)]
+                near = [(row[a:b], edited[a : b + grown]) for a, b in ends]
+                yield Edit(rank, edited, row[start:end], new, (*near, (row, edited)))
         skipped = self._inside_unknowns(row)
         for at, item in enumerate(row):
             is_copied = len(text := source((item,))) > 8 and text in other_side

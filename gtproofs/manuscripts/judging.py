@@ -21,7 +21,7 @@ from gtproofs.manuscripts.mending import Found, mends, reversal
 from gtproofs.manuscripts.settling import Settler
 from gtproofs.manuscripts.trials import FAILS, HOLDS, UNKNOWN, VARIES, Trial
 from gtproofs.syntax.latex.functions import is_known_call
-from gtproofs.syntax.latex.items import NAME, Row, Unreadable, items_in, source
+from gtproofs.syntax.latex.items import NAME, Row, Unreadable, items_in, mentioned, source
 from gtproofs.syntax.latex.phrases import MEANS
 from gtproofs.syntax.latex.readings import other_readings
 from gtproofs.syntax.latex.symbols import DEFINING, ROUGH
@@ -43,7 +43,8 @@ def excuse(link: Link) -> str:
         return "notation that could not be read: a side is missing"
     if max(len(link.shown.left), len(link.shown.right)) > LONGEST_SIDE:
         return "notation that could not be read: it is too long"
-    if _is_of_a_sign(link):
+    is_exclusion = link.relation == r"\neq" and mentioned(link.left + link.right)
+    if _is_of_a_sign(link) or (is_exclusion and not link.is_claim):
         return CONDITION
     if _gives_a_value(link) and not _restated(link):
         return _OF_A_NAME[link.relation == "="]

@@ -125,7 +125,9 @@ class _Text:
             self.is_for_all.append(
                 wording.is_for_all(formula) or (is_joined and self.is_for_all[-1])
             )
-            self.conditions.append(list(context.conditions_in(chains, number, formula.is_display)))
+            is_one_row = not any(item.is_sign(r"\\") for item in formula.row)
+            is_prose = not formula.is_display or (is_one_row and len(chains) > 1)
+            self.conditions.append(list(context.conditions_in(chains, number, is_prose)))
             for found in (d for c in chains for d in definitions_in(c, number, is_defining)):
                 self.definitions[name_of(found.head[0])].append(found)
         del self.is_for_all[0]
@@ -289,7 +291,7 @@ def _said(comment: Comment, number: int) -> _Said:
     definitions = [[*definitions_in(chain, -1, True)][:1] for chain in chains]
     others = [chain for chain, found in zip(chains, definitions, strict=True) if not found]
     return _Said(
-        tuple(context.conditions_in(others, number, is_display=False)),
+        tuple(context.conditions_in(others, number, is_prose=True)),
         tuple(each._replace(is_firm=True) for found in definitions for each in found),
         tuple(context.quantified(others, False)),
     )

@@ -51,8 +51,8 @@ def mends(
     edits = [(e, k) for k in suspects for e in editor.edits(sides[k], source(sides[1 - k]))]
     edits = [each for each in edits if reading.relation == "=" or each[0].rank <= _OF_A_BOUND]
     edits.sort(key=lambda each: each[0].rank + 3 * each[0].is_copied + 2 * suspects.index(each[1]))
-    seen, samples = {reading.left, reading.right}, trial.failures[:2]
-    trial.space.visit(samples[0].point)
+    seen = {(0, reading.left), (1, reading.right)}
+    trial.space.visit(trial.failures[0].point)
     reader = reading.reader.for_edits()
     names, retrials = set(map(name_of, reading.goal.free)), 0
     for edit, side in edits[:_MOST_EDITS]:
@@ -60,9 +60,9 @@ def mends(
             return
         with suppress(Unreadable):
             term = reader.value(edit.row)
-            if term in seen:
+            if (side, term) in seen:
                 continue
-            seen.add(term)
+            seen.add((side, term))
             has_other_sorts = not term.free <= reading.goal.free
             if has_other_sorts and not names.issuperset(map(name_of, term.free)):
                 continue
@@ -70,7 +70,7 @@ def mends(
                 retrials += 1
                 edited = [edit.row if k == side else row for k, row in enumerate(sides)]
                 if (mended := retried(edited)) and _is_convincing(mended):
-                    seen.remove(term)  # another edit may say the same more simply
+                    seen.remove((side, term))  # another edit may say the same more simply
                     yield Found(edit, side, mended)
 
 

@@ -98,7 +98,7 @@ def _changes_a_reach(found: Found) -> bool:
     edit, terms = found.edit, found.trial.reading.reader.phrasing.terms
     if not edit.new or any(item.is_sign("+", "-") for item in (*edit.old, *edit.new)):
         return False
-    return any(len([*terms(new)]) < len([*terms(old)]) for old, new in edit.path[1:])
+    return any(len([*terms(new)]) < len([*terms(old)]) for old, new in edit.path[2:])
 
 
 def _shape(term: Term) -> Hashable:

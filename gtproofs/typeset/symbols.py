@@ -12,7 +12,7 @@ def _table(pairs: str) -> dict[str, str]:
 LETTERS = {f"\\{name}": letter for name, letter in GREEK.items()} | _table(
     r"\vartheta ϑ \varrho ϱ \Upsilon Υ \infty ∞ \partial ∂ \nabla ∇ \emptyset ∅ \top ⊤ \perp ⊥ "
     r"\star ⋆ \ast ∗ * ∗ \dagger † \circ ∘ \prime ′ ' ′ \dots … \ldots … \cdots ⋯ ! ! / / . . "
-    r"| | \| ‖ \# # \% % \_ _ ? ?"
+    r"| | \| ‖ \# # \% % \_ _ ? ? \forall ∀ \exists ∃ \vdots ⋮ \ddots ⋱"
 )
 OPERATIONS = _table(
     r"+ + - − \pm ± \mp ∓ \cdot ⋅ \times × \wedge ∧ \vee ∨ \cup ∪ \cap ∩ \setminus ∖ \otimes ⊗ "
@@ -20,12 +20,13 @@ OPERATIONS = _table(
 )
 RELATIONS = _table(
     r"= = < < > > \leq ≤ \le ≤ \geq ≥ \ge ≥ \neq ≠ \ne ≠ \approx ≈ \sim ∼ \in ∈ \notin ∉ \to → "
-    r"\rightarrow → \mapsto ↦ \mid ∣ \parallel ∥ \subset ⊂ \subseteq ⊆ \equiv ≡ \ll ≪ \gg ≫ : :"
+    r"\rightarrow → \mapsto ↦ \mid ∣ \parallel ∥ \subset ⊂ \subseteq ⊆ \equiv ≡ \ll ≪ \gg ≫ : : "
+    r"\propto ∝ \simeq ≃ \cong ≅ \asymp ≍ \prec ≺ \succ ≻ \preceq ⪯ \succeq ⪰"
 )
 PUNCTUATION = (",", ";")
 SPACES = {" ": 0, r"\!": 0, r"\,": 0.17, r"\:": 0.22, r"\;": 0.28, "\\ ": 0.3, r"\quad": 1}
 SPACES[r"\qquad"] = 2
-LARGE_OPERATORS = _table(r"\sum ∑ \prod ∏ \int ∫ \sup sup \inf inf \lim lim")
+LARGE_OPERATORS = _table(r"\sum ∑ \prod ∏ \int ∫ \iint ∬ \sup sup \inf inf \lim lim")
 FUNCTIONS = {
     f"\\{name}": name
     for name in [

@@ -81,6 +81,9 @@ def test_no_false_alarm(checked, text):
     [
         r"$|a + b| = |a| + |b|$",
         r"$p + q = 1$",
+        r"$\frac{a + 1}{1 + a} > 1$ and $|x| + y \neq 0$",
+        r"$\frac{d}{da_j} \sum_{j=1}^k a_j = k$",
+        r"\begin{align} \ln 2 &\le 2 c \\ c &\ge \frac{\ln 2}{2} \end{align}",
         r"$ab > 0$ and $F_n(1) = F_n$",
         r"Put $x = 2z$. $\int_0^1 x \, \mathrm{d}x = \int_0^1 4z \, \mathrm{d}z$",
         r"$m = \frac{1}{(n-k)!} = \frac{1}{(k-n)!}$",

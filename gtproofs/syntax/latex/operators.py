@@ -44,6 +44,7 @@ from gtproofs.syntax.latex.items import (
 )
 from gtproofs.syntax.latex.phrases import (
     INTEGRALS,
+    bound_letters,
     differential,
     is_change,
     is_derivative,
@@ -261,6 +262,8 @@ def _derivative(reader: Reader, head: Item, operand: Row) -> Term:
     if order not in tuple("1234") or not (is_in_square or (source(below[1].sup) or "1") == order):
         raise Unreadable("the derivative cannot be read")
     _refuse_array(reader, letter)
+    if not mentioned(letter.sub).isdisjoint(bound_letters(above[1:] or operand)):
+        raise Unreadable("the derivative is in one term of a sequence")
     point, at = reader.value((letter,)), reader.fresh(letter)
     with reader.binding(name_of(letter), at, at**HALF if is_in_square else at):
         term = reader.value(above[1:] or operand)
