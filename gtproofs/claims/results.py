@@ -269,8 +269,8 @@ class Results:
             tally.update(manuscript.counts)
         return dict(tally)
 
-    def _repr_markdown_(self) -> str:
-        return "\n\n".join(claim._repr_markdown_() for claim in self.claims)
+    def _repr_markdown_(self) -> str | None:
+        return "\n\n".join(claim._repr_markdown_() for claim in self.claims) or None
 
     def __repr__(self) -> str:
         tally = ", ".join(f"{count} {verdict}" for verdict, count in self._tally().items() if count)

@@ -15,7 +15,7 @@ def print_manuscripts(manuscripts: Sequence[Manuscript], everything: bool) -> No
     """The refuted links first, as messages that an editor can jump to."""
     links = [link for manuscript in manuscripts for link in manuscript.links]
     for link in sorted(links, key=lambda link: link.ok):
-        if everything or not link.ok:
+        if everything or not link.ok or link.mend:
             _print_link(link)
     problems = [problem for manuscript in manuscripts for problem in manuscript.problems]
     for problem in problems:

@@ -28,6 +28,7 @@ from gtproofs.syntax.latex.phrases import MEANS
 _LARGE, _SMALL = 60, Fraction(1, 200)
 _USUALLY_LARGE = ("n", "N", "m", "d", "k", "T")
 _USUALLY_SMALL = ("epsilon", "varepsilon", "delta", "eta", "h")
+_PROBABILITIES = ("p", "q")  # which are seldom meant to be small without a word
 _MOST_CONDITIONS = 6
 
 
@@ -74,7 +75,8 @@ def _may_want_a_condition(examiner: Examiner, trial: Trial) -> bool:
     is_mostly_true = 2 * len(trial.failures) < len(trial.samples)
     for letter in sorted(reading.goal.variables, key=name_of):
         regimes = [le(_LARGE, letter)] * (is_mostly_true or name_of(letter) in _USUALLY_LARGE)
-        if letter.op != INTEGER and (is_mostly_true or name_of(letter) in _USUALLY_SMALL):
+        may_be_small = is_mostly_true and name_of(letter) not in _PROBABILITIES
+        if letter.op != INTEGER and (may_be_small or name_of(letter) in _USUALLY_SMALL):
             regimes.append(le(letter, _SMALL))
         if name_of(letter) not in examiner.link.ranged and _holds_under_one(trial, regimes):
             return True

@@ -222,7 +222,7 @@ class _Judge:
 
     def _against_definitions(self, versions: list[Version]) -> Judged | None:
         """Its refutation, if with its names written out a sign or a number of its own is wrong."""
-        if self.link.relation != "=" or not self.link.is_asserted:
+        if self.link.relation != "=" or self.link.cites or not self.link.is_asserted:
             return None
         for trial, used in versions:
             reading = trial.reading

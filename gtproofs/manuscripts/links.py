@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby
+from itertools import groupby, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from gtproofs.syntax.latex.symbols import OTHER_RELATIONS
 
 _NEARBY = 25  # formulas before a link whose conditions may still be in force
 _IN_A_SENTENCE = 6  # formulas
+_MOST_CONDITIONS = 50  # of one formula
 _MOST_DEFINITIONS = 6  # of one name
 MAX_LINKS = 20_000
 CONDITION = "a condition, or a bound from elsewhere"
@@ -127,7 +128,8 @@ class _Text:
             )
             is_one_row = not any(item.is_sign(r"\\") for item in formula.row)
             is_prose = not formula.is_display or (is_one_row and len(chains) > 1)
-            self.conditions.append(list(context.conditions_in(chains, number, is_prose)))
+            conditions = context.conditions_in(chains, number, is_prose)
+            self.conditions.append(list(islice(conditions, _MOST_CONDITIONS)))
             for found in (d for c in chains for d in definitions_in(c, number, is_defining)):
                 self.definitions[name_of(found.head[0])].append(found)
         del self.is_for_all[0]

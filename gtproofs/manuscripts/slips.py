@@ -113,7 +113,8 @@ def _shape(term: Term) -> Hashable:
 
 def is_of_constants(found: Found) -> bool:
     """Whether the edit changes a sign or a number, and no letter."""
-    return mentioned(found.edit.old) == mentioned(found.edit.new)
+    old, new = found.edit.old, found.edit.new
+    return mentioned(old) == mentioned(new) and _totals(old) == _totals(new)
 
 
 def may_be_mended(reading: Reading) -> bool:

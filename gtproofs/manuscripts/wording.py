@@ -72,5 +72,5 @@ def is_hedged(formula: Formula) -> bool:
 
 
 def speaks_of_zero_means(formula: Formula) -> bool:
-    is_stated = re.match(r"\\mathrm\{E\}[^=]* = 0\b", source(formula.row))
+    is_stated = re.match(r"\\mathrm\{E\}.* = 0\b(?!\.\d)", source(formula.row))
     return bool(is_stated or _CENTRES.search(f"{formula.before} {formula.after}".lower()))

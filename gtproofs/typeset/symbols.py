@@ -21,7 +21,8 @@ OPERATIONS = _table(
 RELATIONS = _table(
     r"= = < < > > \leq ≤ \le ≤ \geq ≥ \ge ≥ \neq ≠ \ne ≠ \approx ≈ \sim ∼ \in ∈ \notin ∉ \to → "
     r"\rightarrow → \mapsto ↦ \mid ∣ \parallel ∥ \subset ⊂ \subseteq ⊆ \equiv ≡ \ll ≪ \gg ≫ : : "
-    r"\propto ∝ \simeq ≃ \cong ≅ \asymp ≍ \prec ≺ \succ ≻ \preceq ⪯ \succeq ⪰"
+    r"\propto ∝ \simeq ≃ \cong ≅ \asymp ≍ \prec ≺ \succ ≻ \preceq ⪯ \succeq ⪰ \lesssim ≲ "
+    r"\gtrsim ≳"
 )
 PUNCTUATION = (",", ";")
 SPACES = {" ": 0, r"\!": 0, r"\,": 0.17, r"\:": 0.22, r"\;": 0.28, "\\ ": 0.3, r"\quad": 1}

@@ -50,6 +50,7 @@ def test_a_claim_that_is_stated_in_full_needs_no_mend(checked, text):
         r"If $(a+b)^2 = a^2 + b^2$ then $ab = 0$.",
         r"Hence $1 = 0$, a contradiction.",
         r"$2x = x + 1$",
+        r"Let $Y = WX$. $m = E[(X - E[X])(Y - E[Y])] = E[XY]$",
         r"$1 + 1 = 0$ modulo 2",
         r"$m = (a + ib)(a - ib) = a^2 + b^2$",
         r"Here $0 \le \pi \le 1$, and $\ln \pi < 0$.",
