@@ -74,11 +74,16 @@ class Examiner:
         return self.trial(reading) if names.issuperset(map(name_of, reading.goal.free)) else None
 
     def useful(self) -> list[Definition]:
-        """A name is given a number only where it drops out. A side is not explained by itself."""
+        """A side is not explained by itself.
+
+        A name is given a number only where it drops out, unless that is marked as a definition.
+        Even then 0 and 1 are not put in on both sides, where they would hide a slip.
+        """
         found, bound = [], bound_letters(self.link.left + self.link.right)
         for each in (d for d in self.link.definitions if source(d.head) not in bound):
             changed = [each.applied(side) != side for side in self.sides]
-            is_general = bool(mentioned(each.body)) or each.is_firm
+            may_hide = source(each.body) in ("0", "1") and all(changed) and each.formula >= 0
+            is_general = bool(mentioned(each.body)) or (each.is_firm and not may_hide)
             is_restated = each.head in self.sides and not self.link.shown.continues
             if any(changed) and (is_general or changed == [True, False]) and not is_restated:
                 found.append(each)

@@ -75,7 +75,7 @@ class Trial:
     def outcome(self) -> str:
         """An equation that holds at several points wants a condition, unless integers coincide."""
         is_strict = self.reading.relation in ("<", ">")
-        if is_strict and self.samples and all(s.left == s.right for s in self.samples):
+        if is_strict and self.samples and all(holds(s.left, "=", s.right) for s in self.samples):
             return VARIES
         if not self.failures:
             return HOLDS if self.samples else UNKNOWN

@@ -15,6 +15,7 @@ import pytest
         (r"$\mathbb{E}[(X - \mathbb{E}X)^2] = \mathbb{E}[X^2] + \mathbb{E}[X]^2$", "[X^2] - "),
         (r"Let $f(x) = x - \ln(1+x)$. Then $f'(x) = \frac{x}{1-x}$.", r"\frac{x}{1 + x}"),
         (r"$1 - x \ge e^{-x}$", r"1 - x \leq e^{-x}"),
+        (r"Let $c = 0$. $(c + y)^2 = c^2 - 2cy + y^2$", "c^2 + 2 cy"),
         (r"Define $g(t) := t^2 + 1$. So $g(2t) = 2t^2 + 1$.", "4 t^2 + 1"),
     ],
 )

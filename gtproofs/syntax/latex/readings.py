@@ -37,9 +37,10 @@ def read(
 
     >>> from gtproofs.syntax.latex.rows import row_of
     >>> from gtproofs.syntax.latex.tokens import tokens
+    >>> from gtproofs.typeset.text import text
     >>> sides = [row_of(tokens(side)) for side in (r"\ln 2x", r"x(1 + \frac12)")]
-    >>> print(read(sides, r"\leq", Notation()).goal)
-    log(2*x) <= (3/2)*x
+    >>> text(read(sides, r"\leq", Notation()).goal)
+    'log(2*x) <= 3*x/2'
     """
     notation = deepcopy(notation)
     while True:
