@@ -288,8 +288,11 @@ class _Search:
         if not (failure := self._within(1, lambda: self._fails(None, [path]))):
             raise Stuck(f"it seems that no {name} serves, but that could not be proved")
         witness, place = self._place(path)
-        positive = " positive" * failure.is_positive
-        reason = f"no{positive} {name} serves: each fails{place}"
+        if failure.is_positive:
+            raise Stuck(
+                f"no positive {name} serves, but another may; add {name} > 0 if it is meant"
+            )
+        reason = f"no {name} serves: each fails{place}"
         return Decision("refuted", self.statement, reason, witness), [failure.evidence]
 
     def _proved(

@@ -50,7 +50,7 @@ def hence(goal: Term, *premises: Theorem | Term) -> Theorem:
     Indicators, and choices between atoms, are taken by cases. A premise whose own hypothesis fails
     in a case is left out there. Atoms that no premise shows to be defined are assumed to be.
 
-    >>> from gtproofs.kernel.terms import FUNCTION, variable_of
+    >>> from gtproofs.kernel.terms import FUNCTION, le, variable_of
     >>> f = variable_of("f", FUNCTION)
     >>> hence(le(0, f(1) ** 3), le(1, f(1))).hypotheses == {le(1, f(1))}
     True

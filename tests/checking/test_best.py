@@ -58,3 +58,8 @@ def test_negative_constants_are_not_ruled_out_unless_they_fail():
 def test_a_name_with_no_best_value_is_refused(claim, integers, cause):
     with pytest.raises(InputError, match=cause):
         prove(claim, "x <= 1", integers, best="C")
+
+
+def test_a_negative_constant_that_serves_is_not_ruled_out():
+    assert prove("x^2/C <= 1", best="C", timeout=60).verdict == "undecided"
+    assert prove("x^2/C <= 1", "C > 0", best="C", timeout=60).verdict == "refuted"

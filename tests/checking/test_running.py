@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -89,7 +90,9 @@ def test_no_worker_outlives_ctrl_c_or_a_killed_parent(derivation, tmp_path, inte
             claim(name, "", Le(0, x**2), proof=hang)
     """)
     command = [sys.executable, "-m", "gtproofs", "check", file, "--jobs", "2"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, start_new_session=True) as parent:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    options = {"stderr": subprocess.PIPE, "start_new_session": True, "preexec_fn": heed}
+    with subprocess.Popen(command, **options) as parent:
         try:
             wait_until(lambda: len(list(tmp_path.glob("*.pid"))) == 2)
             if interrupt:

@@ -9,6 +9,7 @@ from gtproofs.claims.runs import Run
 from gtproofs.derivations.field._shared import AT_MOST_M, FINITE, M0, G, H, m, n
 from gtproofs.derivations.field.plug_in import H_hat, distance
 from gtproofs.derive import Le, Lt, Mean, Phi, Probability, claim, reals
+from gtproofs.prover.search import Stuck
 
 t = reals("t")
 ABOVE, BELOW = Probability(Lt(Mean(M0) + t, M0)), Probability(Lt(M0, Mean(M0) - t))
@@ -27,8 +28,13 @@ FALSE = {
 }
 
 
+def no_proof(*_):
+    raise Stuck
+
+
 @pytest.mark.parametrize("name", FALSE)
 def test_a_false_variant_is_refuted_with_no_witness_given(name):
     statement, where = FALSE[name]
-    result = verdict_on(Item(claim("mine", "", statement, where)), Run(), 0)
+    # Each would otherwise wait for the search for a proof to give up.
+    result = verdict_on(Item(claim("mine", "", statement, where)), Run(no_proof), 0)
     assert result.verdict == "refuted", result.reason

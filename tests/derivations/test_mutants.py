@@ -69,7 +69,8 @@ def needs(claim):
 def false_mutants(mutate, everything):
     """Pairs of a claim and a mutant. The sample keeps to claims whose lemmas are soon proved."""
     random = Random(mutate.__name__)
-    claims = [claim for claim in CLAIMS if everything or len(needs(claim)) <= 3]
+    own = [claim for claim in CLAIMS if everything or claim.id.startswith(("painsky.", "own."))]
+    claims = [claim for claim in own if everything or len(needs(claim)) <= 3]
     for claim in random.sample(claims, len(claims)):
         statements = [
             (*claim.statement[:place], changed, *claim.statement[place + 1 :])

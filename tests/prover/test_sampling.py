@@ -99,7 +99,7 @@ def test_what_is_bounded_is_defined(total):
         (folds.below_sup, (FINITE, x)),
         (moments.first_moment, (phi(x, 1),)),
         (moments.first_moment, (phi(n, phi(n, 1)),)),
-        (moments.second_moment, (UNSEEN, mass(n + 1, 0))),
+        (moments.second_moment, (UNSEEN, mass(n + 2, 0))),
     ],
 )
 def test_a_step_that_does_not_fit_is_refused(rule, inputs):

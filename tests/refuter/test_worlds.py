@@ -178,7 +178,7 @@ def test_what_has_no_value(formula):
     [
         features.LOWER_RATE,
         to_term(Phi(3, 1)),  # the world has no sample of three
-        to_term(Mean(Phi(2, 1) * Phi(3, 1))),
+        to_term(Mean(Phi(2, 1) * Phi(4, 1))),
         to_term(Mean(Phi(200, 1) * Phi(300, 1))),
         to_term(sympy.Function("g")(1)),
         to_term(sympy.Function("f")(0)),  # the example's fault, not the claim's
