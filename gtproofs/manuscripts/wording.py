@@ -1,9 +1,9 @@
 """What the words around a formula say of it. They are English, and only a guide."""
 
 import re
+from itertools import pairwise
 
 from gtproofs.manuscripts.formulas import Formula
-from gtproofs.syntax.latex.items import source
 
 _THAT = r"( that)?[:,]?$"
 _SUPPOSES = re.compile(
@@ -72,5 +72,6 @@ def is_hedged(formula: Formula) -> bool:
 
 
 def speaks_of_zero_means(formula: Formula) -> bool:
-    is_stated = re.match(r"\\mathrm\{E\}.* = 0\b(?!\.\d)", source(formula.row))
+    texts = [item.text for item in formula.row]
+    is_stated = texts[:1] == ["E"] and ("=", "0") in pairwise(texts)
     return bool(is_stated or _CENTRES.search(f"{formula.before} {formula.after}".lower()))
