@@ -4,8 +4,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gtproofs.claims.links import LinkResult, Mend
-from gtproofs.manuscripts import domains
+from gtproofs.manuscripts import domains, doubts
 from gtproofs.manuscripts.examining import Examiner, Version
+from gtproofs.manuscripts.links import CONDITION
 from gtproofs.manuscripts.mending import Found
 from gtproofs.manuscripts.points import SIGNED
 from gtproofs.manuscripts.settling import Settled, Settler
@@ -36,6 +37,8 @@ class Concluder:
     def holding(self, version: Version) -> Judged:
         """Proved with no more conditions than it needs for a value, if that can be done."""
         trial, settled = version.trial, None
+        if not self.link.is_claim and doubts.holds_idly(self.link, trial):
+            return self.open("unchecked", CONDITION, version)
         widest = self.examiner.widest(trial.reading)
         if widest != trial.conditions and not domains.convergence(trial.reading):
             wide = Trial(trial.reading, widest, SIGNED, 16)

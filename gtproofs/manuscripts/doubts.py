@@ -9,6 +9,7 @@ from gtproofs.kernel.terms import (
     Term,
     function_of,
     le,
+    lt,
     name_of,
     signature,
     substitute,
@@ -22,7 +23,7 @@ from gtproofs.manuscripts.examining import Examiner
 from gtproofs.manuscripts.links import CONDITION, ELSEWHERE, NO_IDENTITY, Link
 from gtproofs.manuscripts.trials import HOLDS, Trial, holds
 from gtproofs.syntax.latex.functions import is_known_call
-from gtproofs.syntax.latex.items import NUMBER, Row, items_in
+from gtproofs.syntax.latex.items import NUMBER, Row, items_in, mentioned
 from gtproofs.syntax.latex.phrases import MEANS
 
 _LARGE, _SMALL = 60, Fraction(1, 200)
@@ -48,6 +49,16 @@ def doubt(examiner: Examiner, trial: Trial) -> str:
     return ELSEWHERE if link.has_zero_means and _holds_if_centred(trial) else ""
 
 
+def holds_idly(link: Link, trial: Trial) -> bool:
+    """Whether it holds only because it was assumed, or because f(t) was read as a product."""
+    goal, sides = trial.reading.goal, (link.left, link.right)
+    if not {goal, lt(*goal.args) if goal.op == "le" else goal}.isdisjoint(trial.conditions):
+        return True
+    taken = trial.reading.reader.choices.taken.items()
+    is_product = any(topic == "a function or a factor" and choice for (topic, _), choice in taken)
+    return is_product and any(len(side) == 2 and is_name(side) for side in sides)
+
+
 def _is_number(side: Row) -> bool:
     return len(side) == 1 and side[0].kind == NUMBER
 
@@ -56,7 +67,7 @@ def _has_a_bare_side(link: Link) -> bool:
     sides = link.left, link.right
     has_means = all(any(item.text in MEANS for item in items_in(side)) for side in sides)
     return any(
-        _is_number(side)
+        not mentioned(side)
         or (is_name(side) and not (has_means or is_known_call(side) or has(other, side[:1])))
         for side, other in (sides, sides[::-1])
     )

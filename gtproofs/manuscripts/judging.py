@@ -21,7 +21,7 @@ from gtproofs.manuscripts.mending import Found, mends, reversal
 from gtproofs.manuscripts.settling import Settler
 from gtproofs.manuscripts.trials import FAILS, HOLDS, UNKNOWN, VARIES, Trial
 from gtproofs.syntax.latex.functions import is_known_call
-from gtproofs.syntax.latex.items import NAME, Row, Unreadable, items_in, mentioned, source
+from gtproofs.syntax.latex.items import NAME, WORD, Row, Unreadable, items_in, mentioned, source
 from gtproofs.syntax.latex.phrases import MEANS
 from gtproofs.syntax.latex.readings import other_readings
 from gtproofs.syntax.latex.symbols import DEFINING, ROUGH
@@ -44,7 +44,7 @@ def excuse(link: Link) -> str:
     if max(len(link.shown.left), len(link.shown.right)) > LONGEST_SIDE:
         return "notation that could not be read: it is too long"
     is_exclusion = link.relation == r"\neq" and mentioned(link.left + link.right)
-    if _is_of_a_sign(link) or (is_exclusion and not link.is_claim):
+    if _is_of_a_sign(link) or _bounds_a_label(link) or (is_exclusion and not link.is_claim):
         return CONDITION
     if _gives_a_value(link) and not _restated(link):
         return _OF_A_NAME[link.relation == "="]
@@ -56,19 +56,34 @@ def _is_of_a_sign(link: Link) -> bool:
     zero, other = sorted((link.left, link.right), key=lambda side: source(side) != "0")
     if link.relation == "=" or source(zero) != "0" or link.is_claim or is_name(other):
         return False
-    return all(
-        item.is_sign("+", r"\cdot") or (item.kind == NAME and not item.sup) for item in other
-    )
+    letters = [item for item in other if not item.is_sign("+", r"\cdot")]
+    is_product = len(letters) > 1 and not any(item.is_sign("+") for item in other)
+    is_claim = any(item.sup for item in letters) and not is_product  # as x^2 + x >= 0 is
+    return not is_claim and all(item.kind in (NAME, WORD) for item in letters)
+
+
+def _bounds_a_label(link: Link) -> bool:
+    """Such as `p_0^M <= 1`, where the superscript may be no exponent."""
+    name, bound = sorted((link.left, link.right), key=lambda side: not mentioned(side))
+    is_label = len(name) == 1 and name[0].kind == NAME and name[0].sub and mentioned(name[0].sup)
+    return bool(is_label) and not mentioned(bound) and not link.is_claim
 
 
 def _gives_a_value(link: Link) -> Row:
     """The side that is a name which the other side does not have, if any."""
     for side, other in ((link.left, link.right), (link.right, link.left)):
-        is_alone = is_name(side) and not has(other, (side[0].base,)) and side[0].text not in MEANS
+        is_alone = is_name(side) and not _recurs(side, other) and side[0].text not in MEANS
         is_alone = is_alone and (side[0].kind == NAME or source(side[:1]) not in source(other))
         if is_alone and not link.is_claim and (side is link.left or not link.shown.continues):
             return () if is_known_call(side) else side
     return ()
+
+
+def _recurs(name: Row, other: Row) -> bool:
+    """A plain letter is not its indexed namesakes, as in q = q_1 + q_2."""
+    same = [item for item in items_in(other) if item.text == name[0].text]
+    is_their_total = not name[0].sub and bool(same) and all(item.sub for item in same)
+    return has(other, (name[0].base,)) and not is_their_total
 
 
 def _restated(link: Link) -> list[Definition]:

@@ -72,6 +72,8 @@ def test_a_claim_that_is_stated_in_full_needs_no_mend(checked, text):
         r"$m = \ln |y \Lambda| = \ln (y^n |\Lambda|)$",
         r"$m = (AB)^T x = B^T A^T x$",
         r"$m = a + \sigma z = z + a$",
+        r"The width is \[ w = \sum_{j=1}^d w_j = \sum_{j=1}^d a_j b_j. \]",
+        r"In the limit the share is $s/(4s + 4) = 1/4$.",
     ],
 )
 def test_no_false_alarm(checked, text):
@@ -92,6 +94,9 @@ def test_no_false_alarm(checked, text):
         r"$2y = 6x$. Hence $y = 3x$.",
         r"Let $f(x) = x^2$. \section{More} $2 f(t) = 2 t^2$",
         r"$x^T A y = y^T A x$",
+        r"Weights with $\sum_{i=1}^n p_i = 1$, and $a^2 c > 0$.",
+        r"Start at $t = 0$. Then $R(t) = 0$, and later $g(t) = gt$.",
+        r"Let $w_0 = 0$. The modified weight has $0 \le w_0^M \le 1$.",
         r"$\mathbb{E}[X] = \lambda$. Indeed $\mathbb{E}[X] = \lambda e^{-\lambda} e^\lambda$.",
     ],
 )
