@@ -1,5 +1,6 @@
 """`check` and `show`: one claim, both papers, and users' files of 25 and 250 claims."""
 
+import os
 import subprocess
 import sys
 
@@ -27,7 +28,7 @@ def timed_call(name, target):
 
 
 def measurements(scratch):
-    files = {}
+    files, os.environ["GTPROOFS_CACHE"] = {}, "off"
     for size in (25, 250):
         files[f"a file of {size} claims"] = "".join(map(TRUE.format, range(1, size + 1)))
     files["a risk bound that first fails beyond n = 1000"] = FALSE_AT_LARGE_N
@@ -43,4 +44,8 @@ def measurements(scratch):
         file.write_text(HEAD + text)
         yield Measurement(f"gtproofs check: {work}", timed_command("check", file))
         yield Measurement(f"gtproofs.check: {work}", timed_call("check", file))
-    yield Measurement("gtproofs check: everything built in", timed_command("check"))
+    os.environ["GTPROOFS_CACHE"] = str(scratch / "cache")
+    for run in ("first", "second"):
+        papers = timed_command("check", "painsky", "od")
+        yield Measurement(f"gtproofs check painsky od, {run} run", papers)
+    yield Measurement("then gtproofs show painsky.thm6", timed_command("show", "painsky.thm6"))
