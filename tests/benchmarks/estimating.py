@@ -34,7 +34,7 @@ def measurements(scratch):
     from nltk import FreqDist, SimpleGoodTuringProbDist
 
     random = np.random.default_rng(0)
-    gtproofs.estimate(dict(a=1, b=1, c=1, d=2, e=3), k="0-5", estimator="sgt")  # its imports
+    gtproofs.estimate(Counter("abcddeee"), k="0-5", estimator="sgt")  # its imports
 
     def beside_nltk(work, data, path):
         ours = timed(gtproofs.estimate, data, k="0-5", estimator="sgt")
