@@ -39,3 +39,7 @@ def test_the_oracle_finds_a_fault(claim):
 
 def test_a_proof_would_be_noticed():
     assert is_proved(Claim("sum(k, k, 1, n) = n*(n + 1)/2", ("n >= 0",)), seconds=60)
+
+
+def test_an_exponent_that_cancels_does_not_stop_the_search():
+    assert is_proved(Claim("E[exp(0*X)] <= 1", ()), seconds=60)

@@ -183,7 +183,7 @@ def _of_totals(scope: Scope, body: Term) -> Theorem:
 def as_one_sum(scope: Scope, term: Term) -> tuple[Term, Theorem]:
     """A combination of sums over one range as one sum, and that the term equals it."""
     random, inner = pieces(term)[1], at_outcome(scope)
-    span, *others = map(need, set(map(span_of, random)))
+    span, *others = map(need, set(map(span_of, need(random))))
     need(span.kind == "sum" and not others)
     index = inner.inside(span, term)[1]
     summands = [(scale, body_at(total, index)) for total, scale in random.items()]
